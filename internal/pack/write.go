@@ -1,0 +1,93 @@
+package pack
+
+import (
+	"bufio"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// Part is a section to be written.
+type Part struct {
+	Name string // at most 24 bytes
+	Data []byte
+}
+
+// Write writes a container. The same parts always give the same bytes.
+func Write(w io.Writer, format Format, parts ...Part) error {
+	if len(format.Kind) > kindSize {
+		return fmt.Errorf("pack: kind %q is longer than %d bytes", format.Kind, kindSize)
+	}
+	// A bufio.Writer keeps its first error, which Flush reports.
+	out, offset := bufio.NewWriter(w), 0
+	put := func(b []byte) {
+		_, _ = out.Write(b)
+		offset += len(b)
+	}
+	header := le.AppendUint32(append([]byte(magic), pad(format.Kind, kindSize)...), format.Version)
+	put(header)
+	var tail []byte
+	digest := sha256.New()
+	for _, p := range parts {
+		if len(p.Name) > nameSize {
+			return fmt.Errorf("pack: section name %q is longer than %d bytes", p.Name, nameSize)
+		}
+		put(make([]byte, -offset&(alignment-1)))
+		entry := le.AppendUint64(le.AppendUint64(pad(p.Name, nameSize), uint64(offset)), uint64(len(p.Data)))
+		tail = append(tail, entry...)
+		digest.Write(entry)
+		digest.Write(p.Data)
+		put(p.Data)
+		for block := range slices.Chunk(p.Data, blockSize) {
+			put(le.AppendUint32(nil, crc32.Checksum(block, castagnoli)))
+		}
+	}
+	tail = le.AppendUint32(digest.Sum(tail), uint32(len(parts)))
+	put(append(le.AppendUint32(tail, frameSum(header, tail)), magic...))
+	return out.Flush()
+}
+
+// WriteFile writes a container to path, whole or not at all.
+func WriteFile(path string, format Format, parts ...Part) error {
+	return Replace(path, func(w io.Writer) error { return Write(w, format, parts...) })
+}
+
+// Replace writes a file aside, syncs it and renames it to path, so that a
+// reader sees the old content or the new and never a part. It makes the folder.
+func Replace(path string, write func(io.Writer) error) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	// Not os.CreateTemp, whose mode 0600 would ignore the user's umask.
+	aside := fmt.Sprintf("%s.%08x.tmp", path, rand.Uint32())
+	f, err := os.OpenFile(aside, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	if old, statErr := os.Stat(path); statErr == nil {
+		err = f.Chmod(old.Mode().Perm())
+	}
+	if err == nil {
+		err = write(f)
+	}
+	if err == nil {
+		err = f.Sync()
+	}
+	if err = errors.Join(err, f.Close()); err == nil {
+		err = os.Rename(aside, path)
+	}
+	if err != nil {
+		_ = os.Remove(aside)
+	}
+	return err
+}
+
+func pad(s string, size int) []byte {
+	return append([]byte(s), make([]byte, size-len(s))...)
+}

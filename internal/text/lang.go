@@ -1,0 +1,60 @@
+package text
+
+import (
+	"unicode"
+	"unicode/utf8"
+)
+
+// Lang is a language's ISO 639-1 code. The zero value is "not known".
+type Lang string
+
+// The languages that yuyi analyses.
+const (
+	English Lang = "en"
+	Chinese Lang = "zh"
+)
+
+// Name is the language's name in English, for messages.
+func (l Lang) Name() string {
+	switch l {
+	case English:
+		return "English"
+	case Chinese:
+		return "Chinese"
+	}
+	return string(l)
+}
+
+// IsHan reports whether r is a Chinese character.
+func IsHan(r rune) bool {
+	return 0x4E00 <= r && r <= 0x9FFF || r >= 0x2E80 && unicode.Is(unicode.Han, r)
+}
+
+// LangOf tells a text's language from its script, or returns "" if it has
+// neither Chinese characters nor Latin letters. It weighs characters against
+// Latin words, and a tie is Chinese: Chinese borrows English words far more
+// often than the reverse.
+func LangOf(s string) Lang {
+	han, latinWords, inWord := 0, 0, false
+	for _, r := range s {
+		latin := 'a' <= r|0x20 && r|0x20 <= 'z'
+		if r >= utf8.RuneSelf {
+			if IsHan(r) {
+				han++
+			} else {
+				latin = unicode.Is(unicode.Latin, r)
+			}
+		}
+		if latin && !inWord {
+			latinWords++
+		}
+		inWord = latin
+	}
+	switch {
+	case han == 0 && latinWords == 0:
+		return ""
+	case han >= latinWords:
+		return Chinese
+	}
+	return English
+}

@@ -1,0 +1,160 @@
+package text
+
+import (
+	"bufio"
+	"compress/gzip"
+	"errors"
+	"io"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/klauspost/compress/zstd"
+	"github.com/ulikunitz/xz"
+
+	"yuyi/internal/fault"
+)
+
+// Source is a user's input. Open may be called once for standard input, and
+// any number of times otherwise.
+type Source struct {
+	Name     string // for messages; its extension tells compression and format
+	Encoding string // "" is UTF-8
+	Raw      func() (io.ReadCloser, error)
+}
+
+// File is the source at a path.
+func File(path string) Source {
+	return Source{Name: path, Raw: func() (io.ReadCloser, error) {
+		f, err := os.Open(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, fault.Errorf(fault.NotFound, "%s: no such file; check the path", path)
+		}
+		return f, err
+	}}
+}
+
+// String is a source that holds s.
+func String(name, s string) Source {
+	return Source{Name: name, Raw: func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(s)), nil }}
+}
+
+var decompressors = map[string]func(io.Reader) (io.Reader, error){
+	".gz":  func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) },
+	".tgz": func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) },
+	".xz":  func(r io.Reader) (io.Reader, error) { return xz.NewReader(bufio.NewReader(r)) },
+	// With one decoder zstd starts no goroutine, so it needs no Close.
+	".zst": func(r io.Reader) (io.Reader, error) { return zstd.NewReader(r, zstd.WithDecoderConcurrency(1)) },
+}
+
+// Ext is the lower-case extension under any compression: ".jsonl" for a.JSONL.gz.
+func (s Source) Ext() string {
+	name := strings.ToLower(s.Name)
+	ext := filepath.Ext(name)
+	switch {
+	case ext == ".tgz":
+		return ".tar"
+	case decompressors[ext] != nil:
+		return filepath.Ext(strings.TrimSuffix(name, ext))
+	}
+	return ext
+}
+
+type readCloser struct {
+	io.Reader
+	io.Closer
+}
+
+// Bytes opens the source, decompressed but not decoded.
+func (s Source) Bytes() (io.ReadCloser, error) {
+	raw, err := s.Raw()
+	decompress := decompressors[strings.ToLower(filepath.Ext(s.Name))]
+	if err != nil || decompress == nil {
+		return raw, err
+	}
+	r, err := decompress(raw)
+	if err != nil {
+		_ = raw.Close()
+		return nil, brokenArchive(s.Name, err)
+	}
+	return readCloser{archiveReader{r, s.Name}, raw}, nil
+}
+
+type archiveReader struct {
+	io.Reader
+	name string
+}
+
+func (r archiveReader) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = brokenArchive(r.name, err)
+	}
+	return n, err
+}
+
+func brokenArchive(name string, err error) error {
+	return fault.Invalidf("%s cannot be decompressed (%s); it is cut short or wrongly named, so copy or download it again",
+		name, err.Error())
+}
+
+// Open opens the source as valid UTF-8 with "\n" line ends and no byte-order mark.
+func (s Source) Open() (io.ReadCloser, error) {
+	raw, err := s.Bytes()
+	if err != nil {
+		return nil, err
+	}
+	r, err := decode(s.Name, s.Encoding, raw)
+	if err != nil {
+		_ = raw.Close()
+		return nil, err
+	}
+	return readCloser{r, raw}, nil
+}
+
+// MaxLine is the longest line of a line-based format, in bytes.
+const MaxLine = 64 << 20
+
+// Line is a line without its end.
+type Line struct {
+	Number int // from 1
+	Text   string
+}
+
+// Lines yields the source's lines. An error ends the sequence.
+func (s Source) Lines() iter.Seq2[Line, error] {
+	return func(yield func(Line, error) bool) {
+		r, err := s.Open()
+		if err != nil {
+			yield(Line{}, err)
+			return
+		}
+		defer r.Close()
+		lines := bufio.NewReaderSize(r, 64<<10)
+		var long []byte
+		for number := 1; ; {
+			part, err := lines.ReadSlice('\n')
+			long = append(long, part...)
+			switch {
+			case len(long) > MaxLine:
+				yield(Line{}, s.Errorf(number, "the line is longer than %d MB; put each record on a line of its own", MaxLine>>20))
+				return
+			case errors.Is(err, bufio.ErrBufferFull):
+				continue
+			case err != nil && !errors.Is(err, io.EOF):
+				yield(Line{}, err)
+				return
+			case len(long) == 0 || !yield(Line{number, strings.TrimSuffix(string(long), "\n")}, nil) || err != nil:
+				return
+			}
+			number, long = number+1, long[:0]
+		}
+	}
+}
+
+// Errorf reports bad input at a line of the source.
+func (s Source) Errorf(line int, format string, args ...any) error {
+	return fault.Invalidf("%s:%d: "+format, append([]any{s.Name, line}, args...)...)
+}
