@@ -1,0 +1,143 @@
+package semcor
+
+import (
+	"archive/tar"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"yuyi/internal/fault"
+	"yuyi/internal/text"
+)
+
+// Read reads SemCor from a tar archive, compressed or not, or one of its XML
+// files. Documents come in the order of their IDs.
+func Read(src text.Source) ([]Document, error) {
+	if src.Ext() != ".tar" {
+		return ReadFiles(src.Name, []text.Source{src})
+	}
+	r, err := src.Bytes()
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	var docs []Document
+	for archive := tar.NewReader(r); ; {
+		header, err := archive.Next()
+		if errors.Is(err, io.EOF) {
+			return ordered(src.Name, docs)
+		}
+		if err == nil && isTagFile(header.Name) {
+			member := text.Source{Name: src.Name + "/" + header.Name, Encoding: src.Encoding,
+				Raw: func() (io.ReadCloser, error) { return io.NopCloser(archive), nil }}
+			docs, err = appendDocuments(docs, member)
+		}
+		if errors.Is(err, tar.ErrHeader) || errors.Is(err, io.ErrUnexpectedEOF) {
+			return nil, fault.Invalidf("%s is cut short or is not a tar archive; copy or download it again", src.Name)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+}
+
+// ReadFolder reads SemCor from the XML files anywhere in a folder. The name is for messages.
+func ReadFolder(name string, folder fs.FS) ([]Document, error) {
+	var files []text.Source
+	err := fs.WalkDir(folder, ".", func(file string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && isTagFile(file) {
+			files = append(files, text.Source{Name: path.Join(name, file),
+				Raw: func() (io.ReadCloser, error) { return folder.Open(file) }})
+		}
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return ReadFiles(name, files)
+}
+
+// ReadFiles reads SemCor from its XML files. The name is for messages.
+func ReadFiles(name string, files []text.Source) (docs []Document, err error) {
+	for _, file := range files {
+		if docs, err = appendDocuments(docs, file); err != nil {
+			return nil, err
+		}
+	}
+	return ordered(name, docs)
+}
+
+// macOS adds a "._" file beside each file that it archives.
+func isTagFile(name string) bool {
+	return strings.EqualFold(path.Ext(name), ".xml") && !strings.HasPrefix(path.Base(name), ".")
+}
+
+func ordered(name string, docs []Document) ([]Document, error) {
+	if len(docs) == 0 {
+		return nil, fault.Invalidf("%s holds no SemCor documents; name NLTK's XML edition, which has files such as brown1/tagfiles/br-a01.xml", name)
+	}
+	slices.SortStableFunc(docs, func(a, b Document) int { return cmp.Compare(a.ID, b.ID) })
+	return docs, nil
+}
+
+func appendDocuments(docs []Document, src text.Source) ([]Document, error) {
+	var (
+		doc       Document
+		words     []string
+		tokens    []Token
+		paragraph bool
+		untagged  int // words that still wait for a sense
+		tagged    int
+	)
+	err := walk(src, "contextfile", "SemCor in NLTK's XML", func(e element) error {
+		switch {
+		case !e.end:
+			paragraph = paragraph || e.name == "p" || e.name == "context"
+			if e.name == "context" {
+				doc, untagged, tagged = Document{ID: e.attr("filename")}, 0, 0
+			}
+		case (e.name == "wf" || e.name == "punc") && e.text != "":
+			t := annotation(e)
+			if len(t.Senses) > 0 {
+				t.ID = fmt.Sprintf("%s.s%d.t%d", doc.ID, len(doc.Sentences)+1, len(tokens))
+				tagged++
+			} else if e.attr("cmd") == "tag" {
+				untagged++
+			}
+			words, tokens = append(words, e.text), append(tokens, t)
+		case e.name == "s" && len(words) > 0:
+			s := spell(words, tokens)
+			setUPOS(s)
+			s.ParagraphStart = paragraph
+			doc.Sentences, words, tokens, paragraph = append(doc.Sentences, s), words[:0], nil, false
+		case e.name == "context":
+			doc.VerbsOnly = untagged > tagged
+			docs = append(docs, doc)
+		}
+		return nil
+	})
+	return docs, err
+}
+
+// positions drops the marks of an adjective's position, which 3.0's keys lack.
+var positions = strings.NewReplacer("(a)", "", "(p)", "", "(ip)", "")
+
+func annotation(e element) Token {
+	if e.name == "punc" {
+		return Token{Tag: cmp.Or(pennMarks[e.text], "SYM")}
+	}
+	lemma := e.attr("lemma")
+	tag, _, _ := strings.Cut(e.attr("pos"), "|")
+	t := Token{Lemma: spaced(lemma), Tag: tag, Placeholder: e.attr("pn") != ""}
+	for sense := range strings.SplitSeq(e.attr("lexsn"), ";") {
+		if sense != "" && lemma != "" {
+			t.Senses = append(t.Senses, strings.ToLower(lemma+"%"+positions.Replace(sense)))
+		}
+	}
+	return t
+}
