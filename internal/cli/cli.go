@@ -1,0 +1,101 @@
+// Package cli is the command line: it parses a request, calls one operation of
+// the workbench and renders the result.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"yuyi/internal/fault"
+	"yuyi/internal/progress"
+	"yuyi/internal/table"
+	"yuyi/internal/workbench"
+)
+
+// Main runs the command in os.Args and returns its exit status.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal kills at once
+
+	w := workbench.New()
+	defer w.Close()
+	root := newRoot(w)
+	cmd, err := root.ExecuteContextC(progress.With(ctx, newReporter()))
+	switch {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil:
+		printError("interrupted")
+		return 1
+	}
+	if _, ran := errors.AsType[runError](err); !ran {
+		err = fault.Invalidf("%s; see '%s --help'", strings.Join(strings.Fields(err.Error()), " "), cmd.CommandPath())
+	}
+	printError(err.Error())
+	switch fault.KindOf(err) {
+	case fault.Invalid, fault.NotFound, fault.Unsupported:
+		return 2
+	default:
+		return 1
+	}
+}
+
+// runError tells an operation's errors from cobra's, which are all about usage.
+type runError struct{ error }
+
+func (e runError) Unwrap() error { return e.error }
+
+func printError(message string) {
+	for line := range strings.Lines("yuyi: " + message) {
+		fmt.Fprintln(os.Stderr, table.Printable(strings.TrimSuffix(line, "\n")))
+	}
+}
+
+func newRoot(w *workbench.Workbench) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "yuyi",
+		Short: "A workbench for word meaning in English and Traditional Chinese",
+		Example: `  yuyi tag --text "She sat on the bank of the river."
+  yuyi tag essay.txt --output essay.xlsx
+  yuyi wordnet show bank`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	threads := root.PersistentFlags().Uint16("threads", 0, "use at most `N` cores (default all)")
+	root.PersistentPreRun = func(*cobra.Command, []string) {
+		runtime.GOMAXPROCS(min(int(*threads), runtime.NumCPU()))
+	}
+	groups := map[string]*cobra.Command{
+		"wordnet": group("wordnet", "Install wordnets and look words up"),
+		"train":   group("train", "Train a model on labelled text"),
+		"eval":    group("eval", "Score a model against gold labels"),
+	}
+	for _, c := range commands() {
+		cmd, parent := c.cobra(w), root
+		if noun, verb, ok := strings.Cut(c.name(), " "); ok {
+			if parent = groups[noun]; !parent.HasParent() {
+				root.AddCommand(parent)
+			}
+			cmd.Use = verb + strings.TrimPrefix(cmd.Use, c.name())
+		}
+		parent.AddCommand(cmd)
+	}
+	return root
+}
+
+func group(name, summary string) *cobra.Command {
+	// Without Args and RunE, cobra answers an unknown verb with help and status 0.
+	return &cobra.Command{
+		Use: name, Short: summary, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+}

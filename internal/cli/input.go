@@ -1,0 +1,186 @@
+package cli
+
+import (
+	"context"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"yuyi/internal/fault"
+	"yuyi/internal/progress"
+	"yuyi/internal/text"
+	"yuyi/internal/workbench"
+)
+
+// inputs fills a request from arguments, and turns paths into sources.
+type inputs struct {
+	positional []workbench.Field
+	files      []fileFlag
+	readsText  bool
+	literal    []string // --text
+	encoding   string
+	paths      []string // every file that will be read
+}
+
+type fileFlag struct {
+	field workbench.Field
+	paths *[]string
+}
+
+func newInputs(cmd *cobra.Command, fields []workbench.Field, readsText bool) *inputs {
+	in := &inputs{readsText: readsText}
+	if readsText {
+		cmd.Flags().StringArrayVar(&in.literal, "text", nil, "read this `TEXT` instead of a file")
+	}
+	variadic := false
+	for _, f := range fields {
+		switch arg := f.Tag.Get("arg"); {
+		case arg != "":
+			in.positional = append(in.positional, f)
+			if variadic = f.Value.Kind() == reflect.Slice; variadic {
+				arg += "..."
+			}
+			if f.Tag.Get("required") != "true" {
+				arg = "[" + arg + "]"
+			}
+			cmd.Use += " " + arg
+		case isSource(f):
+			paths := cmd.Flags().StringArray(strings.TrimPrefix(f.Label(), "--"), nil, f.Tag.Get("doc"))
+			in.files = append(in.files, fileFlag{f, paths})
+		default:
+			addFlag(cmd, f)
+		}
+	}
+	if !variadic {
+		cmd.Args = cobra.MaximumNArgs(len(in.positional))
+	}
+	if slices.ContainsFunc(fields, isSource) {
+		cmd.Flags().StringVar(&in.encoding, "encoding", "", "`NAME` of the files' encoding, such as big5 (default utf-8)")
+	}
+	return in
+}
+
+func (in *inputs) bind(ctx context.Context, args []string) (err error) {
+	for _, flag := range in.files {
+		if err := in.set(flag.field, *flag.paths); err != nil {
+			return err
+		}
+	}
+	for _, f := range in.positional {
+		values := args
+		if f.Value.Kind() != reflect.Slice {
+			values = args[:min(1, len(args))]
+		}
+		args = args[len(values):]
+		if sources, ok := f.Value.Addr().Interface().(*[]text.Source); ok && in.readsText {
+			*sources, err = in.runningText(ctx, values)
+		} else {
+			err = in.set(f, values)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (in *inputs) set(f workbench.Field, values []string) (err error) {
+	if len(values) > 1 && f.Value.Kind() != reflect.Slice {
+		return fault.Invalidf("%s is given %d times; give it once", f.Label(), len(values))
+	}
+	for _, value := range values {
+		switch p := f.Value.Addr().Interface().(type) {
+		case *text.Source:
+			*p, err = in.source(value)
+		case *[]text.Source:
+			*p = append(*p, text.Source{})
+			(*p)[len(*p)-1], err = in.source(value)
+		case *[]string:
+			*p = append(*p, value)
+		default:
+			f.Value.SetString(value)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (in *inputs) source(path string) (text.Source, error) {
+	s := text.File(path)
+	if path == "-" {
+		s = text.Source{Name: "stdin", Raw: func() (io.ReadCloser, error) { return io.NopCloser(os.Stdin), nil }}
+	} else if _, err := os.Stat(path); err != nil {
+		// Fail now, not after hours of work on the files before this one.
+		_, err = s.Raw()
+		return s, err
+	}
+	s.Encoding = in.encoding
+	in.paths = append(in.paths, path)
+	return s, nil
+}
+
+func (in *inputs) runningText(ctx context.Context, args []string) (sources []text.Source, err error) {
+	for _, s := range in.literal {
+		sources = append(sources, text.String("--text", s))
+	}
+	if len(args)+len(sources) == 0 {
+		if isTerminal(os.Stdin) {
+			return nil, fault.Invalidf("there is no input; name a file or a folder, or give --text")
+		}
+		args = []string{"-"}
+	}
+	for _, arg := range args {
+		paths := []string{arg}
+		if info, err := os.Stat(arg); err == nil && info.IsDir() {
+			if paths, err = textFiles(ctx, arg); err != nil {
+				return nil, err
+			}
+		}
+		for _, path := range paths {
+			s, err := in.source(path)
+			if err != nil {
+				return nil, err
+			}
+			sources = append(sources, s)
+		}
+	}
+	return sources, nil
+}
+
+// textFiles lists the text files under a folder, in order of name.
+func textFiles(ctx context.Context, dir string) (paths []string, err error) {
+	extensions := []string{"", ".txt", ".text", ".md", ".jsonl", ".ndjson"}
+	var others []string
+	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, d fs.DirEntry, err error) error {
+		path := filepath.Join(dir, name)
+		switch hidden := name != "." && strings.HasPrefix(filepath.Base(name), "."); {
+		case err != nil:
+			return err
+		case hidden && d.IsDir():
+			return fs.SkipDir
+		case hidden || d.IsDir():
+		case slices.Contains(extensions, text.File(path).Ext()):
+			paths = append(paths, path)
+		default:
+			others = append(others, path)
+		}
+		return nil
+	})
+	if len(others) > 0 {
+		progress.Noticef(ctx, "left out %d of the files in %s, such as %s, for their extension; name a file to have it read",
+			len(others), dir, others[0])
+	}
+	if err == nil && len(paths) == 0 {
+		err = fault.Invalidf("%s holds no text file; a folder is searched for %s and names with no extension",
+			dir, strings.Join(extensions[1:], ", "))
+	}
+	return paths, err
+}

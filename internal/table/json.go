@@ -1,0 +1,81 @@
+package table
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"io"
+)
+
+// Records streams JSON values, one a line: bare for JSONL, in an array for JSON.
+type Records struct {
+	out   *bufio.Writer
+	array bool
+	count int
+}
+
+// NewRecords starts a stream in format JSON or JSONL.
+func NewRecords(w io.Writer, format Format) *Records {
+	return &Records{out: bufio.NewWriterSize(w, 64<<10), array: format == JSON}
+}
+
+// Write adds a value that is already encoded.
+func (r *Records) Write(value []byte) error {
+	// A bufio.Writer keeps its first error, which the last write reports.
+	switch {
+	case r.array && r.count == 0:
+		_, _ = r.out.WriteString("[\n")
+	case r.array:
+		_, _ = r.out.WriteString(",\n")
+	}
+	r.count++
+	_, err := r.out.Write(value)
+	if !r.array {
+		err = r.out.WriteByte('\n')
+	}
+	return err
+}
+
+// Flush passes on what has been written so far.
+func (r *Records) Flush() error { return r.out.Flush() }
+
+// Close ends the stream.
+func (r *Records) Close() error {
+	switch {
+	case r.array && r.count == 0:
+		_, _ = r.out.WriteString("[]\n")
+	case r.array:
+		_, _ = r.out.WriteString("\n]\n")
+	}
+	return r.out.Flush()
+}
+
+// Marshal encodes v on one line, leaving <, > and & readable.
+func Marshal(v any) ([]byte, error) {
+	var b bytes.Buffer
+	e := json.NewEncoder(&b)
+	e.SetEscapeHTML(false)
+	err := e.Encode(v)
+	return bytes.TrimSuffix(b.Bytes(), []byte("\n")), err
+}
+
+type jsonRows struct {
+	*Records
+	columns []string
+}
+
+func (j *jsonRows) Row(cells ...any) error {
+	object := []byte{'{'}
+	for i, cell := range cells {
+		if i > 0 {
+			object = append(object, ',')
+		}
+		name, _ := Marshal(j.columns[i]) // a string always encodes
+		value, err := Marshal(cell)
+		if err != nil {
+			return err
+		}
+		object = append(append(append(object, name...), ':'), value...)
+	}
+	return j.Write(append(object, '}'))
+}

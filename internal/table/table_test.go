@@ -1,0 +1,80 @@
+package table
+
+import (
+	"bytes"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/mattn/go-runewidth"
+	"github.com/xuri/excelize/v2"
+	"pgregory.net/rapid"
+)
+
+type row struct {
+	Word   string   `json:"word"`
+	P      *float64 `json:"p,omitempty"`
+	Note   string   `json:"note"`
+	Hidden int      `json:"-"`
+}
+
+var rows = []row{{"喝茶", new(0.5), "a <b>\x1b[2J", 1}, {"=1+1", nil, "-5", 2}}
+
+func render(t *testing.T, format Format, style Style, rows []row) string {
+	var b bytes.Buffer
+	if err := Write(&b, format, style, rows); err != nil {
+		t.Fatal(err)
+	}
+	return b.String()
+}
+
+func TestFormats(t *testing.T) {
+	const first, second = `{"word":"喝茶","p":0.5,"note":"a <b>\u001b[2J"}`, `{"word":"=1+1","p":null,"note":"-5"}`
+	for format, want := range map[Format]string{
+		Aligned: "word      p  note\n喝茶  0.500  a <b> [2J\n=1+1         -5\n",
+		CSV:     "word,p,note\n喝茶,0.5,a <b>\x1b[2J\n'=1+1,,-5\n",
+		TSV:     "word\tp\tnote\n喝茶\t0.5\ta <b>\x1b[2J\n'=1+1\t\t-5\n",
+		JSONL:   first + "\n" + second + "\n",
+		JSON:    "[\n" + first + ",\n" + second + "\n]\n",
+	} {
+		if got := render(t, format, Style{}, rows); got != want {
+			t.Errorf("%s:\n%s\nwant:\n%s", format, got, want)
+		}
+	}
+	if got := render(t, JSON, Style{}, nil); got != "[]\n" {
+		t.Errorf("no rows: %q", got)
+	}
+}
+
+func TestSpreadsheetKeepsTextAsText(t *testing.T) {
+	f, err := excelize.OpenReader(strings.NewReader(render(t, XLSX, Style{}, rows[1:])))
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, _ := f.GetRows("Sheet1")
+	formula, _ := f.GetCellFormula("Sheet1", "A2")
+	if want := [][]string{{"word", "p", "note"}, {"=1+1", "", "-5"}}; !reflect.DeepEqual(got, want) || formula != "" {
+		t.Errorf("rows %q, formula %q", got, formula)
+	}
+	for s, want := range map[string]bool{"-": false, "--": false, "+3.5": false, "-ing": true, "@a": true, " =A1": true, "-1+2": true, "-inf": true} {
+		if isFormula(s) != want {
+			t.Errorf("isFormula(%q) = %v", s, !want)
+		}
+	}
+}
+
+func TestWrapFitsAndLosesNothing(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s := rapid.StringOf(rapid.RuneFrom([]rune("ab 茶。"))).Draw(t, "text")
+		width := rapid.IntRange(2, 12).Draw(t, "width")
+		lines := Wrap(s, width)
+		for _, line := range lines {
+			if runewidth.StringWidth(line) > width {
+				t.Fatalf("%q is too wide", line)
+			}
+		}
+		if strings.ReplaceAll(strings.Join(lines, ""), " ", "") != strings.ReplaceAll(s, " ", "") {
+			t.Fatalf("lost text: %q", lines)
+		}
+	})
+}

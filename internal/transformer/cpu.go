@@ -1,0 +1,25 @@
+package transformer
+
+import "golang.org/x/sys/cpu"
+
+// Precision is the number format of a model's weights and activations.
+type Precision string
+
+// The precisions.
+const (
+	Auto Precision = "auto"
+	FP32 Precision = "fp32"
+	BF16 Precision = "bf16"
+)
+
+// Resolve replaces Auto with the fastest precision on this CPU. Without the
+// instructions for it, bf16 is half as fast as fp32.
+func (p Precision) Resolve() Precision {
+	switch {
+	case p == FP32 || p == BF16:
+		return p
+	case SIMD && cpu.X86.HasAVX512BF16:
+		return BF16
+	}
+	return FP32
+}

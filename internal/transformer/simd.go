@@ -1,0 +1,6 @@
+//go:build goexperiment.simd
+
+package transformer
+
+// SIMD reports whether this build has GoMLX's vector kernels.
+const SIMD = true

@@ -1,0 +1,116 @@
+package workbench
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"yuyi/internal/fault"
+)
+
+// Access says which faces may offer an operation.
+type Access int
+
+// The kinds of access.
+const (
+	Read      Access = iota // changes nothing but the cache
+	Write                   // changes the store
+	LocalOnly               // takes paths of this machine, so it is never served
+)
+
+// Op is one thing that a user can do. The faces derive their flags, schemas
+// and help from it and from the tags on its request's fields:
+//
+//	json              the field's name; a flag has "-" for "_"
+//	doc               its help; a `word` in back quotes names the flag's value
+//	default           its value if not given
+//	enum              its values, separated by commas
+//	minimum, maximum  its range
+//	required          "true" if it must be given
+//	arg               its name on the command line, if it is positional
+//
+// A field is a string, bool, number, []string, text.Source or []text.Source.
+// Embedded structs add their fields.
+type Op[Request, Result any] struct {
+	Name    string // the command's words, such as "wordnet show"
+	Summary string
+	Help    string
+	Access  Access
+	Run     func(*Workbench, context.Context, Request) (Result, error)
+}
+
+// Call checks the request against its declaration and runs the operation.
+func (op Op[Request, Result]) Call(ctx context.Context, w *Workbench, request Request) (result Result, err error) {
+	for _, f := range Fields(&request) {
+		if err := f.check(); err != nil {
+			return result, err
+		}
+	}
+	return op.Run(w, ctx, request)
+}
+
+// Field is a declared field of a request.
+type Field struct {
+	Name  string
+	Tag   reflect.StructTag
+	Value reflect.Value
+}
+
+// Fields lists the fields of the struct that request points to.
+func Fields(request any) (fields []Field) {
+	v := reflect.ValueOf(request).Elem()
+	for _, f := range reflect.VisibleFields(v.Type()) {
+		if name, _, _ := strings.Cut(f.Tag.Get("json"), ","); name != "" && name != "-" {
+			fields = append(fields, Field{name, f.Tag, v.FieldByIndex(f.Index)})
+		}
+	}
+	return fields
+}
+
+// Defaults returns a request whose fields have their declared defaults.
+func Defaults[Request any]() (request Request) {
+	for _, f := range Fields(&request) {
+		value, ok := f.Tag.Lookup("default")
+		if ok && f.Value.Kind() == reflect.String {
+			f.Value.SetString(value)
+		} else if ok {
+			if _, err := fmt.Sscan(value, f.Value.Addr().Interface()); err != nil {
+				panic(fmt.Sprintf("default of %s: %v", f.Name, err))
+			}
+		}
+	}
+	return request
+}
+
+// Label is the field's name on the command line and in messages.
+func (f Field) Label() string {
+	if arg := f.Tag.Get("arg"); arg != "" {
+		return arg
+	}
+	return "--" + strings.ReplaceAll(f.Name, "_", "-")
+}
+
+// Choices lists the values that the field may take, if they are few.
+func (f Field) Choices() []string {
+	return strings.FieldsFunc(f.Tag.Get("enum"), func(r rune) bool { return r == ',' })
+}
+
+func (f Field) check() error {
+	if f.Tag.Get("required") == "true" && f.Value.IsZero() {
+		return fault.Invalidf("%s is missing; give %s", f.Label(), strings.ReplaceAll(f.Tag.Get("doc"), "`", ""))
+	}
+	if choices := f.Choices(); len(choices) > 0 && !f.Value.IsZero() && !slices.Contains(choices, f.Value.String()) {
+		return fault.Invalidf("%s is %q; it must be one of %s", f.Label(), f.Value.String(), strings.Join(choices, ", "))
+	}
+	number := func() float64 { return f.Value.Convert(reflect.TypeFor[float64]()).Float() }
+	if least, err := strconv.ParseFloat(f.Tag.Get("minimum"), 64); err == nil && !(number() >= least) {
+		return fault.Invalidf("%s is %v; it must be at least %v", f.Label(), f.Value, least)
+	}
+	if most, err := strconv.ParseFloat(f.Tag.Get("maximum"), 64); err == nil && number() > most {
+		return fault.Invalidf("%s is %v; it must be at most %v", f.Label(), f.Value, most)
+	}
+	return nil
+}
