@@ -1,0 +1,133 @@
+// Package counts gives a lexicon's senses their frequencies, from lopetools'
+// JSON, from WordNet's cntlist.rev or index.sense, or from a table.
+package counts
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"yuyi/internal/fault"
+	"yuyi/internal/text"
+	"yuyi/internal/wordnet"
+	"yuyi/internal/wordnet/input"
+)
+
+// Match says how much of a file of counts applied.
+type Match struct {
+	Rows      int
+	Matched   int // rows that gave a sense its count
+	OtherWord int // rows left out because their word is not their sense's
+	Senses    int // distinct senses among the matched rows
+	FirstMiss int // the line of the first row that names no sense; 0 if there is none, or in JSON
+}
+
+type matcher struct {
+	Match
+	source text.Source
+	senses []wordnet.Sense
+	refs   map[string]int
+	sums   map[int]int
+}
+
+// Apply replaces all the lexicon's counts with the source's. Rows for one sense
+// add up. A source that matches no sense is refused.
+func Apply(lex *wordnet.Lexicon, source text.Source) (Match, error) {
+	content, err := input.All(source)
+	if err != nil {
+		return Match{}, err
+	}
+	m := &matcher{source: source, senses: lex.Senses, refs: senseRefs(lex.Senses), sums: map[int]int{}}
+	if strings.HasPrefix(strings.TrimSpace(content), "{") {
+		err = m.readJSON(content)
+	} else {
+		err = m.readTable(content)
+	}
+	if err != nil {
+		return Match{}, err
+	}
+	if m.Matched == 0 {
+		example := ""
+		if len(lex.Senses) > 0 {
+			example = ", such as " + lex.Senses[len(lex.Senses)/2].ID + ","
+		}
+		return Match{}, fault.Invalidf("%s: no row names a sense of this wordnet; give each row a sense id%s and its count", source.Name, example)
+	}
+	for ref := range lex.Senses {
+		lex.Senses[ref].Count = m.sums[ref]
+	}
+	m.Senses = len(m.sums)
+	return m.Match, nil
+}
+
+// senseRefs maps ids to senses, and also ids that a spreadsheet has stripped of
+// their leading zeros, where that leaves no doubt.
+func senseRefs(senses []wordnet.Sense) map[string]int {
+	refs, stripped := make(map[string]int, len(senses)), map[string][]int{}
+	for ref := range senses {
+		id := senses[ref].ID
+		refs[id] = ref
+		if short := strings.TrimLeft(id, "0"); short != id && isDigits(short) {
+			stripped[short] = append(stripped[short], ref)
+		}
+	}
+	for short, candidates := range stripped {
+		if _, taken := refs[short]; !taken && len(candidates) == 1 {
+			refs[short] = candidates[0]
+		}
+	}
+	return refs
+}
+
+func isDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
+
+// cntlist.rev leaves the adjective's marker on a satellite's head.
+var headMarker = regexp.MustCompile(`\((?:a|p|ip)\)(:\d\d)$`)
+
+func (m *matcher) find(id string) (ref int, ok bool) {
+	if ref, ok = m.refs[id]; !ok && strings.Contains(id, "%") { // sense keys are in lower case
+		ref, ok = m.refs[headMarker.ReplaceAllString(strings.ToLower(id), "$1")]
+	}
+	return ref, ok
+}
+
+func (m *matcher) add(ref int, count string) bool {
+	n, err := strconv.ParseUint(count, 10, 32)
+	if err != nil || m.sums[ref]+int(n) > math.MaxUint32 {
+		return false
+	}
+	m.Matched++
+	m.sums[ref] += int(n)
+	return true
+}
+
+func (m *matcher) readJSON(content string) error {
+	const layout = `JSON counts have the form {"SENSE ID": {"sense_count": 12}}`
+	var rows map[string]struct {
+		Lemma string  `json:"lemma"`
+		Count *uint32 `json:"sense_count"`
+	}
+	if err := input.JSON(m.source, content, &rows, layout); err != nil {
+		return err
+	}
+	m.Rows = len(rows)
+	for _, id := range slices.Sorted(maps.Keys(rows)) {
+		ref, ok := m.find(id)
+		switch row := rows[id]; {
+		case !ok:
+		case row.Count == nil:
+			return fault.Invalidf("%s: sense %s has no sense_count; %s", m.source.Name, id, layout)
+		// In lopetools such a row counts a stray token that was given the sense, not the sense.
+		case wordnet.Key(cmp.Or(row.Lemma, m.senses[ref].Lemma)) != wordnet.Key(m.senses[ref].Lemma):
+			m.OtherWord++
+		default:
+			m.Matched++
+			m.sums[ref] += int(*row.Count)
+		}
+	}
+	return nil
+}
