@@ -53,7 +53,7 @@ type symbol struct {
 
 func (m *bpe) split(e *encoder, word []char) {
 	w := &e.bpe
-	w.symbols = slices.Grow(w.symbols[:0], len(word))
+	w.symbols, w.queue = slices.Grow(w.symbols[:0], len(word)), slices.Grow(w.queue, len(word))
 	for _, c := range word {
 		id := m.vocabulary.value(m.vocabulary.edges.get(root, c.r))
 		if id == none {
@@ -63,7 +63,7 @@ func (m *bpe) split(e *encoder, word []char) {
 			w.symbols = append(w.symbols, symbol{id, int32(utf8.RuneLen(c.r)), i - 1, i + 1, none})
 		}
 	}
-	m.merge(w)
+	e.tokens = slices.Grow(e.tokens, m.merge(w))
 
 	// Pieces are laid end to end by size, as Hugging Face lays them, so those
 	// after a character that was left out stand too early in their word.
@@ -80,8 +80,9 @@ func (m *bpe) split(e *encoder, word []char) {
 	}
 }
 
-func (m *bpe) merge(w *bpeMemory) {
-	symbols, count := w.symbols, int32(len(w.symbols))
+// merge returns how many symbols are left.
+func (m *bpe) merge(w *bpeMemory) int {
+	symbols, count, left := w.symbols, int32(len(w.symbols)), len(w.symbols)
 	consider := func(i int32) {
 		s := &symbols[i]
 		if s.rank = none; s.next < count {
@@ -106,11 +107,13 @@ func (m *bpe) merge(w *bpeMemory) {
 		if s.next < count {
 			symbols[s.next].previous = i
 		}
+		left--
 		consider(i)
 		if s.previous != none {
 			consider(s.previous)
 		}
 	}
+	return left
 }
 
 // mergeQueue is a binary min-heap of rank<<32 | position. With container/heap,

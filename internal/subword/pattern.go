@@ -74,7 +74,7 @@ func translate(source string) (string, bool) {
 			part = `\p{Nd}`
 		case part == `\D`:
 			part = `\P{Nd}`
-		case len(part) == 2 && strings.Contains("SwWbBQ", part[1:]),
+		case len(part) == 2 && strings.ContainsAny(part, "SwWbBQ"),
 			inClass && (part == "[" || strings.HasPrefix(rest, "&&")),
 			!inClass && strings.HasPrefix(rest, "(?") && !strings.HasPrefix(rest, "(?:") && !strings.HasPrefix(rest, "(?i:"),
 			!inClass && strings.HasPrefix(rest, "{,"):

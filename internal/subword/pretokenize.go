@@ -145,7 +145,7 @@ func (l *loader) metaspace(c component) preTokenizer {
 	return func(next sink) sink {
 		var word []char
 		return func(chars []char) {
-			word = word[:0]
+			word = slices.Grow(word[:0], len(chars)+1)
 			if first := chars[0]; first.r != ' ' && first.r != marker && (scheme == "always" || scheme == "first" && first.at == 0) {
 				word = append(word, char{marker, first.at})
 			}

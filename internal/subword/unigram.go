@@ -60,6 +60,7 @@ func (m *unigram) split(e *encoder, word []char) {
 	}
 	// Turn the path round: store each piece at its start, with a run of unknown
 	// characters as one piece.
+	count := 0
 	for end, piece := len(word), best[len(word)]; end > 0; {
 		start := end - int(piece.length)
 		previous := best[start]
@@ -68,7 +69,9 @@ func (m *unigram) split(e *encoder, word []char) {
 			continue
 		}
 		best[start], piece, end = piece, previous, start
+		count++
 	}
+	e.tokens = slices.Grow(e.tokens, count)
 	for start := 0; start < len(word); start += int(best[start].length) {
 		e.emit(best[start].id, word[start:start+int(best[start].length)])
 	}
