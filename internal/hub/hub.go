@@ -1,0 +1,109 @@
+// Package hub finds pretrained models: in a folder, or on Hugging Face through
+// the cache that its own clients use, so that neither downloads twice.
+package hub
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"yuyi/internal/fault"
+	"yuyi/internal/pack"
+)
+
+// Model is a folder of a model's files, which a hub model fills on demand.
+type Model struct {
+	Name     string // a folder, or a hub id
+	Revision string // the commit; empty for a folder
+	dir      string
+	cache    string // of this repository; empty for a folder
+}
+
+// Open resolves a folder, or a hub id with an optional "@revision". A revision
+// that is in the cache is used without asking the hub for a newer one.
+func Open(ctx context.Context, name string) (*Model, error) {
+	if info, err := os.Stat(name); err == nil && info.IsDir() {
+		return &Model{Name: name, dir: name}, nil
+	}
+	if !regexp.MustCompile(`^(\w[\w.-]*/)?\w[\w.-]*(@\w[\w.-]*)?$`).MatchString(name) {
+		return nil, fault.Errorf(fault.NotFound, "model %q is neither a folder nor a Hugging Face id such as google-bert/bert-base-uncased", name)
+	}
+	id, ref, _ := strings.Cut(name, "@")
+	ref = cmp.Or(ref, "main")
+	m := &Model{Name: id, Revision: ref, cache: filepath.Join(cacheDir(), "models--"+strings.ReplaceAll(id, "/", "--"))}
+	refFile := filepath.Join(m.cache, "refs", ref)
+	if cached, err := os.ReadFile(refFile); err == nil {
+		m.Revision = strings.TrimSpace(string(cached))
+	}
+	if !isHex(m.Revision, commitLength) {
+		m.Revision = ref
+		file, err := m.describe(ctx, "config.json")
+		if err != nil {
+			return nil, err
+		}
+		m.Revision = file.commit
+		err = pack.Replace(refFile, func(w io.Writer) error {
+			_, err := io.WriteString(w, file.commit)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	m.dir = filepath.Join(m.cache, "snapshots", m.Revision)
+	return m, nil
+}
+
+// String names the model so that Open finds the same files again.
+func (m *Model) String() string {
+	if m.Revision == "" {
+		return m.Name
+	}
+	return m.Name + "@" + m.Revision
+}
+
+// File returns the path of one of the model's files, and downloads it if need be.
+func (m *Model) File(ctx context.Context, name string) (string, error) {
+	path := filepath.Join(m.dir, name)
+	if _, err := os.Stat(path); err == nil {
+		return path, nil
+	}
+	if m.cache == "" {
+		return "", fault.Errorf(fault.NotFound, "model folder %s has no %s; save the model with transformers' save_pretrained", m.dir, name)
+	}
+	return path, m.fetch(ctx, name, path)
+}
+
+// Remedy says what to do about a damaged file of the model.
+func (m *Model) Remedy() string {
+	if m.cache == "" {
+		return "copy the model to " + m.dir + " again"
+	}
+	return "delete " + m.cache + " and yuyi will download the model again"
+}
+
+func cacheDir() string {
+	home, _ := os.UserHomeDir() // without one, the cache lands in the working folder
+	base := cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(home, ".cache"))
+	base = cmp.Or(os.Getenv("HF_HOME"), filepath.Join(base, "huggingface"))
+	return cmp.Or(os.Getenv("HF_HUB_CACHE"), filepath.Join(base, "hub"))
+}
+
+func offline() bool {
+	return slices.Contains([]string{"1", "on", "yes", "true"}, strings.ToLower(os.Getenv("HF_HUB_OFFLINE")))
+}
+
+// Lengths of hashes in hexadecimal.
+const (
+	commitLength = 40
+	sha256Length = 64
+)
+
+func isHex(s string, length int) bool {
+	return len(s) == length && strings.Trim(s, "0123456789abcdef") == ""
+}

@@ -1,0 +1,87 @@
+package vector
+
+import (
+	"encoding/binary"
+	"errors"
+	"hash/crc32"
+	"os"
+	"path/filepath"
+
+	"github.com/gomlx/compute/dtypes/float16"
+
+	"yuyi/internal/pack"
+)
+
+// Cache keeps numbered vectors on disk, for any number of processes at once.
+//
+// The file is an array of slots, sparse where nothing was written. A slot is
+// the vector in float16, then a CRC-32C of the file's name, the slot's number
+// and the vector. A slot that fails its sum is absent, so a write that is torn
+// by a crash or by another writer costs a recomputation and needs no lock.
+// Unlike a pack file it fills in place, which is why it is not one.
+type Cache struct {
+	file  *os.File
+	width int
+	table *crc32.Table
+	seed  uint32
+}
+
+// OpenCache opens or makes a cache of vectors of one width. Its name must
+// cover all that the vectors depend on. If the file cannot be written, the
+// error comes with a cache that gives what it can read.
+func OpenCache(path string, width int) (*Cache, error) {
+	c := &Cache{width: width, table: crc32.MakeTable(crc32.Castagnoli)}
+	c.seed = crc32.Checksum([]byte(filepath.Base(path)), c.table)
+	err := os.MkdirAll(filepath.Dir(path), 0o777)
+	if err == nil {
+		c.file, err = os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o666)
+	}
+	if err != nil {
+		c.file, _ = os.Open(path) // a nil file fails every read
+	}
+	return c, err
+}
+
+// Close closes the file.
+func (c *Cache) Close() error {
+	if err := c.file.Close(); !errors.Is(err, os.ErrInvalid) {
+		return err
+	}
+	return nil
+}
+
+// Get returns a vector, or nil if it is absent.
+func (c *Cache) Get(id uint32) []float32 {
+	slot := make([]byte, 2*c.width+4)
+	if _, err := c.file.ReadAt(slot, int64(id)*int64(len(slot))); err != nil {
+		return nil
+	}
+	data := slot[:2*c.width]
+	if binary.LittleEndian.Uint32(slot[len(data):]) != c.sum(id, data) {
+		return nil
+	}
+	v := make([]float32, c.width)
+	for i, half := range pack.View[float16.Float16](data) {
+		v[i] = half.Float32()
+	}
+	return v
+}
+
+// Put stores a vector. Even if that fails it rounds v in place to what Get
+// would return, so that a first run and a later one give the same results.
+func (c *Cache) Put(id uint32, v []float32) error {
+	slot := make([]byte, 2*c.width, 2*c.width+4)
+	halves := pack.View[float16.Float16](slot)
+	for i := range halves {
+		halves[i] = float16.FromFloat32(v[i])
+		v[i] = halves[i].Float32()
+	}
+	slot = binary.LittleEndian.AppendUint32(slot, c.sum(id, slot))
+	_, err := c.file.WriteAt(slot, int64(id)*int64(len(slot)))
+	return err
+}
+
+// sum is never 0, which is what a hole in the file reads as.
+func (c *Cache) sum(id uint32, data []byte) uint32 {
+	return max(crc32.Update(c.seed^id, c.table, data), 1)
+}
