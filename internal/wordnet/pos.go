@@ -22,6 +22,9 @@ func (p POS) String() string {
 	return [...]string{"noun", "verb", "adjective", "adverb", "other"}[min(p, Other)]
 }
 
+// UPOS is the Universal Dependencies tag of the class.
+func (p POS) UPOS() string { return [...]string{"NOUN", "VERB", "ADJ", "ADV", "X"}[min(p, Other)] }
+
 // POSSet is a set of parts of speech.
 type POSSet uint8
 

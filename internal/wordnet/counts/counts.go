@@ -23,7 +23,6 @@ type Match struct {
 	Matched   int // rows that gave a sense its count
 	OtherWord int // rows left out because their word is not their sense's
 	Senses    int // distinct senses among the matched rows
-	FirstMiss int // the line of the first row that names no sense; 0 if there is none, or in JSON
 }
 
 type matcher struct {

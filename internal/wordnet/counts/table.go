@@ -1,7 +1,6 @@
 package counts
 
 import (
-	"cmp"
 	"encoding/csv"
 	"slices"
 	"strings"
@@ -39,25 +38,23 @@ func (m *matcher) readRow(line int, cells []string) error {
 	if len(cells) == 0 {
 		return nil
 	}
-	ref, found := m.find(cells[0])
-	count := cells[len(cells)-1]
-	if !found && len(cells) > 1 && !isDigits(cells[1]) { // the count may come first
-		ref, found = m.find(cells[1])
+	id, count := cells[0], cells[len(cells)-1]
+	ref, found := m.find(id)
+	if !found && isDigits(id) { // the count may come first, as from uniq -c
+		id, count = count, id
+		ref, found = m.find(id)
+		found = found && (id == m.senses[ref].ID || !isDigits(id)) // or a count could pass for a stripped id
 	}
 	switch {
 	case !found && len(cells) > 1 && slices.ContainsFunc(cells, isDigits):
 		m.Rows++
-		m.FirstMiss = cmp.Or(m.FirstMiss, line)
 		return nil
 	case !found:
 		return nil
 	case len(cells) == 1:
-		return m.source.Errorf(line, "sense %s has no count; give it one, or delete the row", cells[0])
+		return m.source.Errorf(line, "sense %s has no count; give it one, or delete the row", id)
 	case len(cells) > 2:
 		return m.source.Errorf(line, "the row has %d columns; keep the sense id and the count, or head those two \"id\" and \"count\"", len(cells))
-	}
-	if _, first := m.find(cells[0]); !first {
-		count = cells[0]
 	}
 	m.Rows++
 	if !m.add(ref, strings.TrimSuffix(count, ".0")) {

@@ -90,7 +90,7 @@ func (e Export) Import(ctx context.Context) (*wordnet.Lexicon, error) {
 			refs[r.ID], records = wordnet.SenseRef(len(records)), append(records, r)
 		}
 	}
-	lex := &wordnet.Lexicon{Info: wordnet.Info{Lang: text.Chinese, Title: "Chinese Wordnet 2.0", Version: "2.0", Licence: Terms}}
+	lex := &wordnet.Lexicon{Info: wordnet.Info{ID: "cwn", Lang: text.Chinese, Title: "Chinese Wordnet 2.0", Version: "2.0", Licence: Terms}}
 	for _, r := range records {
 		sense := wordnet.Sense{ID: r.ID, Lemma: r.Lemma, Zhuyin: strings.Join(strings.Fields(r.Zhuyin), " "), Relations: relations(r, refs)}
 		sense.Tags, sense.POS = tags(r.POS)

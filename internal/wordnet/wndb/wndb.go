@@ -48,7 +48,7 @@ type importer struct {
 func (d *Database) Import(ctx context.Context) (*wordnet.Lexicon, error) {
 	im := &importer{Database: d, lex: &wordnet.Lexicon{}, refs: map[address]wordnet.SynsetRef{}}
 	var err error
-	if im.lex.Info, err = d.Info(); err != nil {
+	if im.lex.Info, err = d.info(); err != nil {
 		return nil, err
 	}
 	for _, step := range []func(context.Context, wordnet.POS) error{im.readData, im.readIndex, im.readExceptions} {
@@ -71,8 +71,8 @@ func (d *Database) Import(ctx context.Context) (*wordnet.Lexicon, error) {
 
 var edition = regexp.MustCompile(`WordNet ([0-9][0-9.]*) Copyright`)
 
-// Info reads the edition and the licence from the head of data.noun.
-func (d *Database) Info() (wordnet.Info, error) {
+// info reads the edition and the licence from the head of data.noun.
+func (d *Database) info() (wordnet.Info, error) {
 	var head strings.Builder
 	for line, err := range d.files["data.noun"].Lines() {
 		if err != nil {
@@ -84,8 +84,9 @@ func (d *Database) Info() (wordnet.Info, error) {
 		head.WriteString(strings.TrimSpace(strings.TrimLeft(strings.TrimSpace(line.Text), "0123456789")) + "\n")
 	}
 	info := wordnet.Info{Lang: text.English, Title: "WordNet database", Licence: strings.TrimSpace(head.String())}
-	if m := edition.FindStringSubmatch(info.Licence); m != nil {
-		info.Title, info.Version = "Princeton WordNet "+m[1], m[1]
+	// A wordnet that builds on Princeton's has a second notice beside theirs.
+	if m := edition.FindStringSubmatch(info.Licence); m != nil && strings.Count(info.Licence, "Copyright") == 1 {
+		info.ID, info.Title, info.Version = "pwn"+strings.ReplaceAll(m[1], ".", ""), "Princeton WordNet "+m[1], m[1]
 	}
 	return info, nil
 }
@@ -136,11 +137,15 @@ func (im *importer) readExceptions(ctx context.Context, pos wordnet.POS) error {
 func (im *importer) readCounts(ctx context.Context) error {
 	if source, ok := im.files["index.sense"]; ok {
 		match, err := counts.Apply(im.lex, source)
-		if err == nil && (match.Matched != match.Rows || match.Senses != len(im.lex.Senses)) {
-			err = source.Errorf(cmp.Or(match.FirstMiss, match.Rows), "it has %d rows, with %d of the %d sense keys of the data files; %s",
-				match.Rows, match.Senses, len(im.lex.Senses), remedy)
+		switch senses := len(im.lex.Senses); {
+		case err != nil:
+			return err
+		case match.Rows < senses:
+			return source.Errorf(match.Rows, "it ends after %d of the %d senses; %s", match.Rows, senses, remedy)
+		case match.Senses < senses:
+			progress.Noticef(ctx, "%s lacks the keys of %d senses, which get no count", source.Name, senses-match.Senses)
 		}
-		return err
+		return nil
 	}
 	if source, ok := im.files["cntlist.rev"]; ok {
 		_, err := counts.Apply(im.lex, source)

@@ -1,0 +1,100 @@
+package workbench
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"yuyi/internal/fault"
+	"yuyi/internal/text"
+	"yuyi/internal/wordnet"
+	"yuyi/internal/wordnet/catalogue"
+	"yuyi/internal/wordnet/store"
+)
+
+// defaultWordnet is the id of the wordnet used for a language when none is named.
+func defaultWordnet(lang text.Lang) string {
+	if lang == text.Chinese {
+		return catalogue.CWN
+	}
+	return catalogue.PWN30
+}
+
+func (w *Workbench) wordnets() store.Store { return store.Store(filepath.Join(w.home, "wordnets")) }
+
+func (w *Workbench) downloadDir() string { return filepath.Join(w.cacheDir(), "downloads") }
+
+// wordnet opens an installed wordnet. On first use it installs pwn30, from a
+// copy on this machine or by download.
+func (w *Workbench) wordnet(ctx context.Context, id string) (*wordnet.Wordnet, error) {
+	return w.openWordnet(ctx, id, func(e catalogue.Entry) (*wordnet.Lexicon, error) { return e.Get(ctx, w.downloadDir()) })
+}
+
+// localWordnet is wordnet with no download: what is absent is fault.NotFound.
+func (w *Workbench) localWordnet(ctx context.Context, id string) (*wordnet.Wordnet, error) {
+	return w.openWordnet(ctx, id, func(e catalogue.Entry) (*wordnet.Lexicon, error) { return e.Installed(ctx) })
+}
+
+func wordnetKey(id string) string { return "wordnet " + strings.ToLower(id) }
+
+func (w *Workbench) openWordnet(ctx context.Context, id string, obtain func(catalogue.Entry) (*wordnet.Lexicon, error)) (*wordnet.Wordnet, error) {
+	return shared(w, wordnetKey(id), func() (*wordnet.Wordnet, error) {
+		wn, err := w.wordnets().Open(id)
+		if !errors.Is(err, store.ErrAbsent) {
+			return wn, err
+		}
+		// CWN has terms, so it comes only when asked for.
+		var lex *wordnet.Lexicon
+		if entry, _ := catalogue.Lookup(strings.ToLower(id)); entry.ID == catalogue.PWN30 {
+			if lex, err = obtain(entry); err != nil {
+				return nil, err
+			}
+		}
+		if lex == nil {
+			return nil, w.absentWordnet(id)
+		}
+		// If another process has just installed its own copy, that one serves.
+		lex.Info.ID = id
+		if err := w.wordnets().Add(ctx, lex, false); err != nil && !errors.Is(err, store.ErrTaken) {
+			return nil, err
+		}
+		return w.wordnets().Open(id)
+	})
+}
+
+// forgetWordnet makes the next use open the wordnet afresh. Whoever holds the
+// old one may go on using it.
+func (w *Workbench) forgetWordnet(id string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	delete(w.resources, wordnetKey(id))
+}
+
+// absentWordnet says how to get a wordnet, and what is there in its place.
+func (w *Workbench) absentWordnet(id string) error {
+	entry, known := catalogue.Lookup(strings.ToLower(id))
+	remedy := "add it with 'yuyi wordnet add PATH --id " + id + "'"
+	if known {
+		remedy = "get it with 'yuyi wordnet add " + entry.ID + "'"
+	}
+	var others []string
+	ids, _ := w.wordnets().IDs() // they are only a hint
+	for _, other := range ids {
+		if info, err := w.wordnetInfo(other); err == nil && (!known || info.Lang == entry.Lang) {
+			others = append(others, other)
+		}
+	}
+	if len(others) > 0 {
+		remedy += ", or give --wordnet one that is installed: " + strings.Join(others, ", ")
+	}
+	return fault.Errorf(fault.NotFound, "wordnet %s is not installed; %s", id, remedy)
+}
+
+func (w *Workbench) wordnetInfo(id string) (wordnet.Info, error) {
+	wn, err := w.wordnets().Open(id)
+	if err != nil {
+		return wordnet.Info{}, err
+	}
+	return wn.Info(), wn.Close()
+}

@@ -1,0 +1,142 @@
+package workbench
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"yuyi/internal/fault"
+	"yuyi/internal/progress"
+	"yuyi/internal/text"
+	"yuyi/internal/wordnet"
+	"yuyi/internal/wordnet/catalogue"
+	"yuyi/internal/wordnet/store"
+)
+
+// InstalledWordnet describes a wordnet in the store.
+type InstalledWordnet struct {
+	ID      string    `json:"id"`
+	Lang    text.Lang `json:"lang"`
+	Words   int       `json:"words"`
+	Senses  int       `json:"senses"`
+	Synsets int       `json:"synsets"`
+	Counted int       `json:"counted" doc:"senses that have a count"`
+	Title   string    `json:"title"`
+}
+
+func installedWordnet(id string, info wordnet.Info) InstalledWordnet {
+	return InstalledWordnet{id, info.Lang, info.Words, info.Senses, info.Synsets, info.Counted, info.Title}
+}
+
+// WordnetAddRequest is the request of WordnetAdd.
+type WordnetAddRequest struct {
+	Source string      `json:"source" arg:"SOURCE" required:"true" doc:"a wordnet's path, or pwn30 or cwn"`
+	ID     string      "json:\"id\" doc:\"install it under this `ID` (default pwn30, cwn or the like)\""
+	Counts text.Source "json:\"counts\" doc:\"take sense counts from `FILE`: a table of id and count, cntlist.rev or lopetools' JSON\""
+	Force  bool        `json:"force" doc:"replace a different wordnet of the same id"`
+}
+
+// WordnetAdd installs a wordnet.
+var WordnetAdd = Op[WordnetAddRequest, InstalledWordnet]{
+	Name: "wordnet add", Summary: "Install a wordnet", Access: LocalOnly, Run: (*Workbench).addWordnet,
+	Help: `SOURCE is one of
+  pwn30    Princeton WordNet 3.0, from a copy on this machine or from Princeton
+  cwn      the Chinese Wordnet and its sense counts, from its makers' repositories
+  a path   a WNDB folder, a zip or tar archive of one, or a folder with CWN's web export`,
+}
+
+func (w *Workbench) addWordnet(ctx context.Context, r WordnetAddRequest) (result InstalledWordnet, err error) {
+	if r.ID != "" { // before a long download
+		if _, err := store.CleanID(r.ID); err != nil {
+			return result, err
+		}
+	}
+	lex, err := w.importWordnet(ctx, r.Source)
+	if err != nil {
+		return result, err
+	}
+	if lex.Info.ID = cmp.Or(r.ID, lex.Info.ID); lex.Info.ID == "" {
+		return result, fault.Invalidf("%s is not a wordnet with a usual id; give it one with --id", r.Source)
+	}
+	if r.Counts.Raw != nil {
+		if err := catalogue.Count(ctx, lex, r.Counts); err != nil {
+			return result, err
+		}
+	}
+	if err := w.wordnets().Add(ctx, lex, r.Force); err != nil {
+		return result, err
+	}
+	id := lex.Info.ID
+	w.forgetWordnet(id)
+	if lex.Info.Counted == 0 {
+		progress.Noticef(ctx, "%s has no sense counts, which tell common senses from rare ones; --counts FILE gives them", id)
+	}
+	return installedWordnet(id, lex.Info), nil
+}
+
+// importWordnet takes a path or an id from the catalogue. A folder that has such
+// an id for its name is taken if it holds a wordnet.
+func (w *Workbench) importWordnet(ctx context.Context, source string) (*wordnet.Lexicon, error) {
+	entry, known := catalogue.Lookup(strings.ToLower(source))
+	if _, err := os.Stat(source); err == nil || !known {
+		lex, err := catalogue.Read(ctx, source)
+		if known && err == nil {
+			progress.Noticef(ctx, "took the folder ./%s, and downloaded nothing", source)
+		}
+		if !known || !errors.Is(err, catalogue.ErrUnknown) {
+			return lex, err
+		}
+	}
+	return entry.Get(ctx, w.downloadDir())
+}
+
+// WordnetList lists the installed wordnets.
+var WordnetList = Op[struct{}, []InstalledWordnet]{
+	Name: "wordnet list", Summary: "List the installed wordnets", Access: Read, Run: (*Workbench).listWordnets,
+}
+
+func (w *Workbench) listWordnets(ctx context.Context, _ struct{}) ([]InstalledWordnet, error) {
+	ids, err := w.wordnets().IDs()
+	if err != nil {
+		return nil, err
+	}
+	if len(ids) == 0 {
+		progress.Noticef(ctx, "no wordnet is installed; 'yuyi wordnet add pwn30' gets English, and 'yuyi wordnet add cwn' Chinese")
+	}
+	list := []InstalledWordnet{}
+	for _, id := range ids {
+		info, err := w.wordnetInfo(id)
+		if err != nil { // one bad file must not hide the others
+			progress.Noticef(ctx, "%v", err)
+			info.Title = "(cannot be opened)"
+		}
+		list = append(list, installedWordnet(id, info))
+	}
+	return list, nil
+}
+
+// WordnetRemoveRequest is the request of WordnetRemove.
+type WordnetRemoveRequest struct {
+	ID string `json:"id" arg:"ID" required:"true" doc:"the id of an installed wordnet"`
+}
+
+// RemovedWordnet is the result of WordnetRemove.
+type RemovedWordnet struct {
+	ID string `json:"removed"`
+}
+
+// WordnetRemove uninstalls a wordnet.
+var WordnetRemove = Op[WordnetRemoveRequest, RemovedWordnet]{
+	Name: "wordnet remove", Summary: "Remove an installed wordnet", Access: Write,
+	Run: func(w *Workbench, ctx context.Context, r WordnetRemoveRequest) (RemovedWordnet, error) {
+		defer w.forgetWordnet(r.ID)
+		err := w.wordnets().Remove(ctx, r.ID)
+		if errors.Is(err, store.ErrAbsent) {
+			err = fmt.Errorf("%w; 'yuyi wordnet list' shows those that are", err)
+		}
+		return RemovedWordnet(r), err
+	},
+}
