@@ -127,7 +127,7 @@ func subwords(tokens []subword.Token, span text.Span) (from, to int) {
 
 // Enough rows to keep a matrix kernel busy, and few enough that the
 // activations stay in the processor's cache.
-var BatchTokens = 512
+const batchTokens = 512
 
 // batches groups windows of like length, so that little of a batch is padding.
 func batches(windows []*window) (all [][]*window) {
@@ -135,7 +135,7 @@ func batches(windows []*window) (all [][]*window) {
 	slices.SortStableFunc(windows, func(a, b *window) int { return cmp.Compare(len(b.ids), len(a.ids)) })
 	for len(windows) > 0 {
 		longest, n := len(windows[0].ids), 1
-		for n < len(windows) && (n+1)*longest <= BatchTokens && 4*len(windows[n].ids) >= 3*longest {
+		for n < len(windows) && (n+1)*longest <= batchTokens && 4*len(windows[n].ids) >= 3*longest {
 			n++
 		}
 		all, windows = append(all, windows[:n]), windows[n:]

@@ -1,0 +1,192 @@
+// Package train is the one training loop of every neural model: seeded,
+// reporting progress, stopping early, and resuming from a checkpoint to the
+// very weights that an unbroken run gives.
+package train
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"time"
+
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/compute/gobackend"
+	"github.com/gomlx/gomlx/core/graph"
+	"github.com/gomlx/gomlx/core/tensors"
+	"github.com/gomlx/gomlx/ml/model"
+	"github.com/gomlx/gomlx/ml/train/optimizer"
+
+	"yuyi/internal/progress"
+)
+
+// Array is one tensor of weights.
+type Array struct {
+	Shape  []int
+	Values []float32
+}
+
+// Weights are a model's learnt arrays, by name.
+type Weights map[string]Array
+
+// Graph is what a loss is built with.
+type Graph struct {
+	// Weight returns the trained variable that began as Job.Initial[name].
+	Weight func(name string) *graph.Node
+	// Scope gives dropout its random numbers, which need a static shape.
+	Scope *model.Scope
+}
+
+// Job is a model and its data.
+type Job struct {
+	// Key identifies the model and the data, so that no other job's checkpoint is resumed.
+	Key     string
+	Initial Weights
+	Loss    func(g Graph, inputs []*graph.Node) *graph.Node
+	// Axes names the dynamic axes of each input; "" is a static one.
+	Axes [][]string
+	// Epoch plans one pass over the data, with all its chance drawn from r.
+	Epoch func(r *rand.Rand) (steps int, batch func(step int) []*tensors.Tensor)
+	// Score judges weights on held-out data. Higher is better.
+	Score func(Weights) (float64, error)
+}
+
+// Options are the settings that every trainer offers.
+type Options struct {
+	Seed         uint64
+	Epochs       int // at most; the learning rate falls to zero over them
+	Patience     int // stop after this many epochs with no better score; 0 never stops early
+	LearningRate float64
+	WeightDecay  float64
+	Checkpoint   string // a file; "" keeps none
+}
+
+// Result is the best epoch of a run.
+type Result struct {
+	Weights Weights
+	Score   float64
+	Epoch   int // from 1
+}
+
+const (
+	checkpointEvery = time.Minute
+	warmUp          = 0.03 // of all steps
+)
+
+type loop struct {
+	Job
+	Options
+	store *model.Store
+	exec  *model.Exec
+	state
+	saved time.Time
+}
+
+// state is what a checkpoint holds beside the variables.
+type state struct {
+	Done, Step int // whole epochs, and steps of the next
+	LossSum    float64
+	Best       Result
+}
+
+// Run trains with AdamW, from the checkpoint if there is one. If the context
+// ends, it saves a checkpoint first. The caller removes the checkpoint once
+// the result is safe.
+func Run(ctx context.Context, job Job, options Options) (Result, error) {
+	// With its arena, the back end leaks memory at each new shape of batch.
+	backend, err := gobackend.New("activation_arena=false,no_probe")
+	if err != nil {
+		return Result{}, err
+	}
+	defer backend.Finalize()
+	l := &loop{Job: job, Options: options, store: model.NewStore(), saved: time.Now()}
+	l.store.SetParam(model.ParamInitialSeed, int64(l.Seed))
+	if l.exec, err = model.NewExec(backend, l.store, l.stepGraph); err != nil {
+		return Result{}, err
+	}
+	l.exec.WithDynamicAxes(append([][]string{{}}, job.Axes...)...)
+	if err := l.resume(ctx); err != nil {
+		return Result{}, err
+	}
+	for l.Done < l.Epochs && (l.Patience == 0 || l.Done-l.Best.Epoch < l.Patience) {
+		if err := l.epoch(ctx); err != nil {
+			return Result{}, err
+		}
+	}
+	return l.Best, nil
+}
+
+// stepGraph takes the learning rate, then the job's inputs.
+func (l *loop) stepGraph(scope *model.Scope, inputs []*graph.Node) *graph.Node {
+	g := inputs[0].Graph()
+	scope.SetTraining(g, true)
+	loss := l.Loss(Graph{Scope: scope, Weight: func(name string) *graph.Node {
+		v := scope.GetVariable(name)
+		if v == nil {
+			v = scope.VariableWithValue(name, tensors.FromFlatDataAndDimensions(l.Initial[name].Values, l.Initial[name].Shape...))
+		}
+		return v.NodeValue(g)
+	}}, inputs[1:])
+	optimizer.LearningRateVar(scope, dtypes.Float32, l.LearningRate).SetNodeValue(inputs[0])
+	optimizer.Adam().LearningRate(l.LearningRate).WeightDecay(l.WeightDecay).Done().UpdateGraph(scope, g, loss)
+	return loss
+}
+
+func (l *loop) plan() (int, func(int) []*tensors.Tensor) {
+	return l.Epoch(rand.New(rand.NewPCG(l.Seed, uint64(l.Done))))
+}
+
+func (l *loop) epoch(ctx context.Context) error {
+	steps, batch := l.plan()
+	task := progress.Start(ctx, fmt.Sprintf("epoch %d", l.Done+1), int64(steps), progress.Items)
+	defer task.Done()
+	task.Add(int64(l.Step))
+	for ; l.Step < steps; l.Step++ {
+		if ctx.Err() != nil || time.Since(l.saved) > checkpointEvery {
+			if err := errors.Join(l.save(), ctx.Err()); err != nil {
+				return err
+			}
+		}
+		elapsed := (float64(l.Done) + (float64(l.Step)+0.5)/float64(steps)) / float64(l.Epochs)
+		loss, err := l.step(l.LearningRate*min(elapsed/warmUp, (1-elapsed)/(1-warmUp)), batch(l.Step))
+		if err != nil {
+			return err
+		}
+		if math.IsNaN(loss) || math.IsInf(loss, 0) {
+			return fmt.Errorf("training diverged at step %d of epoch %d; lower --learning-rate", l.Step+1, l.Done+1)
+		}
+		l.LossSum += loss
+		task.Add(1)
+	}
+	weights := Weights{}
+	for name, initial := range l.Initial {
+		weights[name] = Array{initial.Shape, tensors.MustCopyFlatData[float32](l.store.RootScope().GetVariable(name).MustValue())}
+	}
+	score, err := l.Score(weights)
+	if err != nil {
+		return err
+	}
+	progress.Noticef(ctx, "epoch %d: loss %.4f, held-out score %.4f", l.Done+1, l.LossSum/float64(steps), score)
+	l.Done, l.Step, l.LossSum = l.Done+1, 0, 0
+	if l.Best.Epoch == 0 || score > l.Best.Score {
+		l.Best = Result{weights, score, l.Done}
+	}
+	return l.save()
+}
+
+func (l *loop) step(rate float64, batch []*tensors.Tensor) (float64, error) {
+	args := []any{float32(rate)}
+	for _, t := range batch {
+		args = append(args, t)
+	}
+	loss, err := l.exec.Call1(args...)
+	if err != nil {
+		return 0, err
+	}
+	value := float64(tensors.ToScalar[float32](loss))
+	for _, t := range append(batch, loss) {
+		err = errors.Join(err, t.FinalizeAll())
+	}
+	return value, err
+}
