@@ -33,7 +33,7 @@ import (
 //
 // Released files must open for ever. New sections, JSON fields and record fields
 // need no new version, as long as readers do without them.
-var format = pack.Format{Kind: "wordnet", Version: 1, Remedy: "add it again with 'yuyi wordnet add'"}
+var format = pack.Format{Kind: "wordnet", Version: 1, Remedy: "add it again with 'yuyi wordnet add --force'"}
 
 // Wordnet is a stored wordnet. It is safe for concurrent use, and what it
 // returns outlives Close unless said otherwise.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"yuyi/internal/fault"
@@ -48,49 +47,53 @@ var WordnetAdd = Op[WordnetAddRequest, InstalledWordnet]{
   a path   a WNDB folder, a zip or tar archive of one, or a folder with CWN's web export`,
 }
 
-func (w *Workbench) addWordnet(ctx context.Context, r WordnetAddRequest) (result InstalledWordnet, err error) {
+func (w *Workbench) addWordnet(ctx context.Context, r WordnetAddRequest) (InstalledWordnet, error) {
+	id, err := w.installWordnet(ctx, r)
+	if err != nil {
+		return InstalledWordnet{}, err
+	}
+	wn, err := w.localWordnet(ctx, id)
+	if err != nil {
+		return InstalledWordnet{}, err
+	}
+	if wn.Info().Counted == 0 {
+		progress.Noticef(ctx, "%s has no sense counts, which tell common senses from rare ones; --counts FILE gives them", id)
+	}
+	return installedWordnet(id, wn.Info()), nil
+}
+
+func (w *Workbench) installWordnet(ctx context.Context, r WordnetAddRequest) (id string, err error) {
 	if r.ID != "" { // before a long download
-		if _, err := store.CleanID(r.ID); err != nil {
-			return result, err
+		if id, err = store.CleanID(r.ID); err != nil {
+			return "", err
 		}
 	}
-	lex, err := w.importWordnet(ctx, r.Source)
-	if err != nil {
-		return result, err
+	entry, known := catalogue.Lookup(strings.ToLower(r.Source))
+	lex, err := catalogue.Read(ctx, r.Source)
+	switch {
+	case known && err == nil:
+		progress.Noticef(ctx, "took the folder ./%s, and downloaded nothing", r.Source)
+	case known && (fault.KindOf(err) == fault.NotFound || errors.Is(err, catalogue.ErrUnknown)):
+		id = cmp.Or(id, entry.ID)
+		if _, err := w.wordnetInfo(id); err == nil && id == entry.ID && !r.Force && r.Counts.Raw == nil {
+			progress.Noticef(ctx, "%s is installed already; --force gets it afresh", id)
+			return id, nil
+		}
+		lex, err = entry.Get(ctx, w.downloadDir())
 	}
-	if lex.Info.ID = cmp.Or(r.ID, lex.Info.ID); lex.Info.ID == "" {
-		return result, fault.Invalidf("%s is not a wordnet with a usual id; give it one with --id", r.Source)
+	if err != nil {
+		return "", err
+	}
+	if lex.Info.ID = cmp.Or(id, lex.Info.ID); lex.Info.ID == "" {
+		return "", fault.Invalidf("%s is not a wordnet with a usual id; give it one with --id", r.Source)
 	}
 	if r.Counts.Raw != nil {
 		if err := catalogue.Count(ctx, lex, r.Counts); err != nil {
-			return result, err
+			return "", err
 		}
 	}
-	if err := w.wordnets().Add(ctx, lex, r.Force); err != nil {
-		return result, err
-	}
-	id := lex.Info.ID
-	w.forgetWordnet(id)
-	if lex.Info.Counted == 0 {
-		progress.Noticef(ctx, "%s has no sense counts, which tell common senses from rare ones; --counts FILE gives them", id)
-	}
-	return installedWordnet(id, lex.Info), nil
-}
-
-// importWordnet takes a path or an id from the catalogue. A folder that has such
-// an id for its name is taken if it holds a wordnet.
-func (w *Workbench) importWordnet(ctx context.Context, source string) (*wordnet.Lexicon, error) {
-	entry, known := catalogue.Lookup(strings.ToLower(source))
-	if _, err := os.Stat(source); err == nil || !known {
-		lex, err := catalogue.Read(ctx, source)
-		if known && err == nil {
-			progress.Noticef(ctx, "took the folder ./%s, and downloaded nothing", source)
-		}
-		if !known || !errors.Is(err, catalogue.ErrUnknown) {
-			return lex, err
-		}
-	}
-	return entry.Get(ctx, w.downloadDir())
+	defer w.forgetWordnet(lex.Info.ID)
+	return lex.Info.ID, w.wordnets().Add(ctx, lex, r.Force)
 }
 
 // WordnetList lists the installed wordnets.

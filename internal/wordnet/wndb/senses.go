@@ -13,6 +13,13 @@ import (
 //
 //	lemma pos senses pointers symbol... senses tagged offset...
 func (im *importer) readIndex(_ context.Context, pos wordnet.POS) error {
+	if im.lex.Senses == nil { // growing so large a slice would double the import's memory
+		members := 0
+		for i := range im.entries {
+			members += len(im.entries[i].members)
+		}
+		im.lex.Senses = make([]wordnet.Sense, 0, members)
+	}
 	return im.eachLine("index."+parts[pos], func(_ int, line string) error {
 		f := fields{rest: line}
 		lemma := f.word("a lemma")

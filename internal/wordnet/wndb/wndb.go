@@ -133,24 +133,31 @@ func (im *importer) readExceptions(ctx context.Context, pos wordnet.POS) error {
 	})
 }
 
-// readCounts prefers index.sense, because cntlist.rev keeps keys of older editions.
+// readCounts prefers index.sense, whose rows can be checked against the senses.
+// cntlist.rev gives the same counts among keys of older editions.
 func (im *importer) readCounts(ctx context.Context) error {
-	if source, ok := im.files["index.sense"]; ok {
-		match, err := counts.Apply(im.lex, source)
-		switch senses := len(im.lex.Senses); {
-		case err != nil:
-			return err
-		case match.Rows < senses:
-			return source.Errorf(match.Rows, "it ends after %d of the %d senses; %s", match.Rows, senses, remedy)
-		case match.Senses < senses:
-			progress.Noticef(ctx, "%s lacks the keys of %d senses, which get no count", source.Name, senses-match.Senses)
-		}
+	name := "index.sense"
+	source, complete := im.files[name]
+	if !complete {
+		name = "cntlist.rev"
+		source = im.files[name]
+	}
+	if source.Raw == nil {
+		progress.Noticef(ctx, "%s has neither index.sense nor cntlist.rev, so its senses have no counts", im.path)
 		return nil
 	}
-	if source, ok := im.files["cntlist.rev"]; ok {
-		_, err := counts.Apply(im.lex, source)
+	// A row that is cut short would still read as a count.
+	if err := im.eachLine(name, func(int, string) error { return nil }); err != nil {
 		return err
 	}
-	progress.Noticef(ctx, "%s has neither index.sense nor cntlist.rev, so its senses have no counts", im.path)
+	match, err := counts.Apply(im.lex, source)
+	switch senses := len(im.lex.Senses); {
+	case err != nil || !complete:
+		return err
+	case match.Rows < senses:
+		return source.Errorf(match.Rows, "it ends after %d of the %d senses; %s", match.Rows, senses, remedy)
+	case match.Senses < senses:
+		progress.Noticef(ctx, "%s lacks the keys of %d senses, which get no count", source.Name, senses-match.Senses)
+	}
 	return nil
 }

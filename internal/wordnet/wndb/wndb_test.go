@@ -129,7 +129,7 @@ func TestTruncatedIsRefused(t *testing.T) {
 		file := files.Draw(t, "file")
 		_, err := edited(func(name, content string) string {
 			if name == file {
-				return content[:rapid.IntRange(1, len(content)-3).Draw(t, "size")]
+				return content[:rapid.IntRange(1, len(content)-1).Draw(t, "size")]
 			}
 			return content
 		}).Import(t.Context())
