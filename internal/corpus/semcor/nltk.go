@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -15,11 +16,14 @@ import (
 	"yuyi/internal/text"
 )
 
-// Read reads SemCor from a tar archive, compressed or not, or one of its XML
-// files. Documents come in the order of their IDs.
+// Read reads SemCor from a tar archive, compressed or not, a folder, or one of
+// its XML files. Documents come in the order of their IDs.
 func Read(src text.Source) ([]Document, error) {
+	if isFolder(src) {
+		return ReadFolder(src.Name, os.DirFS(src.Name))
+	}
 	if src.Ext() != ".tar" {
-		return ReadFiles(src.Name, []text.Source{src})
+		return readFiles(src.Name, []text.Source{src})
 	}
 	r, err := src.Bytes()
 	if err != nil {
@@ -46,6 +50,26 @@ func Read(src text.Source) ([]Document, error) {
 	}
 }
 
+// Recognises reports whether src is of a kind that Read takes.
+func Recognises(src text.Source) bool {
+	return src.Ext() == ".tar" || src.Ext() == ".xml" || isFolder(src)
+}
+
+// isFolder asks the opened source, since a source's name need not be a path.
+func isFolder(src text.Source) bool {
+	r, err := src.Raw()
+	if err != nil {
+		return false
+	}
+	defer r.Close()
+	f, ok := r.(*os.File)
+	if !ok {
+		return false
+	}
+	info, err := f.Stat()
+	return err == nil && info.IsDir()
+}
+
 // ReadFolder reads SemCor from the XML files anywhere in a folder. The name is for messages.
 func ReadFolder(name string, folder fs.FS) ([]Document, error) {
 	var files []text.Source
@@ -59,11 +83,10 @@ func ReadFolder(name string, folder fs.FS) ([]Document, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return ReadFiles(name, files)
+	return readFiles(name, files)
 }
 
-// ReadFiles reads SemCor from its XML files. The name is for messages.
-func ReadFiles(name string, files []text.Source) (docs []Document, err error) {
+func readFiles(name string, files []text.Source) (docs []Document, err error) {
 	for _, file := range files {
 		if docs, err = appendDocuments(docs, file); err != nil {
 			return nil, err

@@ -54,7 +54,7 @@ func TestArchiveAndFolderAgree(t *testing.T) {
 	if same, err := Read(text.String("s.tar", archive.String())); err != nil || !reflect.DeepEqual(same, docs) {
 		t.Errorf("the archive gives %s, %v", show(same), err)
 	}
-	cut := archive.String()[:strings.Index(archive.String(), "give_up")]
+	cut, _, _ := strings.Cut(archive.String(), "give_up")
 	if _, err := Read(text.String("s.tar", cut)); fault.KindOf(err) != fault.Invalid {
 		t.Errorf("an archive that is cut short gives %v", err)
 	}

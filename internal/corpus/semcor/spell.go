@@ -45,7 +45,8 @@ func spell(words []string, tokens []Token) Sentence {
 		if form == `"` {
 			quoted = !closes
 		}
-		glued, previous = hyphen || form == `"` && !closes || word == "`" || len(form) == 1 && strings.Contains("([{$/", form), form
+		opens := form == `"` && !closes || word == "`" || len(form) == 1 && strings.ContainsAny(form, "([{$/")
+		glued, previous = hyphen || opens, form
 	}
 	return Sentence{Text: s.String(), Tokens: tokens}
 }
