@@ -32,10 +32,12 @@ func installedWordnet(id string, info wordnet.Info) InstalledWordnet {
 
 // WordnetAddRequest is the request of WordnetAdd.
 type WordnetAddRequest struct {
-	Source string      `json:"source" arg:"SOURCE" required:"true" doc:"a wordnet's path, or pwn30 or cwn"`
-	ID     string      "json:\"id\" doc:\"install it under this `ID` (default pwn30, cwn or the like)\""
-	Counts text.Source "json:\"counts\" doc:\"take sense counts from `FILE`: a table of id and count, cntlist.rev or lopetools' JSON\""
-	Force  bool        `json:"force" doc:"replace a different wordnet of the same id"`
+	Source  string      `json:"source" arg:"SOURCE" required:"true" doc:"a wordnet's path, or pwn30 or cwn"`
+	ID      string      "json:\"id\" doc:\"install it under this `ID` (default pwn30, cwn or the like)\""
+	Counts  text.Source "json:\"counts\" doc:\"take sense counts from `FILE`: a table of id and count, cntlist.rev or lopetools' JSON\""
+	Force   bool        `json:"force" doc:"replace a different wordnet of the same id"`
+	Prepare bool        `json:"prepare" doc:"compute all its sense vectors now, so that tagging never waits for them"`
+	ModelOptions
 }
 
 // WordnetAdd installs a wordnet.
@@ -58,6 +60,11 @@ func (w *Workbench) addWordnet(ctx context.Context, r WordnetAddRequest) (Instal
 	}
 	if wn.Info().Counted == 0 {
 		progress.Noticef(ctx, "%s has no sense counts, which tell common senses from rare ones; --counts FILE gives them", id)
+	}
+	if r.Prepare {
+		if err := w.prepare(ctx, wn, r.ModelOptions); err != nil {
+			return InstalledWordnet{}, fmt.Errorf("%s is installed, but not prepared: %w", id, err)
+		}
 	}
 	return installedWordnet(id, wn.Info()), nil
 }
