@@ -68,7 +68,9 @@ func (m *Model) Add(scores []int32, features []Feature) {
 			offsets[n%maxLaneRows] = row * uint32(len(scores))
 			n += found
 		}
-		m.addRows(scores, offsets[:n])
+		if n > 0 {
+			m.addRows(scores, offsets[:n])
+		}
 	}
 }
 

@@ -130,3 +130,36 @@ func TestRefusals(t *testing.T) {
 		t.Errorf("cancelled: %v", err)
 	}
 }
+
+func TestModelThatLearntNothing(t *testing.T) {
+	labels, examples := task(20, 5, 1)
+	m, err := Train(t.Context(), labels, examples, Options{})
+	if err != nil || m.Predict(examples[0].Features) != 0 {
+		t.Errorf("with no epochs: %v", err)
+	}
+}
+
+// The gold path takes two equal bits in one step, and unequal ones in two.
+func TestLearnsPaths(t *testing.T) {
+	features := func(s string) []Feature { return []Feature{Template(0).With(Hash(s))} }
+	lattices := func(yield func([]Edge) bool) {
+		for range 20 {
+			for _, s := range []string{"00", "11", "01", "10"} {
+				whole := s[0] == s[1]
+				yield([]Edge{{0, 1, features(s[:1]), !whole}, {0, 2, features(s), whole}, {1, 2, features(s[1:]), !whole}})
+			}
+		}
+	}
+	m, err := TrainPaths(t.Context(), lattices, Options{Epochs: 5, Margin: 2, Dropout: 10})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, s := range []string{"00", "11", "01", "10"} {
+		if whole, parts := m.Score(features(s)), m.Score(features(s[:1]))+m.Score(features(s[1:])); (whole > parts) != (s[0] == s[1]) {
+			t.Errorf("%s scores %d whole and %d in parts", s, whole, parts)
+		}
+	}
+	if score := m.Score(features("unseen")); score != 0 {
+		t.Errorf("an unseen feature scores %d", score)
+	}
+}

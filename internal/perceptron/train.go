@@ -34,20 +34,28 @@ type Options struct {
 // Train learns a model. It counts in integers, so the same examples and options
 // give the same bytes on every platform.
 func Train(ctx context.Context, labels []string, examples []Example, opt Options) (*Model, error) {
-	if len(labels) == 0 || len(examples) == 0 {
-		return nil, fault.Invalidf("there is nothing to learn from; give files that hold annotated sentences")
-	}
 	if len(labels) > MaxClasses {
 		return nil, fault.Invalidf("the training data has %d different tags, and a model can have %d; check that the right column holds the tags",
 			len(labels), MaxClasses)
 	}
-	t := newTrainer(len(labels), examples, opt)
+	t := newTrainer(len(labels), opt)
+	for _, e := range examples {
+		t.examples = append(t.examples, []numbered{{features: t.number(e.Features), class: e.Class}})
+	}
+	t.learn = t.learnClass
+	return t.train(ctx, labels)
+}
+
+func (t *trainer) train(ctx context.Context, labels []string) (*Model, error) {
+	if len(t.examples) == 0 || len(labels) == 0 {
+		return nil, fault.Invalidf("there is nothing to learn from; give files that hold annotated sentences")
+	}
 	if err := t.run(ctx); err != nil {
 		return nil, err
 	}
 	ranked := t.ranked()
-	if opt.MaxFeatures > 0 && len(ranked) > opt.MaxFeatures {
-		t.keepOnly(ranked[:opt.MaxFeatures])
+	if t.MaxFeatures > 0 && len(ranked) > t.MaxFeatures {
+		t.keepOnly(ranked[:t.MaxFeatures])
 		if err := t.run(ctx); err != nil {
 			return nil, err
 		}
@@ -56,9 +64,11 @@ func Train(ctx context.Context, labels []string, examples []Example, opt Options
 	return t.model(slices.Clone(labels), ranked), nil
 }
 
+// numbered is an Example, or an Edge whose class is 1 if it is gold.
 type numbered struct {
 	features []int32 // indices into trainer.rows
 	class    int
+	from, to int32
 }
 
 // row is a feature's weights, which are made at its first update.
@@ -73,51 +83,47 @@ type row struct {
 
 type trainer struct {
 	Options
-	classes  int
-	examples []numbered
+	examples [][]numbered
+	learn    func([]numbered)
+	numbers  map[Feature]int32
 	rows     []row
 	step     int64
+	random   *rand.Rand
+	scores   []int32 // one for each class
+	shown    []int32
 }
 
-func newTrainer(classes int, examples []Example, opt Options) *trainer {
-	t := &trainer{Options: opt, classes: classes, examples: make([]numbered, len(examples))}
-	numbers := map[Feature]int32{}
-	for i, e := range examples {
-		features := make([]int32, len(e.Features))
-		for j, f := range e.Features {
-			n, ok := numbers[f]
-			if !ok {
-				n = int32(len(t.rows))
-				numbers[f] = n
-				t.rows = append(t.rows, row{feature: f})
-			}
-			t.rows[n].count++
-			features[j] = n
+func newTrainer(classes int, opt Options) *trainer {
+	return &trainer{Options: opt, numbers: map[Feature]int32{}, scores: make([]int32, classes)}
+}
+
+func (t *trainer) number(features []Feature) []int32 {
+	numbers := make([]int32, len(features))
+	for i, f := range features {
+		n, ok := t.numbers[f]
+		if !ok {
+			n = int32(len(t.rows))
+			t.numbers[f] = n
+			t.rows = append(t.rows, row{feature: f})
 		}
-		t.examples[i] = numbered{features, e.Class}
+		t.rows[n].count++
+		numbers[i] = n
 	}
-	return t
+	return numbers
 }
 
 func (t *trainer) run(ctx context.Context) error {
 	task := progress.Start(ctx, t.Label, int64(t.Epochs), progress.Items)
 	defer task.Done()
-	random := rand.New(rand.NewPCG(t.Seed, 0))
-	scores := make([]int32, t.classes)
-	var shown []int32
+	t.random = rand.New(rand.NewPCG(t.Seed, 0))
 	for range t.Epochs {
-		random.Shuffle(len(t.examples), func(i, j int) { t.examples[i], t.examples[j] = t.examples[j], t.examples[i] })
+		t.random.Shuffle(len(t.examples), func(i, j int) { t.examples[i], t.examples[j] = t.examples[j], t.examples[i] })
 		for _, e := range t.examples {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			shown = shown[:0]
-			for _, n := range e.features {
-				if int(random.Uint64()%100) >= t.Dropout {
-					shown = append(shown, n)
-				}
-			}
-			t.learn(shown, e.class, scores)
+			t.learn(e)
+			t.step++
 		}
 		task.Add(1)
 	}
@@ -129,27 +135,36 @@ func (t *trainer) run(ctx context.Context) error {
 	return nil
 }
 
-func (t *trainer) learn(features []int32, class int, scores []int32) {
-	clear(scores)
-	for _, n := range features {
+func (t *trainer) learnClass(example []numbered) {
+	e := example[0]
+	t.shown = t.shown[:0]
+	for _, n := range e.features {
+		if int(t.random.Uint64()%100) >= t.Dropout {
+			t.shown = append(t.shown, n)
+		}
+	}
+	clear(t.scores)
+	for _, n := range t.shown {
 		for c, w := range t.rows[n].weights {
-			scores[c] += w
+			t.scores[c] += w
 		}
 	}
-	scores[class] -= int32(t.Margin) + 1
-	if rival := best(scores); rival != class {
-		for _, n := range features {
-			r := &t.rows[n]
-			if r.weights == nil {
-				r.weights, r.totals = make([]int32, t.classes), make([]int64, t.classes)
-			}
-			r.weights[class]++
-			r.weights[rival]--
-			r.totals[class] += t.step
-			r.totals[rival] -= t.step
+	t.scores[e.class] -= int32(t.Margin) + 1
+	if rival := best(t.scores); rival != e.class {
+		for _, n := range t.shown {
+			t.update(n, e.class, 1)
+			t.update(n, rival, -1)
 		}
 	}
-	t.step++
+}
+
+func (t *trainer) update(feature int32, class int, by int32) {
+	r := &t.rows[feature]
+	if r.weights == nil {
+		r.weights, r.totals = make([]int32, len(t.scores)), make([]int64, len(t.scores))
+	}
+	r.weights[class] += by
+	r.totals[class] += int64(by) * t.step
 }
 
 // keepOnly forgets what was learnt and drops every other feature.
@@ -158,9 +173,10 @@ func (t *trainer) keepOnly(rows []int32) {
 	for _, n := range rows {
 		kept[n] = true
 	}
-	for i := range t.examples {
-		e := &t.examples[i]
-		e.features = slices.DeleteFunc(e.features, func(n int32) bool { return !kept[n] })
+	for _, e := range t.examples {
+		for i := range e {
+			e[i].features = slices.DeleteFunc(e[i].features, func(n int32) bool { return !kept[n] })
+		}
 	}
 	for i := range t.rows {
 		t.rows[i].weights, t.rows[i].totals = nil, nil
