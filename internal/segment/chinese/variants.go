@@ -1,0 +1,81 @@
+package chinese
+
+// standard returns the form that Taiwan prefers of a character with variants.
+// Both 臺 and 台 are current there; the commoner one stands for both.
+func standard(r rune) rune {
+	switch r {
+	case '裏':
+		return '裡'
+	case '着':
+		return '著'
+	case '爲':
+		return '為'
+	case '臺':
+		return '台'
+	case '衆':
+		return '眾'
+	case '羣':
+		return '群'
+	case '峯':
+		return '峰'
+	case '牀':
+		return '床'
+	case '啓':
+		return '啟'
+	case '麪':
+		return '麵'
+	case '綫':
+		return '線'
+	case '僞':
+		return '偽'
+	case '擡':
+		return '抬'
+	case '覈':
+		return '核'
+	case '竈':
+		return '灶'
+	case '鉢':
+		return '缽'
+	case '鍼':
+		return '針'
+	case '嫺':
+		return '嫻'
+	case '繮':
+		return '韁'
+	case '糉':
+		return '粽'
+	case '皁':
+		return '皂'
+	case '蔘':
+		return '參'
+	case '柺':
+		return '拐'
+	case '喫':
+		return '吃'
+	case '纔':
+		return '才'
+	case '祕':
+		return '秘'
+	case '脣':
+		return '唇'
+	case '癡':
+		return '痴'
+	case '汙':
+		return '污'
+	case '説':
+		return '說'
+	case '衞':
+		return '衛'
+	case '鷄':
+		return '雞'
+	case '温':
+		return '溫'
+	case '户':
+		return '戶'
+	case '鈎':
+		return '鉤'
+	case '敍':
+		return '敘'
+	}
+	return r
+}
