@@ -15,7 +15,7 @@ func miniature(t *testing.T) *wordnet.Index {
 	t.Helper()
 	l := wordnet.Lexicon{Info: wordnet.Info{ID: "mini", Lang: text.English}}
 	for pos, lemmas := range []string{
-		wordnet.Noun:      "us,u,new,New York,attorney general,e-mail,ice cream,bacillus,Adam's apple,saw",
+		wordnet.Noun:      "us,u,new,New York,attorney general,e-mail,ice cream,bacillus,athlete's foot,saw",
 		wordnet.Verb:      "give up,go to,be on,see,saw,find,found",
 		wordnet.Adjective: "well-known,a few",
 		wordnet.Adverb:    "in it",
@@ -66,6 +66,7 @@ func TestTagsAndLemmasWithAndWithoutAWordnet(t *testing.T) {
 			"They didn’t want to found cities 😀":   "They/PRON/they did/AUX/do n’t/PART/not want/VERB to/PART found/VERB cities/NOUN/city 😀/SYM",
 			"He's been hoping that Paris stopped":  "He/PRON/he 's/AUX/have been/AUX/be hoping/VERB/hope that/SCONJ Paris/PROPN stopped/VERB/stop",
 			"The news of wolves overtook children": "The/DET/the news/NOUN of/ADP wolves/NOUN/wolf overtook/VERB/overtake children/NOUN/child",
+			"We ﬁnd a cafe\u0301":                  "We/PRON/we ﬁnd/VERB/find a/DET cafe\u0301/NOUN/café",
 			"Two glasses of Ελλάδα":                "Two/NUM/two glasses/NOUN/glass of/ADP Ελλάδα/X",
 		} {
 			if got := show(in, a.Analyse(in).Tokens); got != want {
@@ -80,7 +81,7 @@ func TestMultiwords(t *testing.T) {
 	for in, want := range map[string]string{
 		"Two attorneys general in New York gave up.":    "attorneys general=attorney general/NOUN New York=new york/PROPN gave up=give up/VERB",
 		"A well-known man likes ice-cream.":             "well-known=well-known/ADJ ice-cream=ice cream/NOUN",
-		"His Adam’s apple moved.":                       "Adam’s apple=adam's apple/NOUN",
+		"He has athlete’s foot.":                        "athlete’s foot=athlete's foot/NOUN",
 		"We go to the shop, and the cat is on the mat.": "",
 		"We use gradient descent on the data.":          "gradient descent=gradient descent/NOUN",
 		"It turned to ice, cream did not.":              "",

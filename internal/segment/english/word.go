@@ -5,16 +5,17 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"yuyi/internal/perceptron"
 	"yuyi/internal/text"
-	"yuyi/internal/wordnet"
 )
 
 // word is a token under analysis.
 type word struct {
 	text.Span
 	form    string
-	lower   string // with plain quotes and hyphens
+	lower   string // with plain quotes and hyphens, and no ligatures or wide letters
 	lemma   string
 	hash    uint64 // of lower
 	shape   uint64 // runs of character classes: "Xx" for Paris, "d.d" for 3.14
@@ -33,7 +34,7 @@ const (
 	upperCase
 )
 
-var plainMarks = strings.NewReplacer("’", "'", "‘", "'", "“", `"`, "”", `"`, "‐", "-", "‑", "-", "\u00AD", "", "—", "--", "–", "-", "…", "...")
+var plainMarks = strings.NewReplacer("’", "'", "‘", "'", "“", `"`, "”", `"`, "‐", "-", "\u00AD", "", "—", "--", "–", "-")
 
 func wordsOf(s string, spans []text.Span) []word {
 	words := make([]word, len(spans))
@@ -75,7 +76,7 @@ func (w *word) read(form string) {
 	}
 	switch {
 	case !ascii:
-		w.lower = plainMarks.Replace(foldKey(form))
+		w.lower = plainMarks.Replace(strings.ToLower(norm.NFKC.String(form)))
 		w.allowed = allowedByScript(form, w.lower)
 	case capitals > 0:
 		w.lower = strings.ToLower(form)
@@ -84,9 +85,6 @@ func (w *word) read(form string) {
 	}
 	w.hash = perceptron.Hash(w.lower)
 }
-
-// foldKey is wordnet.Key for one word, whose underscores are its own.
-func foldKey(form string) string { return strings.ReplaceAll(wordnet.Key(form), " ", "_") }
 
 func classOf(r rune) byte {
 	switch {
