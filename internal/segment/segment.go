@@ -1,0 +1,59 @@
+// Package segment turns English and Chinese text into sentences, and sentences
+// into words with their lemmas and parts of speech. Each word of a mixed
+// sentence goes to its own language's analyser.
+package segment
+
+import (
+	"cmp"
+	"strings"
+	"sync"
+
+	"yuyi/internal/segment/chinese"
+	"yuyi/internal/segment/english"
+	"yuyi/internal/text"
+)
+
+// Options say how to get each language's analyser. A function is called at
+// most once, when the first word of its language is met.
+type Options struct {
+	English func() (*english.Analyser, error)
+	Chinese func() (*chinese.Analyser, error)
+	Lang    text.Lang // of every sentence; "" takes each one's from its script
+}
+
+// Segmenter analyses sentences. It is safe for concurrent use.
+type Segmenter struct {
+	english func() (*english.Analyser, error)
+	chinese func() (*chinese.Analyser, error)
+	lang    text.Lang
+}
+
+// New returns a segmenter. It loads nothing.
+func New(o Options) *Segmenter {
+	return &Segmenter{sync.OnceValues(o.English), sync.OnceValues(o.Chinese), o.Lang}
+}
+
+// langOf takes a sentence with no letters for Chinese only if it has Chinese marks.
+func (s *Segmenter) langOf(sentence string) text.Lang {
+	lang := cmp.Or(s.lang, text.LangOf(sentence))
+	if lang == "" && strings.ContainsFunc(sentence, isWide) {
+		return text.Chinese
+	}
+	return cmp.Or(lang, text.English)
+}
+
+// Analyse finds a sentence's tokens, with their lemmas and tags, and its multiwords.
+func (s *Segmenter) Analyse(sentence string) (text.Sentence, error) {
+	if s.langOf(sentence) == text.Chinese {
+		zh, err := s.chinese()
+		if err != nil {
+			return text.Sentence{}, err
+		}
+		return s.withEnglish(text.Sentence{Text: sentence, Lang: text.Chinese, Tokens: zh.Analyse(sentence)})
+	}
+	en, err := s.english()
+	if err != nil {
+		return text.Sentence{}, err
+	}
+	return s.withChinese(en.Analyse(sentence))
+}
