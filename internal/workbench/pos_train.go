@@ -1,0 +1,167 @@
+package workbench
+
+import (
+	"context"
+	"iter"
+	"os"
+	"slices"
+	"strings"
+
+	"yuyi/internal/corpus/conllu"
+	"yuyi/internal/corpus/semcor"
+	"yuyi/internal/fault"
+	"yuyi/internal/progress"
+	"yuyi/internal/segment"
+	"yuyi/internal/segment/english"
+	"yuyi/internal/text"
+)
+
+// TrainPOSRequest is the request of TrainPOS.
+type TrainPOSRequest struct {
+	Files   []text.Source `json:"files" arg:"FILE" required:"true" doc:"CoNLL-U files, or SemCor as a tar archive or a folder"`
+	Raw     []text.Source "json:\"raw\" doc:\"also learn how words are used from the plain text in `FILE`\""
+	Wordnet string        "json:\"wordnet\" doc:\"learn from SemCor which matches of this wordnet's multiwords are real: its `ID`\""
+	Seed    uint64        "json:\"seed\" default:\"1\" doc:\"`SEED` of the order of examples\""
+	Output  string        "json:\"output\" required:\"true\" doc:\"the `FILE` to write the model to\""
+}
+
+// TrainedPOS is the result of TrainPOS. The scores are of multiwords in the
+// held-out documents, and are missing if there are none.
+type TrainedPOS struct {
+	Output           string   `json:"output"`
+	Sentences        int      `json:"sentences"`
+	Seed             uint64   `json:"seed"`
+	Multiwords       int      `json:"held_out_multiwords"`
+	Precision        *float64 `json:"precision"`
+	Recall           *float64 `json:"recall"`
+	LongestPrecision *float64 `json:"longest_match_precision"`
+	LongestRecall    *float64 `json:"longest_match_recall"`
+}
+
+// TrainPOS trains the English model of tags, lemmas and multiwords.
+var TrainPOS = Op[TrainPOSRequest, TrainedPOS]{
+	Name: "train pos", Summary: "Train the English model of tags, lemmas and multiwords", Access: LocalOnly, Run: (*Workbench).trainPOS,
+	Help: `Use the model with --pos-model. The same files and seed give the same bytes.
+With --wordnet, every tenth SemCor document is held out, to score multiwords.
+Chinese tags are trained by 'yuyi train segmenter'.`,
+}
+
+func (w *Workbench) trainPOS(ctx context.Context, r TrainPOSRequest) (TrainedPOS, error) {
+	result := TrainedPOS{Output: r.Output, Seed: r.Seed}
+	if err := checkPOSOutput(r); err != nil {
+		return result, err
+	}
+	corpus, err := readPOSCorpus(r.Files)
+	if err != nil {
+		return result, err
+	}
+	corpus.Raw = rawSentences(ctx, r.Raw)
+	var heldOut []semcor.Document
+	if r.Wordnet != "" {
+		if corpus.Wordnet, err = indexOf(w.wordnet(ctx, r.Wordnet)); err != nil {
+			return result, err
+		}
+		for i := 9; i < len(corpus.SemCor); i += 9 {
+			heldOut = append(heldOut, corpus.SemCor[i])
+			corpus.SemCor = slices.Delete(corpus.SemCor, i, i+1)
+		}
+	}
+	model, err := english.Train(ctx, corpus, r.Seed)
+	if err != nil {
+		return result, err
+	}
+	result.Sentences = len(corpus.Treebank)
+	for _, doc := range corpus.SemCor {
+		result.Sentences += len(doc.Sentences)
+	}
+	if chosen, longest := english.New(model, corpus.Wordnet).ScoreMultiwords(heldOut); chosen.Gold > 0 {
+		result.Multiwords, result.Precision, result.Recall = chosen.Gold, new(chosen.Precision()), new(chosen.Recall())
+		result.LongestPrecision, result.LongestRecall = new(longest.Precision()), new(longest.Recall())
+	}
+	return result, model.WriteFile(r.Output)
+}
+
+func checkPOSOutput(r TrainPOSRequest) error {
+	existing, err := os.Stat(r.Output)
+	if err != nil {
+		return nil //nolint:nilerr // a new file overwrites nothing
+	}
+	if !existing.Mode().IsRegular() {
+		return fault.Invalidf("--output %s is not a file; name one such as english.yuyi", r.Output)
+	}
+	for _, src := range slices.Concat(r.Files, r.Raw) {
+		if info, err := os.Stat(src.Name); err == nil && os.SameFile(info, existing) {
+			return fault.Invalidf("--output %s would overwrite an input; choose another name", r.Output)
+		}
+	}
+	return nil
+}
+
+func readPOSCorpus(files []text.Source) (corpus english.Corpus, err error) {
+	for _, src := range files {
+		if semcor.Recognises(src) {
+			docs, err := semcor.Read(src)
+			if err != nil {
+				return corpus, err
+			}
+			corpus.SemCor = append(corpus.SemCor, docs...)
+			continue
+		}
+		sentences, err := readTreebank(src)
+		if err != nil {
+			return corpus, err
+		}
+		corpus.Treebank = append(corpus.Treebank, sentences...)
+	}
+	return corpus, nil
+}
+
+// readTreebank reads English CoNLL-U in which every word has a UPOS tag.
+func readTreebank(src text.Source) (sentences []conllu.Sentence, err error) {
+	chinese := 0
+	for s, err := range conllu.Read(src) {
+		if err != nil {
+			return nil, err
+		}
+		for _, t := range s.Tokens {
+			if !english.IsUPOS(t.UPOS) {
+				return nil, src.Errorf(t.Line, "the fourth column holds %q, which is not a UPOS tag; give each word one, such as NOUN or VERB", t.UPOS)
+			}
+		}
+		if text.LangOf(s.Text) == text.Chinese {
+			chinese++
+		}
+		sentences = append(sentences, s)
+	}
+	switch {
+	case len(sentences) == 0:
+		return nil, fault.Invalidf("%s holds no sentences; name a CoNLL-U file", src.Name)
+	case 2*chinese > len(sentences):
+		return nil, fault.Invalidf("%s is Chinese with UPOS tags, and yuyi gives Chinese CKIP's tags; use a file of words such as 茶(Na)", src.Name)
+	}
+	return sentences, nil
+}
+
+// rawSentences leaves out lines of markup, such as the <doc> lines of a Wikipedia extract.
+func rawSentences(ctx context.Context, sources []text.Source) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		task := progress.Start(ctx, "Raw text", -1, progress.Items)
+		defer task.Done()
+		for _, src := range sources {
+			for line, err := range src.Lines() {
+				if err != nil {
+					yield("", err)
+					return
+				}
+				if strings.HasPrefix(line.Text, "<") {
+					continue
+				}
+				for piece, err := range segment.Sentences(strings.NewReader(line.Text), segment.Break) {
+					if task.Add(1); !yield(piece.Text, err) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
