@@ -35,9 +35,9 @@ type Analyser struct {
 
 type scratch struct {
 	clause
-	tokens []text.Token
-	words  []word
-	users  []int // the tokens that are the user's words, in order
+	spans []text.Span
+	words []word
+	users []int // the places of the user's words among the tokens, in order
 }
 
 // New returns an analyser.
@@ -68,20 +68,19 @@ func (a *Analyser) Close() error { return a.lexicon.file.Close() }
 func (a *Analyser) Analyse(s string) []text.Token {
 	b := a.scratch.Get().(*scratch)
 	defer a.scratch.Put(b)
-	b.tokens, b.users = b.tokens[:0], b.users[:0]
+	b.spans = b.spans[:0]
 	converted, done := a.lexicon.traditional(s), 0
-	add := func(span text.Span) { b.tokens = append(b.tokens, text.Token{Span: span}) }
+	add := func(span text.Span) { b.spans = append(b.spans, span) }
 	cutUpTo := func(end int) {
 		b.scan(converted, text.Span{Start: done, End: end}, func() { b.cut(a.model.words, add) }, add)
 	}
-	for _, t := range a.user.find(s, converted) {
-		cutUpTo(t.Start)
-		b.users, b.tokens, done = append(b.users, len(b.tokens)), append(b.tokens, t), t.End
+	for _, span := range a.user.find(s, converted) {
+		cutUpTo(span.Start)
+		add(span)
+		done = span.End
 	}
 	cutUpTo(len(s))
-	tokens := slices.Clone(b.tokens)
-	a.tag(b, converted, tokens)
-	return tokens
+	return a.tag(b, s, converted, b.spans)
 }
 
 // Tag returns a token with a tag and a lemma for each span. The spans are the
@@ -89,24 +88,31 @@ func (a *Analyser) Analyse(s string) []text.Token {
 func (a *Analyser) Tag(s string, spans []text.Span) []text.Token {
 	b := a.scratch.Get().(*scratch)
 	defer a.scratch.Put(b)
+	return a.tag(b, s, a.lexicon.traditional(s), spans)
+}
+
+func (a *Analyser) tag(b *scratch, s, converted string, spans []text.Span) []text.Token {
 	b.users = b.users[:0]
-	converted, tokens := a.lexicon.traditional(s), make([]text.Token, len(spans))
+	tokens := make([]text.Token, len(spans))
 	for i, span := range spans {
 		tokens[i].Span = span
 		if tag, ok := a.user.tag(span.Of(s), span.Of(converted)); ok {
 			tokens[i].POS, b.users = tag, append(b.users, i)
 		}
 	}
-	a.tag(b, converted, tokens)
+	for done := 0; done < len(tokens); done += maxStretch {
+		stretch := tokens[done:min(done+maxStretch, len(tokens))]
+		b.words = a.lexicon.prepare(b.words[:0], converted, stretch, func(i int) bool {
+			_, found := slices.BinarySearch(b.users, done+i)
+			return found
+		})
+		a.predict(b, stretch)
+	}
 	return tokens
 }
 
-// tag completes the tokens. One that has a tag keeps it.
-func (a *Analyser) tag(b *scratch, converted string, tokens []text.Token) {
-	b.words = a.lexicon.prepare(b.words[:0], converted, tokens, func(i int) bool {
-		_, found := slices.BinarySearch(b.users, i)
-		return found
-	})
+// predict tags the tokens that b.words describes. One that has a tag keeps it.
+func (a *Analyser) predict(b *scratch, tokens []text.Token) {
 	for i := range b.words {
 		w := &b.words[i]
 		switch {

@@ -188,6 +188,15 @@ func TestEveryCharacterIsInOneToken(t *testing.T) {
 	})
 }
 
+func TestTextLongerThanAStretch(t *testing.T) {
+	s := strings.Repeat("我們喜歡音樂", maxStretch) + "AI"
+	tokens := analyser(t, Options{UserWords: []Entry{{Word: "AI"}}}).Analyse(s)
+	if strings.ReplaceAll(show(tokens, lemma), " ", "") != s || tokens[len(tokens)-1].Lang != text.Chinese ||
+		slices.ContainsFunc(tokens, func(t text.Token) bool { return t.POS == "" }) {
+		t.Error("a token is lost, untagged or in the wrong language")
+	}
+}
+
 func TestConcurrentUse(t *testing.T) {
 	a := analyser(t, Options{})
 	s := strings.Repeat("他的头发很干净，我們家有三個人", 20) + strings.Repeat("九", 100)

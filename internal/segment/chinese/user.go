@@ -61,6 +61,9 @@ func newUserWords(entries []Entry, x *lexicon) userWords {
 }
 
 func (u userWords) tag(form, converted string) (tag string, found bool) {
+	if len(u) == 0 {
+		return "", false
+	}
 	w := u[extend(emptyKey, form)]
 	if !w.isWord {
 		w = u[extend(emptyKey, converted)]
@@ -70,30 +73,28 @@ func (u userWords) tag(form, converted string) (tag string, found bool) {
 
 // find returns the user's words in s, leftmost first and then longest. A word
 // starts and ends at an atom's edge, so AI is not found in FAIL.
-func (u userWords) find(s, converted string) (tokens []text.Token) {
+func (u userWords) find(s, converted string) (spans []text.Span) {
 	if len(u) == 0 {
 		return nil
 	}
 	differs := s != converted
 	for at := 0; at < len(s); {
-		size, tag := u.longest(converted[at:], converted[at:])
+		size := u.longest(converted[at:], converted[at:])
 		if differs {
-			if n, t := u.longest(s[at:], converted[at:]); n > size {
-				size, tag = n, t
-			}
+			size = max(size, u.longest(s[at:], converted[at:]))
 		}
 		if size > 0 {
-			tokens = append(tokens, text.Token{Start: at, End: at + size, POS: tag})
+			spans = append(spans, text.Span{Start: at, End: at + size})
 		} else {
 			_, size = nextAtom(converted[at:])
 		}
 		at += size
 	}
-	return tokens
+	return spans
 }
 
 // longest measures the longest word that s begins with. Atoms are those of converted.
-func (u userWords) longest(s, converted string) (size int, tag string) {
+func (u userWords) longest(s, converted string) (size int) {
 	for at, key := 0, emptyKey; at < len(s); {
 		_, n := nextAtom(converted[at:])
 		key, at = extend(key, s[at:at+n]), at+n
@@ -102,8 +103,8 @@ func (u userWords) longest(s, converted string) (size int, tag string) {
 			break
 		}
 		if w.isWord {
-			size, tag = at, w.tag
+			size = at
 		}
 	}
-	return size, tag
+	return size
 }

@@ -16,6 +16,9 @@ const (
 	maxWord = 32
 	// padding is how many empty atoms stand at each end of a clause.
 	padding = 2
+	// maxStretch is the most atoms that are cut, or tokens that are tagged, at one
+	// time. It bounds the working memory for text with no punctuation.
+	maxStretch = 4096
 )
 
 // atom is a character or a number, within a clause.
@@ -179,6 +182,9 @@ func (c *clause) scan(s string, part text.Span, onClause func(), onOther func(te
 	for at := part.Start; at < part.End; {
 		k, size := nextAtom(s[at:part.End])
 		if k.joins() {
+			if len(c.atoms) >= maxStretch {
+				flush(at)
+			}
 			c.add(k, s[at:at+size], at)
 		} else {
 			flush(at)
