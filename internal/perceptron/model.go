@@ -46,32 +46,39 @@ func (m *Model) Labels() []string { return m.labels }
 
 // Predict returns the class with the highest score; the first of equals.
 func (m *Model) Predict(features []Feature) int {
-	if n := len(m.labels); n <= 64 { // clearing the larger array would cost as much as several features
-		var scores [64]int32
-		m.Add(scores[:n], features)
-		return best(scores[:n])
+	if len(features) > maxLaneRows {
+		var scores [MaxClasses]int32
+		m.Add(scores[:len(m.labels)], features)
+		return best(scores[:len(m.labels)])
 	}
-	var scores [MaxClasses]int32
-	m.Add(scores[:len(m.labels)], features)
-	return best(scores[:len(m.labels)])
+	var sums rowSums
+	m.sum(&sums, features)
+	return best(sums[:len(m.labels)])
 }
 
 // Add adds the features' weights to scores, which has one element for each class.
 func (m *Model) Add(scores []int32, features []Feature) {
-	var offsets [maxLaneRows]uint32
+	var sums rowSums
 	for len(features) > 0 {
-		batch := features[:min(len(features), maxLaneRows)]
-		features = features[len(batch):]
-		n := 0
-		for _, f := range batch {
-			row, found := m.find(f)
-			offsets[n%maxLaneRows] = row * uint32(len(scores))
-			n += found
+		n := min(len(features), maxLaneRows)
+		zero := int32(m.sum(&sums, features[:n])) * zeroWeight
+		for class, sum := range sums[:len(scores)] {
+			scores[class] += int32(sum) - zero
 		}
-		if n > 0 {
-			m.addRows(scores, offsets[:n])
-		}
+		features = features[n:]
 	}
+}
+
+// sum adds up the stored bytes of at most maxLaneRows features, and returns how many it knew.
+func (m *Model) sum(sums *rowSums, features []Feature) (n int) {
+	var offsets [maxLaneRows]uint32
+	for _, f := range features {
+		row, found := m.find(f)
+		offsets[n%maxLaneRows] = row * uint32(len(m.labels))
+		n += found
+	}
+	sumRows(sums, len(m.labels), m.weights, offsets[:n])
+	return n
 }
 
 // find compares a bucket's four checks at once. It gives 1 or 0 in place of a
@@ -83,26 +90,7 @@ func (m *Model) find(f Feature) (row uint32, found int) {
 	return row, int((uint64(row) - uint64(bucket[1])) >> 63)
 }
 
-// addRows sums eight classes at a time, as two words of four 16-bit lanes.
-func (m *Model) addRows(scores []int32, offsets []uint32) {
-	zero := int32(len(offsets)) * zeroWeight
-	for class := 0; class < len(scores); class += 8 {
-		var even, odd uint64
-		weights := m.weights[class:]
-		for _, offset := range offsets {
-			w := le.Uint64(weights[offset : uint64(offset)+8])
-			even += w & (lanes * 0xFF)
-			odd += w >> 8 & (lanes * 0xFF)
-		}
-		eight := scores[class:min(class+8, len(scores))]
-		for i := range eight {
-			eight[i] += int32(uint16(even)) - zero
-			even, odd = odd, even>>16
-		}
-	}
-}
-
-func best(scores []int32) int {
+func best[T int32 | uint16](scores []T) int {
 	top := int64(-1 << 63)
 	for class, score := range scores {
 		top = max(top, int64(score)*MaxClasses-int64(class))

@@ -18,7 +18,7 @@ type Edge struct {
 // its gold one. A lattice lists its edges in order of To, and its paths lead
 // from node 0 to the last node. A rival path must lose by the margin for each
 // edge that it adds or misses; counting only the first would favour long edges.
-func TrainPaths(ctx context.Context, lattices iter.Seq[[]Edge], opt Options) (*Model, error) {
+func TrainPaths(ctx context.Context, lattices iter.Seq[[]Edge], opt Options) (*EdgeModel, error) {
 	t := &pathTrainer{trainer: newTrainer(1, opt)}
 	for lattice := range lattices {
 		edges := make([]numbered, len(lattice))
@@ -33,16 +33,22 @@ func TrainPaths(ctx context.Context, lattices iter.Seq[[]Edge], opt Options) (*M
 		}
 	}
 	t.learn = t.learnPath
-	return t.train(ctx, []string{"edge"})
-}
-
-// Score is the sum of the features' weights in a model made by TrainPaths.
-func (m *Model) Score(features []Feature) (sum int32) {
-	for _, f := range features {
-		row, found := m.find(f)
-		sum += (int32(m.weights[row]) - zeroWeight) * int32(found)
+	if err := t.run(ctx); err != nil {
+		return nil, err
 	}
-	return sum
+	ranked := t.ranked()
+	buckets := 2*len(ranked) + 1
+	if t.MaxFeatures > 0 {
+		buckets = min(buckets, t.MaxFeatures)
+	}
+	// The second run learns to do without the features that found no room.
+	_, kept := t.edgeModel(buckets, ranked)
+	t.keepOnly(kept)
+	if err := t.run(ctx); err != nil {
+		return nil, err
+	}
+	m, _ := t.edgeModel(buckets, t.ranked())
+	return m, nil
 }
 
 type pathTrainer struct {

@@ -101,6 +101,15 @@ func TestAddEqualsPlainLoop(t *testing.T) {
 				}
 			}
 		}
+		var fast, plain rowSums
+		offsets := []uint32{0, uint32(len(m.weights) - 8 - len(labels))}
+		if len(labels) > 1 { // one class learns no rows
+			sumRows(&fast, len(labels), m.weights, offsets)
+			sumRowsInWords(&plain, len(labels), m.weights, offsets)
+		}
+		if !slices.Equal(fast[:len(labels)], plain[:len(labels)]) {
+			t.Fatalf("sums %v, want %v", fast, plain)
+		}
 		if !slices.Equal(got, want) || m.Predict(features) != slices.Index(want, slices.Max(want)) {
 			t.Fatalf("scores %v, want %v", got, want)
 		}

@@ -27,7 +27,8 @@ type Options struct {
 	// so that weak features learn what strong ones would explain away.
 	Dropout int
 	// MaxFeatures bounds the model, whose size is 6 + len(labels) bytes a
-	// feature. Training is repeated on the most useful features. 0 keeps all.
+	// feature, or 4 for an EdgeModel. Training is repeated on the most useful
+	// features. 0 keeps all.
 	MaxFeatures int
 }
 
@@ -43,13 +44,6 @@ func Train(ctx context.Context, labels []string, examples []Example, opt Options
 		t.examples = append(t.examples, []numbered{{features: t.number(e.Features), class: e.Class}})
 	}
 	t.learn = t.learnClass
-	return t.train(ctx, labels)
-}
-
-func (t *trainer) train(ctx context.Context, labels []string) (*Model, error) {
-	if len(t.examples) == 0 || len(labels) == 0 {
-		return nil, fault.Invalidf("there is nothing to learn from; give files that hold annotated sentences")
-	}
 	if err := t.run(ctx); err != nil {
 		return nil, err
 	}
@@ -113,6 +107,9 @@ func (t *trainer) number(features []Feature) []int32 {
 }
 
 func (t *trainer) run(ctx context.Context) error {
+	if len(t.examples) == 0 || len(t.scores) == 0 {
+		return fault.Invalidf("there is nothing to learn from; give files that hold annotated sentences")
+	}
 	task := progress.Start(ctx, t.Label, int64(t.Epochs), progress.Items)
 	defer task.Done()
 	t.random = rand.New(rand.NewPCG(t.Seed, 0))

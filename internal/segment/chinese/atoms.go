@@ -32,6 +32,9 @@ func nextAtom(s string) (k kind, size int) {
 	r, size := utf8.DecodeRuneInString(s)
 	switch {
 	case isCommonHan(r) && !isNumeral(r):
+		if len(s) == size || 0xE4 <= s[size] && s[size] <= 0xE9 { // the usual case: another character follows
+			return han, size
+		}
 		k = han
 	case r == '，' || r == '。' || r == '、':
 		k = mark

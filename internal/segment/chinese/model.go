@@ -9,7 +9,7 @@ import (
 	"yuyi/internal/perceptron"
 )
 
-// A model file holds two perceptrons, under the prefixes "words" and "tags".
+// A model file holds two perceptrons, under the names "words" and "tags".
 // Change the version with any feature, and with what a lexicon tells of a word.
 var modelFormat = pack.Format{Kind: "segmenter", Version: 1, Remedy: "make one with 'yuyi train segmenter'"}
 
@@ -20,7 +20,8 @@ var shipped = sync.OnceValues(func() (*Model, error) { return ParseModel("the bu
 
 // Model is the learnt weights for cutting and tagging.
 type Model struct {
-	words, tags *perceptron.Model
+	words *perceptron.EdgeModel
+	tags  *perceptron.Model
 }
 
 // ParseModel reads what Write wrote, and keeps data. The name is for messages.
@@ -30,7 +31,7 @@ func ParseModel(name string, data []byte) (*Model, error) {
 		return nil, err
 	}
 	m := &Model{}
-	if m.words, err = perceptron.Load(f, "words"); err != nil {
+	if m.words, err = perceptron.LoadEdges(f, "words"); err != nil {
 		return nil, err
 	}
 	if m.tags, err = perceptron.Load(f, "tags"); err != nil {
@@ -41,5 +42,5 @@ func ParseModel(name string, data []byte) (*Model, error) {
 
 // Write writes the model's file. The same model gives the same bytes.
 func (m *Model) Write(w io.Writer) error {
-	return pack.Write(w, modelFormat, append(m.words.Parts("words"), m.tags.Parts("tags")...)...)
+	return pack.Write(w, modelFormat, append(m.tags.Parts("tags"), m.words.Part("words"))...)
 }

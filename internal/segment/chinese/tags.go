@@ -28,7 +28,7 @@ func (x *lexicon) describe(s string, t *text.Token) (w word, k kind) {
 	var stemKey wordKey
 	for rest := form; rest != ""; {
 		atomKind, size := nextAtom(rest)
-		symbol := symbolOf(atomKind, rest[:size])
+		symbol := x.symbolOf(atomKind, rest[:size])
 		w.tail = x.char(rune(symbol))
 		if w.length == 0 {
 			w.first, w.head, k = symbol, w.tail, atomKind

@@ -19,10 +19,10 @@ type TrainOptions struct {
 }
 
 // The settings were chosen on held-out sentences of the Sinica Treebank. The
-// bounds on features keep a model's file near 3 MB.
+// bounds on features keep a model's file near 2 MB.
 var (
 	wordSettings = perceptron.Options{Label: "Learning words", Epochs: 10, Margin: 10, Dropout: 15, MaxFeatures: 130_000}
-	tagSettings  = perceptron.Options{Label: "Learning tags", Epochs: 8, Margin: 25, Dropout: 15, MaxFeatures: 45_000}
+	tagSettings  = perceptron.Options{Label: "Learning tags", Epochs: 8, Margin: 25, Dropout: 15, MaxFeatures: 28_000}
 )
 
 // Train learns from sentences that are cut into tokens. If none has a tag, the

@@ -50,7 +50,7 @@ func (c *clause) reset() { c.atoms = append(c.atoms[:0], make([]atom, padding)..
 func (c *clause) isEmpty() bool { return len(c.atoms) == padding }
 
 func (c *clause) add(k kind, s string, start int) {
-	a := atom{start: start, kind: k, symbol: symbolOf(k, s)}
+	a := atom{start: start, kind: k, symbol: c.symbolOf(k, s)}
 	a.char = c.char(rune(a.symbol))
 	if k == digits || len(s) != hanSize { // it is no part of a listed word
 		a.key, a.alone = 0, a.alone&^continues
@@ -70,7 +70,7 @@ const year = 'Y'
 
 // symbolOf is a character in its standard form. The treebank has few
 // digits, so they pass for a numeral of like size, unless they could be a year.
-func symbolOf(k kind, s string) uint64 {
+func (x *lexicon) symbolOf(k kind, s string) uint64 {
 	if k == digits {
 		switch n := utf8.RuneCountInString(s); {
 		case n <= 2:
@@ -81,7 +81,10 @@ func symbolOf(k kind, s string) uint64 {
 		return '百'
 	}
 	r, _ := utf8.DecodeRuneInString(s)
-	return uint64(standard(r))
+	if x.char(r).varies {
+		r = standard(r)
+	}
+	return uint64(r)
 }
 
 // close ends the clause at a byte offset, and looks up its strings.
@@ -138,7 +141,7 @@ func (a *atom) isPlace() bool {
 
 // cut yields the best sequence of words, by Viterbi's algorithm over spans. A
 // sequence scores the sum of its words and of the gaps between them.
-func (c *clause) cut(m *perceptron.Model, yield func(text.Span)) {
+func (c *clause) cut(m *perceptron.EdgeModel, yield func(text.Span)) {
 	last := len(c.atoms) - padding
 	c.nodes = append(c.nodes[:0], make([]node, padding+1)...)
 	for to := padding + 1; to <= last; to++ {
