@@ -1,0 +1,18 @@
+package cli
+
+import "yuyi/internal/workbench"
+
+func chineseCommands() []face {
+	return []face{
+		command[workbench.TrainSegmenterRequest, workbench.TrainedSegmenter]{
+			op: workbench.TrainSegmenter, render: record[workbench.TrainedSegmenter],
+			example: `  yuyi train segmenter sinica_treebank/parsed mine.txt --output segmenter.yuyi
+  yuyi segment essay.txt --segmenter segmenter.yuyi`,
+		},
+		command[workbench.EvalSegmentRequest, workbench.SegmentScores]{
+			op: workbench.EvalSegment, render: record[workbench.SegmentScores],
+			example: `  yuyi eval segment as_testing_gold.utf8
+  yuyi eval segment mine.conllu --model segmenter.yuyi --dict terms.txt --format json`,
+		},
+	}
+}
