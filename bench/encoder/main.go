@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"yuyi/internal/pack"
-	"yuyi/internal/progress"
 	"yuyi/internal/text"
 	"yuyi/internal/transformer"
 )
@@ -48,11 +47,11 @@ func run(model string, precision transformer.Precision, input, output string) er
 	}
 	defer encoder.Close()
 	last := []int{encoder.Depth()}
-	if _, err := encoder.Pool(ctx, passages[:min(8, len(passages))], last, progress.Silent{}); err != nil {
+	if _, err := encoder.Pool(ctx, passages[:min(8, len(passages))], last); err != nil {
 		return err
 	}
 	began := time.Now()
-	vectors, err := encoder.Pool(ctx, passages, last, progress.Silent{})
+	vectors, err := encoder.Pool(ctx, passages, last)
 	if err != nil {
 		return err
 	}

@@ -76,7 +76,7 @@ func Open(path string, format Format) (*File, error) {
 // Parse opens a container that is already in memory. The name is for messages.
 func Parse(name string, data []byte, format Format) (*File, error) {
 	f := &File{name: name, format: format, sections: map[string]*Section{}}
-	if len(data) >= len(magic) && !bytes.HasPrefix(data, []byte(magic)) {
+	if !bytes.HasPrefix([]byte(magic), data[:min(len(data), len(magic))]) {
 		return nil, fault.Errorf(fault.Damaged, "%s is not a yuyi %s file; %s", name, format.Kind, format.Remedy)
 	}
 	if len(data) < headerSize+trailerSize || !bytes.HasSuffix(data, []byte(magic)) {

@@ -19,10 +19,14 @@ const (
 	gap           = "  "
 )
 
+// Heading is a line of text across an aligned table, given as a row's only cell.
+type Heading string
+
 type aligned struct {
 	out     *bufio.Writer
 	style   Style
 	page    [][]string
+	heading map[int]string // by its place in the page
 	widths  []int
 	numeric []bool
 	started bool
@@ -30,39 +34,48 @@ type aligned struct {
 
 func newAligned(w io.Writer, style Style, columns []string) *aligned {
 	return &aligned{
-		out: bufio.NewWriter(w), style: style, page: [][]string{columns},
+		out: bufio.NewWriter(w), style: style, page: [][]string{columns}, heading: map[int]string{},
 		widths: make([]int, len(columns)), numeric: make([]bool, len(columns)),
 	}
 }
 
 func (a *aligned) Row(cells ...any) error {
+	if h, ok := cells[0].(Heading); ok {
+		a.heading[len(a.page)], cells = Printable(string(h)), nil
+	}
 	row := make([]string, len(cells))
 	for i, cell := range cells {
 		s, number := format(cell, 3)
 		row[i], a.numeric[i] = Printable(s), a.numeric[i] || number
 	}
 	if a.page = append(a.page, row); len(a.page) >= pageRows {
-		return a.Close()
+		return a.Flush()
 	}
 	return nil
 }
 
-// Close writes the rows that are waiting.
-func (a *aligned) Close() error {
+func (a *aligned) Close() error { return a.Flush() }
+
+func (a *aligned) Flush() error {
 	for _, row := range a.page {
 		for i, cell := range row {
 			a.widths[i] = max(a.widths[i], min(runewidth.StringWidth(cell), widestColumn))
 		}
 	}
-	for _, row := range a.page {
+	for i, row := range a.page {
 		line := a.line(row)
-		if !a.started && a.style.Bold {
+		heading, isHeading := a.heading[i]
+		if isHeading {
+			line = "\n" + heading
+		}
+		if (isHeading || !a.started) && a.style.Bold {
 			line = "\x1b[1m" + line + "\x1b[0m"
 		}
 		a.started = true
 		_, _ = a.out.WriteString(line + "\n") // Flush reports the error
 	}
 	a.page = a.page[:0]
+	clear(a.heading)
 	return a.out.Flush()
 }
 

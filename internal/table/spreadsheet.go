@@ -37,7 +37,9 @@ func (d *delimited) Row(cells ...any) error {
 	return d.out.Write(d.row)
 }
 
-func (d *delimited) Close() error {
+func (d *delimited) Close() error { return d.Flush() }
+
+func (d *delimited) Flush() error {
 	d.out.Flush()
 	return d.out.Error()
 }
@@ -46,7 +48,7 @@ func (d *delimited) Close() error {
 // it. Dashes and signed numbers are common tokens, harmless, and left alone.
 func isFormula(s string) bool {
 	s = strings.TrimLeftFunc(s, unicode.IsSpace)
-	if len(s) < 2 || !strings.Contains("=+-@", s[:1]) || strings.Trim(s, "-") == "" {
+	if len(s) < 2 || !strings.ContainsAny(s[:1], "=+-@") || strings.Trim(s, "-") == "" {
 		return false
 	}
 	_, err := strconv.ParseFloat(s, 64)
@@ -92,6 +94,9 @@ func (s *sheet) Row(cells ...any) error {
 	}
 	return s.stream.SetRow("A"+strconv.Itoa(s.rows), row)
 }
+
+// Flush does nothing: a workbook is written whole.
+func (s *sheet) Flush() error { return nil }
 
 func (s *sheet) Close() error {
 	err := s.stream.Flush()

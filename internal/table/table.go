@@ -35,6 +35,8 @@ type Style struct {
 // []string or nil for a missing value.
 type Writer interface {
 	Row(cells ...any) error
+	// Flush passes on the rows so far, where the format allows it.
+	Flush() error
 	Close() error
 }
 

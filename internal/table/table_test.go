@@ -56,7 +56,7 @@ func TestSpreadsheetKeepsTextAsText(t *testing.T) {
 	if want := [][]string{{"word", "p", "note"}, {"=1+1", "", "-5"}}; !reflect.DeepEqual(got, want) || formula != "" {
 		t.Errorf("rows %q, formula %q", got, formula)
 	}
-	for s, want := range map[string]bool{"-": false, "--": false, "+3.5": false, "-ing": true, "@a": true, " =A1": true, "-1+2": true, "-inf": true} {
+	for s, want := range map[string]bool{"-": false, "--": false, "+3.5": false, "-ing": true, "@a": true, "\t=A1": true, "-1+2": true, "-inf": true} {
 		if isFormula(s) != want {
 			t.Errorf("isFormula(%q) = %v", s, !want)
 		}

@@ -22,6 +22,7 @@ import (
 type Source struct {
 	Name     string // for messages; its extension tells compression and format
 	Encoding string // "" is UTF-8
+	Live     bool   // a pipe or a terminal, which may keep a reader waiting
 	Raw      func() (io.ReadCloser, error)
 }
 
@@ -132,6 +133,13 @@ func (s Source) Lines() iter.Seq2[Line, error] {
 			return
 		}
 		defer r.Close()
+		s.LinesOf(r)(yield)
+	}
+}
+
+// LinesOf is Lines for a source that is already open.
+func (s Source) LinesOf(r io.Reader) iter.Seq2[Line, error] {
+	return func(yield func(Line, error) bool) {
 		lines := bufio.NewReaderSize(r, 64<<10)
 		var long []byte
 		for number := 1; ; {

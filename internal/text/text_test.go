@@ -52,7 +52,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		{"a.xz", "", compressed(t, func(w io.Writer) (io.WriteCloser, error) { return xz.NewWriter(w) }, clean)},
 		{"a.zst", "", compressed(t, func(w io.Writer) (io.WriteCloser, error) { return zstd.NewWriter(w) }, clean)},
 	} {
-		got, err := lines(Source{c.name, c.encoding, func() (io.ReadCloser, error) {
+		got, err := lines(Source{Name: c.name, Encoding: c.encoding, Raw: func() (io.ReadCloser, error) {
 			return io.NopCloser(iotest.OneByteReader(strings.NewReader(c.data))), nil
 		}})
 		if err != nil || !slices.Equal(got, []string{"a", "", "茶"}) {

@@ -72,7 +72,7 @@ func (l *loop) resume(ctx context.Context) error {
 	}
 	for v := range l.store.IterVariables() {
 		saved := c.Variables[v.Path()]
-		if int64(len(saved)) != int64(v.Shape().ByteSize()) {
+		if int64(len(saved)) != v.Shape().ByteSize() {
 			return f.Damaged("it lacks the variable " + v.Path())
 		}
 		if err := v.MustValue().MutableBytes(func(data []byte) { copy(data, saved) }); err != nil {

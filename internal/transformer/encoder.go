@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/gomlx/compute"
 	"github.com/gomlx/compute/dtypes"
@@ -134,6 +135,16 @@ func (e *Encoder) Width() int { return e.Hidden }
 
 // Depth is the number of layers.
 func (e *Encoder) Depth() int { return e.Layers }
+
+// Reads reports whether the vocabulary can tell apart the characters of a
+// sample, which must all differ. Those that it lacks become one token.
+func (e *Encoder) Reads(sample string) bool {
+	ids := map[int32]bool{}
+	for _, t := range e.tokenizer.EncodePlain(sample) {
+		ids[t.ID] = true
+	}
+	return 2*len(ids) > utf8.RuneCountInString(sample)
+}
 
 // Fingerprint recognises the same weights under any name, so that what was
 // trained over them is used with no others.

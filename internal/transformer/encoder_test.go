@@ -14,7 +14,6 @@ import (
 	"pgregory.net/rapid"
 
 	"yuyi/internal/fault"
-	"yuyi/internal/progress"
 	"yuyi/internal/text"
 	"yuyi/internal/vector"
 )
@@ -37,7 +36,7 @@ func words(s string) Passage {
 }
 
 func pool(t rapid.TB, e *Encoder, layers []int, passages ...Passage) [][][]float32 {
-	vectors, err := e.Pool(context.Background(), passages, layers, progress.Silent{})
+	vectors, err := e.Pool(context.Background(), passages, layers)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -126,6 +125,12 @@ func TestSpansWithoutSubwordsHaveVectors(t *testing.T) {
 	}
 }
 
+func TestReads(t *testing.T) {
+	if e := load(t, "testdata/bert", FP32); !e.Reads("喝茶打電話") || e.Reads("買票寫報告") {
+		t.Error("the tiny vocabulary has the first five characters, and none of the others")
+	}
+}
+
 func TestBadModelsAreRefused(t *testing.T) {
 	replace := func(old, with string) func(string) string {
 		return func(s string) string { return strings.Replace(s, old, with, 1) }
@@ -158,7 +163,7 @@ func TestBadModelsAreRefused(t *testing.T) {
 		}
 		e, err := Load(t.Context(), dir, FP32)
 		if err == nil {
-			_, err = e.Pool(t.Context(), []Passage{words("a")}, []int{3}, progress.Silent{})
+			_, err = e.Pool(t.Context(), []Passage{words("a")}, []int{3})
 			e.Close()
 		}
 		if fault.KindOf(err) != c.kind || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "\n") {

@@ -9,7 +9,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"yuyi/internal/progress"
 	"yuyi/internal/subword"
 	"yuyi/internal/text"
 	"yuyi/internal/vector"
@@ -37,8 +36,8 @@ type part struct {
 
 // Pool returns a vector for each span of each passage: the mean state of the
 // subwords that it touches, in the given layers, one layer after another.
-// Layer 0 is the embeddings. The task is told of each passage that is done.
-func (e *Encoder) Pool(ctx context.Context, passages []Passage, layers []int, task progress.Task) ([][][]float32, error) {
+// Layer 0 is the embeddings.
+func (e *Encoder) Pool(ctx context.Context, passages []Passage, layers []int) ([][][]float32, error) {
 	vectors := make([][][]float32, len(passages))
 	var windows []*window
 	for i, p := range passages {
@@ -47,15 +46,11 @@ func (e *Encoder) Pool(ctx context.Context, passages []Passage, layers []int, ta
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	begun := 0
 	for _, batch := range batches(windows) {
-		share := (begun+len(batch))*len(passages)/len(windows) - begun*len(passages)/len(windows)
-		begun += len(batch)
 		group.Go(func() error {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			defer task.Add(int64(share))
 			return e.run(batch, layers)
 		})
 	}

@@ -60,23 +60,15 @@ func (c *Cache) Get(id uint32) []float32 {
 	if binary.LittleEndian.Uint32(slot[len(data):]) != c.sum(id, data) {
 		return nil
 	}
-	v := make([]float32, c.width)
-	for i, half := range pack.View[float16.Float16](data) {
-		v[i] = half.Float32()
-	}
-	return v
+	return FromHalves(pack.View[float16.Float16](data))
 }
 
 // Put stores a vector. Even if that fails it rounds v in place to what Get
 // would return, so that a first run and a later one give the same results.
 func (c *Cache) Put(id uint32, v []float32) error {
-	slot := make([]byte, 2*c.width, 2*c.width+4)
-	halves := pack.View[float16.Float16](slot)
-	for i := range halves {
-		halves[i] = float16.FromFloat32(v[i])
-		v[i] = halves[i].Float32()
-	}
-	slot = binary.LittleEndian.AppendUint32(slot, c.sum(id, slot))
+	halves := ToHalves(v)
+	copy(v, FromHalves(halves))
+	slot := binary.LittleEndian.AppendUint32(pack.Raw(halves), c.sum(id, pack.Raw(halves)))
 	_, err := c.file.WriteAt(slot, int64(id)*int64(len(slot)))
 	return err
 }

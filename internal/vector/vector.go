@@ -4,12 +4,21 @@ package vector
 import (
 	"math"
 
+	"github.com/gomlx/compute/dtypes/float16"
 	"gonum.org/v1/gonum/blas/blas32"
 )
 
-// Dot is the inner product of two vectors of the same length.
+// Dot is the inner product of two vectors of the same length. It is not
+// gonum's, whose order of sums, and so last digit, depends on a's address.
 func Dot(a, b []float32) float32 {
-	return blas32.Implementation().Sdot(len(a), a, 1, b, 1)
+	var s0, s1, s2, s3 float32
+	for ; len(a) >= 4 && len(b) >= 4; a, b = a[4:], b[4:] {
+		s0, s1, s2, s3 = s0+a[0]*b[0], s1+a[1]*b[1], s2+a[2]*b[2], s3+a[3]*b[3]
+	}
+	for i := range a {
+		s0 += a[i] * b[i]
+	}
+	return s0 + s1 + s2 + s3
 }
 
 // AddScaled adds scale times v to sum.
@@ -38,4 +47,22 @@ func Softmax(scores []float64) {
 	for i := range scores {
 		scores[i] /= sum
 	}
+}
+
+// ToHalves rounds v to float16, which halves its size on disk.
+func ToHalves(v []float32) []float16.Float16 {
+	halves := make([]float16.Float16, len(v))
+	for i, x := range v {
+		halves[i] = float16.FromFloat32(x)
+	}
+	return halves
+}
+
+// FromHalves widens float16 to float32.
+func FromHalves(halves []float16.Float16) []float32 {
+	v := make([]float32, len(halves))
+	for i, half := range halves {
+		v[i] = half.Float32()
+	}
+	return v
 }
