@@ -31,6 +31,7 @@ type matcher struct {
 	senses []wordnet.Sense
 	refs   map[string]int
 	sums   map[int]int
+	lost   []int
 }
 
 // Apply replaces all the lexicon's counts with the source's. Rows for one sense
@@ -58,6 +59,9 @@ func Apply(lex *wordnet.Lexicon, source text.Source) (Match, error) {
 	}
 	for ref := range lex.Senses {
 		lex.Senses[ref].Count = m.sums[ref]
+	}
+	for _, ref := range m.lost {
+		lex.Senses[ref].LoseCount()
 	}
 	m.Senses = len(m.sums)
 	return m.Match, nil
@@ -123,6 +127,7 @@ func (m *matcher) readJSON(content string) error {
 		// In lopetools such a row counts a stray token that was given the sense, not the sense.
 		case wordnet.Key(cmp.Or(row.Lemma, m.senses[ref].Lemma)) != wordnet.Key(m.senses[ref].Lemma):
 			m.OtherWord++
+			m.lost = append(m.lost, ref)
 		default:
 			m.Matched++
 			m.sums[ref] += int(*row.Count)
