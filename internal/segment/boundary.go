@@ -87,6 +87,8 @@ func endingAt(s string, start int) ending {
 	return ending{start, closed, len(s) - len(rest)}
 }
 
+const hanDigits = "〇零一二三四五六七八九十"
+
 func (e ending) endsSentence(s string) bool {
 	before, marks, closing := s[:e.start], s[e.start:e.closed], s[e.closed:e.end]
 	after := strings.TrimLeftFunc(s[e.end:], unicode.IsSpace)
@@ -98,6 +100,8 @@ func (e ending) endsSentence(s string) bool {
 	case after == "":
 		return true
 	case before == "" || strings.ContainsRune(",;:，、；：", next) || unicode.IsMark(next):
+		return false
+	case marks == "." && !spaced && strings.ContainsRune(hanDigits, last) && strings.ContainsRune(hanDigits, next):
 		return false
 	case strings.ContainsAny(marks, "。｡"):
 		return true

@@ -41,7 +41,7 @@ func TestSentenceEnds(t *testing.T) {
 		"1. Open example.com first.|It opened in 1999.|2000 was next.[3]|Good! 😀|Bye.",
 		"So do I.|We can't.|Smith was John's.|Bo left.",
 		"今天下雨。¦你去嗎？¦他說：「不去！」¦我說：「好。」¦「真的？」他問。",
-		"他等了很久……還是走了。¦圓周率是3.14，對嗎?¦對!¦我用 Node.js 寫。¦Fine.|好",
+		"他等了很久……還是走了。¦長三.五公尺。¦圓周率是3.14，對嗎?¦對!¦我用 Node.js 寫。¦Fine.|好",
 		`他說"好。"¦我走了。¦"再見。"`,
 		"他讀了《誰怕誰？》這本書。¦「好！」，他說。",
 	} {
