@@ -1,9 +1,14 @@
 package cli
 
-import "yuyi/internal/workbench"
+import (
+	"slices"
+
+	"yuyi/internal/workbench"
+)
 
 func commands() []face {
-	return []face{
+	return slices.Concat(wordnetCommands(), posCommands(), chineseCommands(), []face{
+		tagCommand, segmentCommand, trainWSDCommand, evalWSDCommand,
 		command[struct{}, workbench.Build]{op: workbench.Version, render: record[workbench.Build]},
-	}
+	})
 }

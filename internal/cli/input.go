@@ -78,7 +78,7 @@ func (in *inputs) bind(ctx context.Context, args []string) (err error) {
 			values = args[:min(1, len(args))]
 		}
 		args = args[len(values):]
-		if sources, ok := f.Value.Addr().Interface().(*[]text.Source); ok && in.readsText {
+		if sources, ok := reflect.TypeAssert[*[]text.Source](f.Value.Addr()); ok && in.readsText {
 			*sources, err = in.runningText(ctx, values)
 		} else {
 			err = in.set(f, values)
@@ -116,7 +116,7 @@ func (in *inputs) set(f workbench.Field, values []string) (err error) {
 func (in *inputs) source(path string) (text.Source, error) {
 	s := text.File(path)
 	if path == "-" {
-		s = text.Source{Name: "stdin", Raw: func() (io.ReadCloser, error) { return io.NopCloser(os.Stdin), nil }}
+		s = text.Source{Name: "stdin", Live: true, Raw: func() (io.ReadCloser, error) { return io.NopCloser(os.Stdin), nil }}
 	} else if _, err := os.Stat(path); err != nil {
 		// Fail now, not after hours of work on the files before this one.
 		_, err = s.Raw()

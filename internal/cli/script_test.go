@@ -30,6 +30,8 @@ func TestScripts(t *testing.T) {
 			env.Setenv("YUYI_HOME", filepath.Join(env.WorkDir, ".yuyi"))
 			env.Setenv("HF_HOME", filepath.Join(env.WorkDir, ".hf"))
 			env.Setenv("HF_HUB_OFFLINE", "1")
+			env.Setenv("YUYI_MIRROR", "off")
+			env.Setenv("YUYI_WORDNET_PATH", filepath.Join(env.WorkDir, ".none"))
 			return nil
 		},
 	})

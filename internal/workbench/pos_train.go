@@ -3,7 +3,6 @@ package workbench
 import (
 	"context"
 	"iter"
-	"os"
 	"slices"
 	"strings"
 
@@ -48,7 +47,7 @@ Chinese tags are trained by 'yuyi train segmenter'.`,
 
 func (w *Workbench) trainPOS(ctx context.Context, r TrainPOSRequest) (TrainedPOS, error) {
 	result := TrainedPOS{Output: r.Output, Seed: r.Seed}
-	if err := checkPOSOutput(r); err != nil {
+	if err := checkModelOutput(r.Output, slices.Concat(r.Files, r.Raw)...); err != nil {
 		return result, err
 	}
 	corpus, err := readPOSCorpus(r.Files)
@@ -79,22 +78,6 @@ func (w *Workbench) trainPOS(ctx context.Context, r TrainPOSRequest) (TrainedPOS
 		result.LongestPrecision, result.LongestRecall = new(longest.Precision()), new(longest.Recall())
 	}
 	return result, model.WriteFile(r.Output)
-}
-
-func checkPOSOutput(r TrainPOSRequest) error {
-	existing, err := os.Stat(r.Output)
-	if err != nil {
-		return nil //nolint:nilerr // a new file overwrites nothing
-	}
-	if !existing.Mode().IsRegular() {
-		return fault.Invalidf("--output %s is not a file; name one such as english.yuyi", r.Output)
-	}
-	for _, src := range slices.Concat(r.Files, r.Raw) {
-		if info, err := os.Stat(src.Name); err == nil && os.SameFile(info, existing) {
-			return fault.Invalidf("--output %s would overwrite an input; choose another name", r.Output)
-		}
-	}
-	return nil
 }
 
 func readPOSCorpus(files []text.Source) (corpus english.Corpus, err error) {

@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"bufio"
+	"errors"
+	"strings"
+	"unicode"
+
+	"yuyi/internal/table"
+	"yuyi/internal/workbench"
+)
+
+const (
+	conllu   table.Format = "conllu"
+	vertical table.Format = "vertical"
+)
+
+var tagCommand = command[workbench.TagRequest, workbench.Records]{
+	op: workbench.Tag, readsText: true, formats: []table.Format{conllu, vertical}, render: renderRecords,
+	example: `  yuyi tag --text "She sat on the bank of the river."
+  yuyi tag --text 我今天打了一通電話 --top 3
+  yuyi tag posts.jsonl.gz --output tagged.jsonl`,
+}
+
+var segmentCommand = command[workbench.SegmentRequest, workbench.Records]{
+	op: workbench.Segment, readsText: true, formats: []table.Format{conllu, vertical}, render: renderRecords,
+	example: `  yuyi segment --text "我今天有個 meeting"
+  yuyi segment novel.txt --dict names.txt --output novel.conllu`,
+}
+
+// recordWriter is one format of analysed text.
+type recordWriter struct {
+	write        func(*workbench.Record) error
+	flush, close func() error
+}
+
+func renderRecords(out *output, records workbench.Records) error {
+	w, err := newRecordWriter(out, records.Top)
+	if err != nil {
+		return err
+	}
+	for batch, err := range records.Batches {
+		for i := 0; err == nil && i < len(batch); i++ {
+			err = w.write(&batch[i])
+		}
+		if err == nil {
+			err = w.flush()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return w.close()
+}
+
+func newRecordWriter(out *output, top int) (recordWriter, error) {
+	switch out.format {
+	case table.JSON, table.JSONL:
+		stream := table.NewRecords(out, out.format)
+		var line []byte
+		return recordWriter{func(r *workbench.Record) error {
+			line = r.AppendJSON(line[:0], top)
+			return stream.Write(line)
+		}, stream.Flush, stream.Close}, nil
+	case conllu:
+		w := &conlluWriter{out: bufio.NewWriter(out)}
+		return recordWriter{w.write, w.out.Flush, w.out.Flush}, nil
+	case vertical:
+		w := &verticalWriter{out: bufio.NewWriter(out), senses: top > 0}
+		return recordWriter{w.write, w.out.Flush, func() error { return errors.Join(w.endDoc(), w.out.Flush()) }}, nil
+	}
+	return newWordTable(out, top)
+}
+
+// newWordTable has a row for each word, and one for each further sense of it.
+// The aligned table is for reading: it has sentences for headings, and no marks.
+func newWordTable(out *output, top int) (recordWriter, error) {
+	reading := out.format == table.Aligned
+	columns := []string{"source", "line", "sentence", "start", "end", "text", "lemma", "pos", "rank", "sense", "p", "definition"}
+	if top == 0 {
+		columns = columns[:8]
+	}
+	shown := func(cells []any) []any { return cells[:len(columns)] }
+	if reading {
+		columns = append([]string{"word", "lemma", "pos"}, columns[min(9, len(columns)):]...)
+		shown = func(cells []any) []any { return append(cells[5:8:8], cells[9:]...)[:len(columns)] }
+	}
+	t, err := table.NewWriter(out, out.format, out.style, columns...)
+	if err != nil {
+		return recordWriter{}, err
+	}
+	before := 0 // sentences in earlier records
+	return recordWriter{func(r *workbench.Record) (err error) {
+		headed := -1
+		for n, w := range r.Words() {
+			if reading && n != headed {
+				headed, err = n, errors.Join(err, t.Row(table.Heading(r.Sentences[n].Text)))
+			}
+			cells := []any{r.Source, r.Line, before + n + 1, w.Start, w.End, w.Text, w.Lemma, w.POS, nil, nil, nil, nil}
+			if isMark := strings.TrimFunc(w.Text, unicode.IsPunct) == ""; len(w.Choices) == 0 && (!reading || !isMark) {
+				err = errors.Join(err, t.Row(shown(cells)...))
+			}
+			for rank, c := range w.Choices {
+				if reading && rank > 0 {
+					clear(cells)
+				}
+				err = errors.Join(err, t.Row(shown(append(cells[:8], rank+1, c.ID, workbench.Rounded(c.P), c.Definition))...))
+			}
+			if err != nil {
+				return err
+			}
+		}
+		before += len(r.Sentences)
+		return nil
+	}, t.Flush, t.Close}, nil
+}

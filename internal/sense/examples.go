@@ -1,0 +1,110 @@
+package sense
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"yuyi/internal/progress"
+	"yuyi/internal/text"
+	"yuyi/internal/vector"
+	"yuyi/internal/wordnet"
+)
+
+// TagExamples tests the tagger on a wordnet that has no labelled corpus. For
+// each of some words drawn at random, it takes one example from every sense
+// that has two, and tags those with vectors made from the rest. Every sense has
+// its turn, so counts are not used, and neither are Chinese tags.
+func (t *Tagger) TagExamples(ctx context.Context, words int, seed uint64, result func(label *Label, gold string)) error {
+	r := rand.New(rand.NewPCG(seed, 0))
+	all := slices.Collect(t.index.Words())
+	r.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+	task := progress.Start(ctx, "words", int64(words), progress.Items)
+	defer task.Done()
+	for _, word := range all {
+		rivalries, err := t.rivalries(word)
+		if err != nil {
+			return err
+		}
+		tested := false
+		for _, rivals := range rivalries {
+			err := t.tagHeldOut(ctx, rivals, r, func(label *Label, gold string) {
+				tested = true
+				result(label, gold)
+			})
+			if err != nil {
+				return err
+			}
+		}
+		if tested {
+			task.Add(1)
+			if words--; words == 0 {
+				break
+			}
+		}
+	}
+	return nil
+}
+
+func (t *Tagger) tagHeldOut(ctx context.Context, rivals []*candidate, r *rand.Rand, result func(*Label, string)) error {
+	refs, testable := make([]wordnet.SenseRef, len(rivals)), false
+	for i, c := range rivals {
+		p, err := t.portrait(c.ref)
+		if err != nil {
+			return err
+		}
+		refs[i], testable = c.ref, testable || len(p.examples) > 1
+	}
+	if !testable {
+		return nil
+	}
+	all, err := t.evidence(ctx, t.pool, refs)
+	if err != nil {
+		return err
+	}
+	var states [][]float32
+	var gold []string
+	for i, e := range all {
+		if len(e.examples) > 1 {
+			held := r.IntN(len(e.examples))
+			states, gold = append(states, e.examples[held]), append(gold, rivals[i].ID)
+			all[i].examples = slices.Delete(e.examples, held, held+1)
+		}
+	}
+	senses, err := t.scorer.senseVectors(all)
+	if err != nil {
+		return err
+	}
+	uses, err := t.scorer.useVectors(states)
+	if err != nil {
+		return err
+	}
+	for i, use := range uses {
+		q := query{sentence: &Sentence{}, candidates: rivals, evenPrior: true}
+		p := t.scorer.scores(&q, use, senses)
+		vector.Softmax(p)
+		if err := t.label(&q, p, 1); err != nil {
+			return err
+		}
+		result(&q.Label, gold[i])
+	}
+	return nil
+}
+
+// rivalries sorts a word's senses into the sets that a tagger chooses among: by
+// part of speech, except in Chinese. A sense with no rival is left out.
+func (l lexicon) rivalries(word string) (sets [][]*candidate, err error) {
+	if len(l.index.Senses(word)) < 2 {
+		return nil, nil
+	}
+	all, err := l.finder().senses(word)
+	if l.lang == text.Chinese {
+		return [][]*candidate{all}, err
+	}
+	for pos := wordnet.Noun; pos <= wordnet.Other; pos++ {
+		if rivals := keep(all, func(c *candidate) bool { return c.POS == pos }); len(rivals) > 1 {
+			sets = append(sets, rivals)
+		}
+	}
+	return sets, err
+}

@@ -1,0 +1,109 @@
+package sense
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+
+	"github.com/gomlx/compute/dtypes/float16"
+
+	"yuyi/internal/pack"
+	"yuyi/internal/text"
+	"yuyi/internal/train"
+	"yuyi/internal/transformer"
+	"yuyi/internal/vector"
+)
+
+// DefaultModel names the encoder for a language.
+func DefaultModel(lang text.Lang) string {
+	if lang == text.Chinese {
+		return "google-bert/bert-base-chinese"
+	}
+	return "sentence-transformers/all-MiniLM-L12-v2"
+}
+
+// Head is what is learnt on top of a frozen encoder. None of its weights
+// belongs to a particular sense, so it serves any wordnet of its language.
+//
+// Its file is a pack: "about" is the exported fields in JSON, "mean" and "scale"
+// are float32, and each array of weights is a section of float16.
+type Head struct {
+	Lang        text.Lang `json:"lang"`
+	Model       string    `json:"model"`
+	Fingerprint string    `json:"fingerprint"`
+	Layers      []int     `json:"layers"`
+	Lexfiles    []string  `json:"lexfiles"`
+	Mix         mix       `json:"mix"`
+
+	mean, scale []float32 // standardise the encoder's states
+	weights     train.Weights
+	digest      string
+}
+
+var headFormat = pack.Format{Kind: "sense head", Version: 1, Remedy: "make it again with 'yuyi train wsd'"}
+
+//go:embed weights
+var shipped embed.FS
+
+// ShippedHead returns the head that comes with yuyi, or nil if the language has none.
+func ShippedHead(lang text.Lang) (*Head, error) {
+	data, err := shipped.ReadFile("weights/" + string(lang) + ".yuyi")
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return ParseHead("the shipped head", data)
+}
+
+// ParseHead reads what Train wrote. The name is for messages.
+func ParseHead(name string, data []byte) (*Head, error) {
+	f, err := pack.Parse(name, data, headFormat)
+	if err != nil {
+		return nil, err
+	}
+	h := &Head{weights: train.Weights{}, digest: f.Digest()}
+	if err := f.JSON("about", h); err != nil {
+		return nil, err
+	}
+	if h.mean, err = pack.Array[float32](f, "mean"); err != nil {
+		return nil, err
+	}
+	if h.scale, err = pack.Array[float32](f, "scale"); err != nil {
+		return nil, err
+	}
+	for name, shape := range h.shapes() {
+		halves, err := pack.Array[float16.Float16](f, name)
+		if err != nil {
+			return nil, err
+		}
+		if len(halves) != size(shape) || len(h.scale) != len(h.mean) {
+			return nil, f.Damaged(fmt.Sprintf("%s is not of shape %v", name, shape))
+		}
+		h.weights[name] = train.Array{Shape: shape, Values: vector.FromHalves(halves)}
+	}
+	return h, nil
+}
+
+func (h *Head) writeFile(path string) error {
+	parts := []pack.Part{pack.JSONPart("about", h), {Name: "mean", Data: pack.Raw(h.mean)}, {Name: "scale", Data: pack.Raw(h.scale)}}
+	for _, name := range slices.Sorted(maps.Keys(h.weights)) {
+		parts = append(parts, pack.Part{Name: name, Data: pack.Raw(vector.ToHalves(h.weights[name].Values))})
+	}
+	return pack.WriteFile(path, headFormat, parts...)
+}
+
+// Fits reports whether the head was trained over this encoder's weights.
+func (h *Head) Fits(e *transformer.Encoder) bool { return h.Fingerprint == e.Fingerprint() }
+
+// Digest identifies the head's file.
+func (h *Head) Digest() string { return h.digest }
+
+func size(shape []int) int {
+	n := 1
+	for _, d := range shape {
+		n *= d
+	}
+	return n
+}

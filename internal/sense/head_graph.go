@@ -1,0 +1,180 @@
+package sense
+
+import (
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/gomlx/compute"
+	"github.com/gomlx/compute/gobackend"
+	"github.com/gomlx/gomlx/core/graph"
+	"github.com/gomlx/gomlx/core/tensors"
+	"github.com/gomlx/gomlx/ml/layers/activation"
+	"github.com/gomlx/gomlx/ml/nn"
+
+	"yuyi/internal/fault"
+	"yuyi/internal/transformer"
+	"yuyi/internal/vector"
+)
+
+const (
+	headHidden = 512
+	headWidth  = 256
+	// A sense's row of input is four states (word, gloss, examples, related
+	// words), then its number of examples and its lexicographer file, one-hot.
+	senseStates = 4
+)
+
+func (h *Head) senseInputs() int { return senseStates*len(h.mean) + maxExamples + 1 + len(h.Lexfiles) }
+
+func (h *Head) shapes() map[string][]int {
+	state := len(h.mean)
+	return map[string][]int{
+		"shared": {state, headWidth},
+		"hidden": {state, headHidden}, "hidden bias": {headHidden},
+		"use": {headHidden, headWidth}, "use bias": {headWidth},
+		"sense": {h.senseInputs(), headWidth},
+	}
+}
+
+// headGraph maps uses and senses to unit vectors in one space.
+type headGraph struct {
+	weight  func(name string) *graph.Node
+	dropout func(*graph.Node) *graph.Node
+}
+
+func (g headGraph) uses(x *graph.Node) *graph.Node {
+	hidden := g.dropout(activation.Gelu(g.biased("hidden", x)))
+	return unit(graph.Add(g.biased("use", hidden), g.linear("shared", x)))
+}
+
+// senses also sends the sum of a sense's states through the map that uses take,
+// so that before any training the score is the encoder's own similarity.
+func (g headGraph) senses(x, sum *graph.Node) *graph.Node {
+	return unit(graph.Add(g.linear("sense", x), g.linear("shared", sum)))
+}
+
+func (g headGraph) linear(name string, x *graph.Node) *graph.Node {
+	return nn.Dense(x, g.weight(name), nil, compute.DenseLayoutInputOutputs)
+}
+
+// biased adds the bias apart: the fused layer sums its gradient in the order
+// that threads finish, so a seed would not give the same weights twice.
+func (g headGraph) biased(name string, x *graph.Node) *graph.Node {
+	return graph.Add(g.linear(name, x), graph.InsertAxes(g.weight(name+" bias"), 0))
+}
+
+func unit(x *graph.Node) *graph.Node {
+	return graph.Mul(x, graph.Rsqrt(graph.AddScalar(graph.ReduceAndKeep(graph.Square(x), graph.ReduceSum, 1), 1e-12)))
+}
+
+// standardise writes a state's standard scores to row. A missing state stays zero.
+func (h *Head) standardise(row, state []float32) {
+	mean, scale, row := h.mean[:len(state)], h.scale[:len(state)], row[:len(state)]
+	for i, x := range state {
+		row[i] = (x - mean[i]) * scale[i]
+	}
+}
+
+// Noise, in training, blanks some of a row's states.
+type noise func(states []float32)
+
+func (h *Head) useInputs(states [][]float32, blank noise) *tensors.Tensor {
+	width := len(h.mean)
+	x := make([]float32, len(states)*width)
+	for i, state := range states {
+		h.standardise(x[i*width:], state)
+		blank(x[i*width:][:width])
+	}
+	return tensors.FromFlatDataAndDimensions(x, len(states), width)
+}
+
+func (h *Head) senseInputsOf(all []evidence, blank noise) (x, sum *tensors.Tensor) {
+	width, inputs := len(h.mean), h.senseInputs()
+	rows, sums := make([]float32, len(all)*inputs), make([]float32, len(all)*width)
+	for i, e := range all {
+		row := rows[i*inputs:][:inputs]
+		for s, state := range [senseStates][]float32{e.word, e.gloss, mean(e.examples), e.related} {
+			h.standardise(row[s*width:], state)
+			vector.AddScaled(sums[i*width:][:width], row[s*width:][:width], 1)
+			blank(row[s*width:][:width])
+		}
+		flags := row[senseStates*width:]
+		flags[len(e.examples)] = flagValue
+		if file := slices.Index(h.Lexfiles, e.lexfile); file >= 0 {
+			flags[maxExamples+1+file] = flagValue
+		}
+	}
+	return tensors.FromFlatDataAndDimensions(rows, len(all), inputs), tensors.FromFlatDataAndDimensions(sums, len(all), width)
+}
+
+// One flag stands among thousands of standard scores, and would be slow to learn at 1.
+const flagValue = 10
+
+// headScorer runs a trained head.
+type headScorer struct {
+	*Head
+	uses, senses *graph.Exec
+}
+
+func (h *Head) scorer(e *transformer.Encoder) (*headScorer, error) {
+	if !h.Fits(e) || len(h.mean) != len(h.Layers)*e.Width() {
+		return nil, fault.Invalidf("the head was trained over %s, and %s has other weights; name that model with --model, or train the head again", h.Model, e.Name())
+	}
+	backend, err := headBackend()
+	if err != nil {
+		return nil, err
+	}
+	frozen := func(x *graph.Node) headGraph {
+		return headGraph{
+			weight: func(name string) *graph.Node {
+				return graph.ConstDonatedTensor(x.Graph(), tensors.FromFlatDataAndDimensions(h.weights[name].Values, h.weights[name].Shape...))
+			},
+			dropout: func(x *graph.Node) *graph.Node { return x },
+		}
+	}
+	uses, err1 := graph.NewExec(backend, func(x *graph.Node) *graph.Node { return frozen(x).uses(x) })
+	senses, err2 := graph.NewExec(backend, func(x, sum *graph.Node) *graph.Node { return frozen(x).senses(x, sum) })
+	if err := errors.Join(err1, err2); err != nil {
+		return nil, err
+	}
+	rows := []string{"rows", ""}
+	return &headScorer{h, uses.WithDynamicAxes(rows), senses.WithDynamicAxes(rows, rows)}, nil
+}
+
+var headBackend = sync.OnceValues(func() (compute.Backend, error) { return gobackend.New("no_probe") })
+
+func (s *headScorer) shape() ([]int, int, string) { return s.Layers, headWidth, s.digest }
+
+func (s *headScorer) useVectors(states [][]float32) ([][]float32, error) {
+	return rowsOf(s.uses, s.useInputs(states, func([]float32) {}))
+}
+
+func (s *headScorer) senseVectors(all []evidence) ([][]float32, error) {
+	x, sum := s.senseInputsOf(all, func([]float32) {})
+	return rowsOf(s.senses, x, sum)
+}
+
+func rowsOf(g *graph.Exec, inputs ...*tensors.Tensor) ([][]float32, error) {
+	args := make([]any, len(inputs))
+	for i, t := range inputs {
+		args[i] = t
+	}
+	outputs, err := g.Call(args...)
+	if err != nil {
+		return nil, err
+	}
+	flat, err := tensors.CopyFlatData[float32](outputs[0])
+	for _, t := range append(inputs, outputs...) {
+		err = errors.Join(err, t.FinalizeAll())
+	}
+	return slices.Collect(slices.Chunk(flat, headWidth)), err
+}
+
+func (s *headScorer) scores(q *query, use []float32, senses [][]float32) []float64 {
+	scores := make([]float64, len(senses))
+	for i, c := range q.candidates {
+		scores[i] = s.Mix.score(clues{float64(vector.Dot(use, senses[i])), q.logPrior(c), q.caseClash(c)})
+	}
+	return scores
+}

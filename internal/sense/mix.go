@@ -1,0 +1,104 @@
+package sense
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/optimize"
+
+	"yuyi/internal/vector"
+)
+
+// clues are what is known of a candidate: the head's cosine, its log prior,
+// and whether its capital letter clashes with the text's.
+type clues [3]float64
+
+// mix weighs clues into a log-probability.
+type mix clues
+
+// The mix that a head is trained with.
+var trainingMix = mix{20, 0.4, 0}
+
+func (m mix) score(c clues) float64 { return floats.Dot(m[:], c[:]) }
+
+// logPrior is the logarithm of a sense's count, smoothed so that among rare
+// senses an earlier one is likelier.
+func logPrior(count, rank int) float64 { return math.Log(float64(count) + 1.5/float64(rank)) }
+
+func (q *query) logPrior(c *candidate) float64 {
+	if q.evenPrior {
+		return 0
+	}
+	return logPrior(c.Count, c.Rank)
+}
+
+// caseClash is 1 for "turkey" as the country, or for "Turkey" within a sentence
+// as the bird. An uncased encoder cannot see that.
+func (q *query) caseClash(c *candidate) float64 {
+	word := q.span.Of(q.sentence.Text)
+	if word == "" || isCapitalised(word) == isCapitalised(c.Lemma) ||
+		isCapitalised(word) && !strings.ContainsFunc(q.sentence.Text[:q.span.Start], unicode.IsLower) {
+		return 0
+	}
+	return 1
+}
+
+// trial is a held-out word: the clues of each candidate, and which are right.
+type trial struct {
+	clues []clues
+	right []bool
+}
+
+// judge returns the mean negative log-likelihood of the trials with its
+// gradient, and the share that are right.
+func (m mix) judge(trials []trial) (loss float64, gradient mix, accuracy float64) {
+	share := 1 / float64(len(trials))
+	for _, t := range trials {
+		p := make([]float64, len(t.clues))
+		for i, c := range t.clues {
+			p[i] = m.score(c)
+		}
+		vector.Softmax(p)
+		right := math.SmallestNonzeroFloat64
+		for i := range p {
+			if t.right[i] {
+				right += p[i]
+			}
+		}
+		for i, c := range t.clues {
+			floats.AddScaled(gradient[:], share*p[i], c[:])
+			if t.right[i] {
+				floats.AddScaled(gradient[:], -share*p[i]/right, c[:])
+			}
+		}
+		if loss -= share * math.Log(right); t.right[slices.Index(p, slices.Max(p))] {
+			accuracy += share
+		}
+	}
+	return loss, gradient, accuracy
+}
+
+// calibrate fits the mix to held-out words, so that p means what it says. A
+// Gaussian prior around the training mix keeps a handful of words from making
+// the tagger sure of everything.
+func calibrate(trials []trial) mix {
+	spread := mix{5, 0.3, 1}
+	objective := func(x []float64) (float64, mix) {
+		loss, gradient, _ := mix(x).judge(trials)
+		for i := range x {
+			z := (x[i] - trainingMix[i]) / spread[i]
+			loss += z * z / 2 / float64(len(trials))
+			gradient[i] += z / spread[i] / float64(len(trials))
+		}
+		return loss, gradient
+	}
+	// An error means that no step improves further; the result is the best so far.
+	result, _ := optimize.Minimize(optimize.Problem{
+		Func: func(x []float64) float64 { loss, _ := objective(x); return loss },
+		Grad: func(out, x []float64) { _, gradient := objective(x); copy(out, gradient[:]) },
+	}, slices.Clone(trainingMix[:]), &optimize.Settings{GradientThreshold: 1e-6}, &optimize.BFGS{})
+	return mix(result.X)
+}

@@ -1,0 +1,207 @@
+package sense
+
+import (
+	"maps"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/gomlx/gomlx/core/graph"
+	"github.com/gomlx/gomlx/core/tensors"
+	"github.com/gomlx/gomlx/ml/layers"
+
+	"yuyi/internal/train"
+	"yuyi/internal/transformer"
+	"yuyi/internal/vector"
+	"yuyi/internal/wordnet"
+)
+
+const (
+	batchSize = 512
+	// Uses of one word go into a batch this many together, and share their senses' rows.
+	together = 8
+	// An epoch has about this many uses of a word at most. The rest of "be" teaches little.
+	mostUses = 1500
+	dropout  = 0.2
+	// The weight of a second loss, over all the senses in a batch. It teaches
+	// meaning at large, which carries over to words that training lacks.
+	othersLoss = 0.15
+	excluded   = -1e4
+)
+
+func (c *course) job(h *Head, encoder *transformer.Encoder, key string) train.Job {
+	senses, table := []string{"senses", ""}, []string{"", "senses"}
+	size := min(batchSize, len(c.lessons))
+	return train.Job{
+		Key: key, Initial: h.weights, Loss: headLoss, Axes: [][]string{{"", ""}, senses, senses, table, table},
+		Epoch: func(r *rand.Rand) (int, func(int) []*tensors.Tensor) {
+			lessons, seed := c.shuffled(r), r.Uint64()
+			for len(lessons) < size { // every batch has one size
+				lessons = append(lessons, lessons...)
+			}
+			return len(lessons) / size, func(step int) []*tensors.Tensor {
+				return c.batch(h, lessons[step*size:][:size], rand.New(rand.NewPCG(seed, uint64(step))))
+			}
+		},
+		Score: func(weights train.Weights) (float64, error) {
+			trials, err := c.trials(h, weights, encoder)
+			if err != nil {
+				return 0, err
+			}
+			// Likelihood is a steadier guide than accuracy.
+			loss, _, _ := calibrate(trials).judge(trials)
+			return -loss, nil
+		},
+	}
+}
+
+// headLoss takes uses, senses and their sums, then two tables of uses by senses:
+// the priors of each use's candidates, and 0 for its right senses. Their other
+// cells are excluded.
+func headLoss(g train.Graph, in []*graph.Node) *graph.Node {
+	head := headGraph{g.Weight, func(x *graph.Node) *graph.Node { return layers.DropoutStatic(g.Scope, x, dropout) }}
+	scores := graph.MulScalar(graph.Einsum("ud,sd->us", head.uses(in[0]), head.senses(in[1], in[2])), trainingMix[0])
+	surprisal := func(scores *graph.Node) *graph.Node {
+		return graph.ReduceAllMean(graph.Sub(logSumExp(scores), logSumExp(graph.Add(scores, in[4]))))
+	}
+	return graph.Add(surprisal(graph.Add(scores, in[3])), graph.MulScalar(surprisal(scores), othersLoss))
+}
+
+func logSumExp(x *graph.Node) *graph.Node {
+	highest := graph.StopGradient(graph.ReduceAndKeep(x, graph.ReduceMax, 1))
+	return graph.Add(highest, graph.Log(graph.ReduceAndKeep(graph.Exp(graph.Sub(x, highest)), graph.ReduceSum, 1)))
+}
+
+// shuffled draws an epoch's lessons, in small groups of one word.
+func (c *course) shuffled(r *rand.Rand) []*lesson {
+	byWord := map[uint64][]*lesson{}
+	for _, l := range c.lessons {
+		// Examples go apart from the corpus, as they change their senses' rows.
+		word := uint64(l.candidates[0].ref) << 1
+		if l.priors == nil {
+			word++
+		}
+		byWord[word] = append(byWord[word], l)
+	}
+	var groups [][]*lesson
+	for _, word := range slices.Sorted(maps.Keys(byWord)) {
+		uses := byWord[word]
+		r.Shuffle(len(uses), func(i, j int) { uses[i], uses[j] = uses[j], uses[i] })
+		groups = slices.AppendSeq(groups, slices.Chunk(uses[:min(len(uses), mostUses)], together))
+	}
+	r.Shuffle(len(groups), func(i, j int) { groups[i], groups[j] = groups[j], groups[i] })
+	return slices.Concat(groups...)
+}
+
+// rows lists the lessons' candidates once each, and gives each one's place.
+func (c *course) rows(lessons []*lesson) (all []evidence, place map[wordnet.SenseRef]int) {
+	place = map[wordnet.SenseRef]int{}
+	for _, l := range lessons {
+		for _, candidate := range l.candidates {
+			if _, ok := place[candidate.ref]; !ok {
+				place[candidate.ref], all = len(all), append(all, c.evidence[candidate.ref])
+			}
+		}
+	}
+	return all, place
+}
+
+func (c *course) batch(h *Head, lessons []*lesson, r *rand.Rand) []*tensors.Tensor {
+	senses, place := c.rows(lessons)
+	hideExamples(lessons, senses, place, r)
+	priors, right := slices.Repeat([]float32{excluded}, len(lessons)*len(senses)), slices.Repeat([]float32{excluded}, len(lessons)*len(senses))
+	for u, l := range lessons {
+		for i, candidate := range l.candidates {
+			cell := u*len(senses) + place[candidate.ref]
+			if priors[cell] = 0; l.priors != nil {
+				priors[cell] = float32(trainingMix[1] * l.priors[i])
+			}
+			if l.right[i] {
+				right[cell] = 0
+			}
+		}
+	}
+	// The graph cannot draw random numbers for a dynamic shape. Windows on one
+	// long mask are as good as fresh ones, and far quicker.
+	mask := make([]float32, 8*len(h.mean))
+	for i := range mask {
+		if r.Float64() >= dropout {
+			mask[i] = float32(1 / (1 - dropout))
+		}
+	}
+	blank := func(states []float32) {
+		for i, m := range mask[r.IntN(len(mask)-len(states)):][:len(states)] {
+			states[i] *= m
+		}
+	}
+	x, sum := h.senseInputsOf(senses, blank)
+	return []*tensors.Tensor{
+		h.useInputs(statesOf(lessons), blank), x, sum,
+		tensors.FromFlatDataAndDimensions(priors, len(lessons), len(senses)), tensors.FromFlatDataAndDimensions(right, len(lessons), len(senses)),
+	}
+}
+
+// hideExamples takes each example that is a lesson out of its sense's row, and
+// one out of each rival's, so that being short of one gives nothing away.
+func hideExamples(lessons []*lesson, senses []evidence, place map[wordnet.SenseRef]int, r *rand.Rand) {
+	hidden := map[int][]int{}
+	examples := slices.DeleteFunc(slices.Clone(lessons), func(l *lesson) bool { return l.priors != nil })
+	for _, l := range examples {
+		row := place[l.candidates[slices.Index(l.right, true)].ref]
+		hidden[row] = append(hidden[row], l.example)
+	}
+	for _, l := range examples {
+		for _, candidate := range l.candidates {
+			if row := place[candidate.ref]; hidden[row] == nil && len(senses[row].examples) > 0 {
+				hidden[row] = []int{r.IntN(len(senses[row].examples))}
+			}
+		}
+	}
+	for row, numbers := range hidden {
+		var rest [][]float32
+		for n, example := range senses[row].examples {
+			if !slices.Contains(numbers, n) {
+				rest = append(rest, example)
+			}
+		}
+		senses[row].examples = rest
+	}
+}
+
+func statesOf(lessons []*lesson) [][]float32 {
+	states := make([][]float32, len(lessons))
+	for i, l := range lessons {
+		states[i] = l.state
+	}
+	return states
+}
+
+// trials scores the held-out words with the given weights.
+func (c *course) trials(h *Head, weights train.Weights, encoder *transformer.Encoder) (trials []trial, err error) {
+	candidate := *h
+	candidate.weights = weights
+	scorer, err := candidate.scorer(encoder)
+	if err != nil {
+		return nil, err
+	}
+	defer scorer.uses.Finalize()
+	defer scorer.senses.Finalize()
+	for lessons := range slices.Chunk(c.heldOut, batchSize) {
+		all, place := c.rows(lessons)
+		senses, err := scorer.senseVectors(all)
+		if err != nil {
+			return nil, err
+		}
+		uses, err := scorer.useVectors(statesOf(lessons))
+		if err != nil {
+			return nil, err
+		}
+		for u, l := range lessons {
+			t := trial{right: l.right}
+			for i, candidate := range l.candidates {
+				t.clues = append(t.clues, clues{float64(vector.Dot(uses[u], senses[place[candidate.ref]])), l.priors[i], l.caseClash(candidate)})
+			}
+			trials = append(trials, t)
+		}
+	}
+	return trials, nil
+}

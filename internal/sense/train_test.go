@@ -1,0 +1,110 @@
+package sense
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"yuyi/internal/progress"
+	"yuyi/internal/text"
+	"yuyi/internal/train"
+)
+
+// corpus has "bank" as the firm beside "money", and as the shore beside "river".
+func corpus(n int, seed uint64) (labelled []Labelled) {
+	r := rand.New(rand.NewPCG(seed, 0))
+	for i := range n {
+		cue, id := "river", "shore"
+		if r.IntN(2) == 0 {
+			cue, id = "money", "firm"
+		}
+		s := sentence(text.English, fmt.Sprintf("%c %s bank/bank/NOUN %s", 'a'+r.IntN(26), cue, cue))
+		s.Tokens = s.Tokens[2:3]
+		labelled = append(labelled, Labelled{Sentence: asTargets(s), Senses: [][]string{{id}}, Doc: fmt.Sprint(i / 4)})
+	}
+	return labelled
+}
+
+type stopAtNotice struct{ stop context.CancelFunc }
+
+func (s stopAtNotice) Notice(string)                                  { s.stop() }
+func (stopAtNotice) Start(string, int64, progress.Unit) progress.Task { return progress.Silent{} }
+
+func TestATrainedHeadTagsNewText(t *testing.T) {
+	wn, encoder, dir := englishWordnet(), tinyEncoder(t, "bert"), t.TempDir()
+	o := TrainOptions{train.Options{Seed: 1, Epochs: 12, LearningRate: 0.003}, true, filepath.Join(dir, "a")}
+	report := must(Train(t.Context(), wn, encoder, corpus(160, 1), o))
+	if report.Words != 152+4 || report.HeldOut != 8 || report.Accuracy < 0.99 {
+		t.Errorf("report %+v", report)
+	}
+	file := must(os.ReadFile(o.Output))
+	head := must(ParseHead("a", file))
+	tagger := must(New(t.Context(), wn, encoder, head, dir))
+	defer tagger.Close()
+	for _, l := range corpus(20, 2) {
+		if err := tagger.Tag(t.Context(), []*Sentence{l.Sentence}, 1); err != nil || l.Labels[0].Choices[0].ID != l.Senses[0][0] {
+			t.Errorf("%s: %v, %v", l.Text, l.Labels, err)
+		}
+	}
+	if _, err := New(t.Context(), wn, tinyEncoder(t, "mpnet"), head, dir); err == nil || !strings.Contains(err.Error(), "other weights") {
+		t.Errorf("over another encoder: %v", err)
+	}
+
+	o.Output = filepath.Join(dir, "b")
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	if _, err := Train(progress.With(ctx, stopAtNotice{stop}), wn, encoder, corpus(160, 1), o); !errors.Is(err, context.Canceled) {
+		t.Fatalf("stopped with %v", err)
+	}
+	must(Train(t.Context(), wn, encoder, corpus(160, 1), o))
+	if _, err := os.Stat(o.Output + ".partial"); err == nil || !bytes.Equal(must(os.ReadFile(o.Output)), file) {
+		t.Error("a resumed run gives another file, or leaves its work behind")
+	}
+}
+
+func TestADocumentsOwnCountsLeaveItsPrior(t *testing.T) {
+	l := must(newLexicon(englishWordnet()))
+	labelled := corpus(2, 1)
+	for i := range labelled {
+		labelled[i].Senses, labelled[i].Doc, labelled[i].Counted = [][]string{{"shore"}}, "one", i == 0
+	}
+	c := course{lessons: must(l.lessonsOf(labelled))}
+	c.lessons[0].candidates[0].Count, c.lessons[0].candidates[1].Count = 3, 5
+	c.setPriors(rand.New(rand.NewPCG(1, 1)))
+	if got := c.lessons[0].priors; got[0] != logPrior(2, 2) || got[1] != logPrior(5, 1) {
+		t.Errorf("counted text: %v", got)
+	}
+	if got := c.lessons[1].priors; got[0] != logPrior(3, 1) {
+		t.Errorf("other text: %v", got)
+	}
+}
+
+func TestCalibrationRecoversTheTrueMix(t *testing.T) {
+	truth, r := mix{12, 0.8, -1}, rand.New(rand.NewPCG(1, 1))
+	trials := make([]trial, 20000)
+	for i := range trials {
+		draw := func() clues { return clues{r.NormFloat64() / 10, r.NormFloat64(), float64(r.IntN(2))} }
+		a, b := draw(), draw()
+		first := r.Float64() < 1/(1+math.Exp(truth.score(b)-truth.score(a)))
+		trials[i] = trial{[]clues{a, b}, []bool{first, !first}}
+	}
+	for i, got := range calibrate(trials) {
+		// Some three standard errors.
+		if math.Abs(got/truth[i]-1) > 0.1 {
+			t.Errorf("weight %d is %v, want %v", i, got, truth[i])
+		}
+	}
+}
+
+func TestTheShippedHeadIsForTheDefaultModel(t *testing.T) {
+	if h := must(ShippedHead(text.English)); h == nil || !strings.HasPrefix(h.Model, DefaultModel(text.English)+"@") {
+		t.Errorf("head %v", h)
+	}
+}

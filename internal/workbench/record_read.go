@@ -1,0 +1,115 @@
+package workbench
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+
+	"yuyi/internal/progress"
+	"yuyi/internal/segment"
+	"yuyi/internal/text"
+)
+
+// readBatches yields the records of each file in turn. An error ends them.
+func readBatches(ctx context.Context, r SegmentRequest) iter.Seq2[[]Record, error] {
+	return batched(ctx, func(add func(Record) bool, flush func() bool) error {
+		for _, src := range r.Files {
+			if src.Live {
+				src = flushingWhenIdle(src, flush)
+			}
+			for record, err := range readSource(ctx, src, r) {
+				if err != nil || !add(record) {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+}
+
+// flushingWhenIdle flushes before a read that may have to wait, so that a
+// program which writes a record and waits for the answer gets one.
+func flushingWhenIdle(src text.Source, flush func() bool) text.Source {
+	open := src.Raw
+	src.Raw = func() (io.ReadCloser, error) {
+		raw, err := open()
+		return &idleReader{ReadCloser: raw, idle: flush}, err
+	}
+	return src
+}
+
+type idleReader struct {
+	io.ReadCloser
+	idle    func() bool
+	drained bool
+}
+
+func (r *idleReader) Read(p []byte) (int, error) {
+	if r.drained && !r.idle() {
+		return 0, io.EOF
+	}
+	n, err := r.ReadCloser.Read(p)
+	// A record may also end just where the buffer does.
+	r.drained = n < len(p) || n > 1 && string(p[n-2:n]) == "}\n"
+	return n, err
+}
+
+func readSource(ctx context.Context, src text.Source, r SegmentRequest) iter.Seq2[Record, error] {
+	return func(yield func(Record, error) bool) {
+		file, err := src.Open()
+		if err != nil {
+			yield(Record{}, err)
+			return
+		}
+		defer file.Close()
+		in := bufio.NewReader(file)
+		if r.Input == "jsonl" || r.Input != "text" && isJSONL(src, in) {
+			readJSONL(src, in, yield)
+			return
+		}
+		if r.Input != "text" && slices.Contains([]string{".csv", ".tsv", ".json", ".xml", ".html", ".rtf", ".conllu", ".vrt"}, src.Ext()) {
+			progress.Noticef(ctx, "%s is read as plain text, with its markup or columns; to keep fields apart, convert it to JSONL", src.Name)
+		}
+		for piece, err := range segment.Sentences(in, r.Lines) {
+			if !yield(Record{Source: src.Name, Line: piece.Line, Text: piece.Text}, err) {
+				return
+			}
+		}
+	}
+}
+
+func readJSONL(src text.Source, in io.Reader, yield func(Record, error) bool) {
+	for line, err := range src.LinesOf(in) {
+		if err != nil {
+			yield(Record{}, err)
+			return
+		}
+		if strings.TrimSpace(line.Text) == "" {
+			continue
+		}
+		record, err := parseRecord(line.Text)
+		if err != nil {
+			err = src.Errorf(line.Number, "%w", err)
+		}
+		if record.Source, record.Line = src.Name, line.Number; !yield(record, err) {
+			return
+		}
+	}
+}
+
+// isJSONL goes by the extension, or by the first characters, since a pipe has none.
+func isJSONL(src text.Source, in *bufio.Reader) bool {
+	if src.Ext() == ".jsonl" || src.Ext() == ".ndjson" {
+		return true
+	}
+	for n := 1; ; n++ {
+		start, err := in.Peek(n) // an error comes again at the next read
+		if marks := string(bytes.Join(bytes.Fields(start), nil)); err != nil || marks != "" && marks != "{" {
+			return marks == `{"`
+		}
+	}
+}

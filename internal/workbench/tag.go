@@ -1,0 +1,128 @@
+package workbench
+
+import (
+	"context"
+	"iter"
+
+	"yuyi/internal/progress"
+	"yuyi/internal/sense"
+	"yuyi/internal/text"
+)
+
+// SegmentRequest is the request of Segment.
+type SegmentRequest struct {
+	Files    []text.Source `json:"files" arg:"FILE" doc:"plain text or JSONL"`
+	Wordnets []string      "json:\"wordnet\" doc:\"use the wordnet `ID` for its language, in place of pwn30 or cwn\""
+	Input    string        "json:\"input\" enum:\"auto,text,jsonl\" default:\"auto\" doc:\"`FORMAT` of the input\""
+	WordOptions
+}
+
+// TagRequest is the request of Tag.
+type TagRequest struct {
+	SegmentRequest
+	Top int "json:\"top\" default:\"1\" minimum:\"1\" doc:\"list each word's `N` likeliest senses\""
+	SenseOptions
+	Provenance bool `json:"provenance" doc:"tell which version, wordnets and models made the result"`
+}
+
+// Records is a stream of results, in the order of the input. They come in
+// batches, and an error ends them. It can be read once.
+type Records struct {
+	Batches iter.Seq2[[]Record, error]
+	// Top is the most senses that a word lists: 0 if none were sought.
+	Top int
+}
+
+const inputHelp = `FILE is a file, a folder or "-", and may be compressed (gz, xz, zst). Plain text
+gives a result for each sentence. JSONL gives one for each record's "text" and
+keeps its other fields; a record's "targets" name the only words to analyse.`
+
+// Segment finds words, lemmas and parts of speech.
+var Segment = Op[SegmentRequest, Records]{
+	Name: "segment", Summary: "Find the words of English or Chinese text, with lemmas and parts of speech",
+	Access: Read, Run: (*Workbench).segment,
+	Help: inputHelp + "\n\nInstalled wordnets improve the result, but none is needed and nothing is downloaded.",
+}
+
+// Tag finds word senses.
+var Tag = Op[TagRequest, Records]{
+	Name: "tag", Summary: "Tag English or Chinese text with word senses",
+	Access: Read, Run: (*Workbench).tag,
+	Help: inputHelp + `
+
+Each word is looked up in its own language's wordnet: pwn30, which is installed
+on first use, or cwn ('yuyi wordnet add cwn'). A word is slow the first time it
+is met, while vectors for its senses are computed.`,
+}
+
+func (w *Workbench) segment(ctx context.Context, r SegmentRequest) (Records, error) {
+	wordnets, err := w.chooseWordnets(ctx, r.Wordnets, w.localWordnet)
+	if err != nil {
+		return Records{}, err
+	}
+	segmenter, err := w.segmenter(ctx, r.WordOptions, wordnets.optional)
+	if err != nil {
+		return Records{}, err
+	}
+	return Records{Batches: inOrder(ctx, readBatches(ctx, r), func(_ context.Context, batch []Record) error {
+		for i := range batch {
+			if err := batch[i].analyse(segmenter, r.Lines); err != nil {
+				return err
+			}
+		}
+		return nil
+	})}, nil
+}
+
+func (w *Workbench) tag(ctx context.Context, r TagRequest) (Records, error) {
+	p, err := w.pipeline(ctx, r)
+	if err != nil {
+		return Records{}, err
+	}
+	return Records{inOrder(ctx, readBatches(ctx, r.SegmentRequest), p.tag), r.Top}, nil
+}
+
+// analyse finds a batch's words in place, and returns its sentences ready to tag.
+func (p *pipeline) analyse(ctx context.Context, batch []Record) (sentences []*sense.Sentence, err error) {
+	for i := range batch {
+		if err := batch[i].analyse(p.segmenter, p.Lines); err != nil {
+			return nil, err
+		}
+		for j := range batch[i].Sentences {
+			s := &batch[i].Sentences[j].Sentence
+			traditional, converted, err := p.segmenter.Traditional(s.Text)
+			if err != nil {
+				return nil, err
+			}
+			if converted {
+				progress.Noticef(ctx, "some of the text is in Simplified characters, and is read as Traditional; lemmas show the forms that were looked up")
+			}
+			// Some tokenisers lose count of offsets after a control character.
+			s.Context, sentences = blankControls(traditional), append(sentences, s)
+		}
+	}
+	return sentences, nil
+}
+
+// tag analyses and tags a batch in place.
+func (p *pipeline) tag(ctx context.Context, batch []Record) error {
+	sentences, err := p.analyse(ctx, batch)
+	if err != nil {
+		return err
+	}
+	for _, lang := range []text.Lang{text.English, text.Chinese} {
+		tagger, err := p.taggerFor(ctx, lang, sentences)
+		// One record may hold a whole book, whose states would not fit in memory.
+		for rest := sentences; err == nil && tagger != nil && len(rest) > 0; {
+			n := 0
+			for size := 0; n < len(rest) && size < 2*batchBytes; n++ {
+				size += len(rest[n].Text)
+			}
+			err, rest = tagger.Tag(ctx, rest[:n], p.Top), rest[n:]
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
