@@ -18,8 +18,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from huggingface_hub import hf_hub_download
-from subword_fixtures import BASES, Json, load, variations
 from tokenizers import Tokenizer
+
+from subword_fixtures import BASES, Json, load, variations
 
 MODELS = [
     "google-bert/bert-base-uncased",

@@ -1,0 +1,48 @@
+# Go fetches this toolchain by itself. GoMLX needs both settings: without SIMD,
+# models run many times slower.
+export GOTOOLCHAIN := go1.27.3
+export GOEXPERIMENT := simd
+export CGO_ENABLED := 0
+
+PREFIX ?= $(HOME)/.local
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+LINT_VERSION := v2.16.0
+LINT := .tools/$(LINT_VERSION)/golangci-lint
+
+.PHONY: build install demo test lint lint-scripts clean
+
+build:
+	go build -trimpath -ldflags '-s -w -X yuyi/internal/workbench.version=$(VERSION)' -o bin/yuyi ./cmd/yuyi
+
+install: build
+	mkdir -p '$(DESTDIR)$(PREFIX)/bin'
+	install -m 755 bin/yuyi '$(DESTDIR)$(PREFIX)/bin/yuyi'
+	@case ':$(PATH):' in *':$(PREFIX)/bin:'*) ;; *) echo 'Add $(PREFIX)/bin to your PATH.' ;; esac
+
+# A look-up installs WordNet from a local copy or from Princeton, if it can.
+demo: build
+	@bin/yuyi wordnet show bank --wordnet pwn30 >/dev/null || { \
+		echo "Taking WordNet from Debian's packages instead." >&2; \
+		folder=$$(sh scripts/debian-wordnet.sh .tools) && bin/yuyi wordnet add "$$folder" --id pwn30 >/dev/null; }
+	bin/yuyi tag examples/river.txt
+
+test:
+	RAPID_SEED=1 go test ./...
+
+lint: $(LINT)
+	$(LINT) run ./...
+	go vet ./...
+
+$(LINT):
+	GOBIN='$(abspath $(dir $(LINT)))' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+# The Python under bench/, and the shell scripts.
+lint-scripts: .tools/python
+	cd bench && ../.tools/python/bin/ruff check . && ../.tools/python/bin/mypy *.py
+	shellcheck .ci/run scripts/*.sh
+
+.tools/python:
+	python3 -m venv $@ && $@/bin/pip install -q ruff==0.17.8 mypy==2.5.0 || { rm -rf $@; exit 1; }
+
+clean:
+	rm -rf bin .tools
