@@ -7,7 +7,6 @@ import (
 
 	"yuyi/internal/sense"
 	"yuyi/internal/text"
-	"yuyi/internal/train"
 )
 
 // TrainWSDRequest is the request of TrainWSD.
