@@ -41,14 +41,19 @@ def with_targets(path: Path, out: Path) -> Path:
 
 
 def run(home: Path, *args: str) -> tuple[float, float]:
-    """Seconds and peak megabytes of a whole process."""
+    """Seconds and peak megabytes of a whole process. Every run in one home must give the same bytes."""
     command = ["/usr/bin/time", "-f", "%M", YUYI, "tag", *args, "--format", "jsonl"]
     began = time.perf_counter()
     done = subprocess.run(
         command, env={**os.environ, "YUYI_HOME": str(home)},
-        stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, check=True,
+        capture_output=True, check=True,
     )
-    return time.perf_counter() - began, int(done.stderr.split()[-1]) * 1024 / 1e6
+    seconds, first = time.perf_counter() - began, home / "first.jsonl"
+    if not first.exists():
+        first.write_bytes(done.stdout)
+    if first.read_bytes() != done.stdout:
+        sys.exit("two runs gave different results")
+    return seconds, int(done.stderr.split()[-1]) * 1024 / 1e6
 
 
 def gloss_pairs(path: Path) -> list[tuple[str, str]]:

@@ -6,6 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"yuyi/internal/text"
 	"yuyi/internal/wordnet"
 )
@@ -170,6 +172,9 @@ func (f *finder) elsewhere(q *query) ([]*candidate, error) {
 	if q.given().Lemma != "" {
 		forms = forms[1:]
 	}
+	if plain := unaccented(forms[len(forms)-1]); !slices.Contains(forms, plain) {
+		forms = append(forms, plain) // WordNet has only "cafe"
+	}
 	for _, class := range classes {
 		for _, form := range forms {
 			for _, base := range f.index.BaseForms(form, class) {
@@ -199,6 +204,15 @@ func isCopula(tokens []text.Token, i int) bool {
 		}
 	}
 	return true
+}
+
+func unaccented(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Mn, r) {
+			return -1
+		}
+		return r
+	}, norm.NFD.String(s))
 }
 
 func isCapitalised(s string) bool {

@@ -3,10 +3,8 @@ package sense
 import (
 	"errors"
 	"slices"
-	"sync"
 
 	"github.com/gomlx/compute"
-	"github.com/gomlx/compute/gobackend"
 	"github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/core/tensors"
 	"github.com/gomlx/gomlx/ml/layers/activation"
@@ -121,7 +119,7 @@ func (h *Head) scorer(e *transformer.Encoder) (*headScorer, error) {
 	if !h.Fits(e) || len(h.mean) != len(h.Layers)*e.Width() {
 		return nil, fault.Invalidf("the head was trained over %s, and %s has other weights; name that model with --model, or train the head again", h.Model, e.Name())
 	}
-	backend, err := headBackend()
+	backend, err := transformer.Backend()
 	if err != nil {
 		return nil, err
 	}
@@ -141,8 +139,6 @@ func (h *Head) scorer(e *transformer.Encoder) (*headScorer, error) {
 	rows := []string{"rows", ""}
 	return &headScorer{h, uses.WithDynamicAxes(rows), senses.WithDynamicAxes(rows, rows)}, nil
 }
-
-var headBackend = sync.OnceValues(func() (compute.Backend, error) { return gobackend.New("no_probe") })
 
 func (s *headScorer) shape() ([]int, int, string) { return s.Layers, headWidth, s.digest }
 

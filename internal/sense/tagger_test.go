@@ -51,7 +51,7 @@ func englishWordnet() *wordnet.Wordnet {
 		"shore|bank|NOUN|land by a river|the river bank|a bank of the river", "firm|bank|NOUN|keeps money|the money bank|a bank of money",
 		"deposit|bank|VERB|to pay in", "material|glass|NOUN|clear stuff", "specs|glasses|NOUN|lenses", "be|be|VERB|to have a quality",
 		"tin|can|VERB|to put in tins", "cook|baker|NOUN|makes bread", "bird|turkey|NOUN|a fowl", "land|Turkey|NOUN|a country",
-		"quit|give up|VERB|to stop", "give|give|VERB|to hand over", "tire|exhaust|VERB|to tire")
+		"quit|give up|VERB|to stop", "give|give|VERB|to hand over", "tire|exhaust|VERB|to tire", "cafe|cafe|NOUN|a coffee shop")
 }
 
 func chineseWordnet() *wordnet.Wordnet {
@@ -94,6 +94,7 @@ func TestCandidates(t *testing.T) {
 		{en("Baker/Baker/PROPN"), ""},
 		{asTargets(en("Baker/Baker/PROPN can/can/AUX gave/give_up/VERB")), "cook; tin; quit; "},
 		{en("exhausted/exhausted/ADJ"), "tire; "},
+		{en("cafés/café/NOUN cafe\u0301/cafe\u0301/NOUN"), "cafe; cafe; "},
 		{asTargets(en("glasses/glass/NOUN bank/bank/ADJ")), "material; "},
 		{gaveUp, "quit; give; "},
 		{zh("打/打/Na 王/王/Nb 689/689/Neu 王/王/Na"), "hit call dozen; king; "},

@@ -1,6 +1,20 @@
 package transformer
 
-import "golang.org/x/sys/cpu"
+import (
+	"sync"
+
+	"github.com/gomlx/compute"
+	"github.com/gomlx/compute/gobackend"
+	"golang.org/x/sys/cpu"
+)
+
+// Backend returns the back end for inference. Each call runs on one core, and
+// callers spread batches over the cores: an operation that is split among
+// whichever cores are idle rounds differently from one run to the next. The
+// probe of memory bandwidth is off, as it helps only decoders and takes 256 MB.
+var Backend = sync.OnceValues(func() (compute.Backend, error) {
+	return gobackend.New("intra_call_parallelism=1,no_probe")
+})
 
 // Precision is the number format of a model's weights and activations.
 type Precision string

@@ -15,7 +15,6 @@ import (
 	"github.com/gomlx/compute"
 	"github.com/gomlx/compute/dtypes"
 	"github.com/gomlx/compute/dtypes/bfloat16"
-	"github.com/gomlx/compute/gobackend"
 	"github.com/gomlx/compute/shapes"
 	"github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/core/tensors"
@@ -71,8 +70,7 @@ func Load(ctx context.Context, name string, precision Precision) (*Encoder, erro
 	}
 	if err = e.openEmbeddings(); err == nil {
 		e.fingerprint = e.sampleWeights()
-		// The probe of memory bandwidth helps only decoders, and allocates 256 MB.
-		e.backend, err = gobackend.New("no_probe")
+		e.backend, err = Backend()
 	}
 	if err != nil {
 		_ = e.checkpoint.Close()
@@ -120,7 +118,6 @@ func (e *Encoder) Close() error {
 	for _, g := range e.graphs {
 		g.Finalize()
 	}
-	e.backend.Finalize()
 	return e.checkpoint.Close()
 }
 

@@ -61,6 +61,12 @@ func (w *Workbench) addWordnet(ctx context.Context, r WordnetAddRequest) (Instal
 	if wn.Info().Counted == 0 {
 		progress.Noticef(ctx, "%s has no sense counts, which tell common senses from rare ones; --counts FILE gives them", id)
 	}
+	if wn.Info().Lang == text.Chinese {
+		// Compiles the segmenter's word lists now, so that the first text does not wait for them.
+		if analyser, err := w.chineseAnalyser(WordOptions{}, func(text.Lang) (*wordnet.Wordnet, error) { return wn, nil }); err == nil {
+			_, _ = analyser() // a failure comes again, where it matters
+		}
+	}
 	if r.Prepare {
 		if err := w.prepare(ctx, wn, r.ModelOptions); err != nil {
 			return InstalledWordnet{}, fmt.Errorf("%s is installed, but not prepared: %w", id, err)
