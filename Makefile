@@ -9,9 +9,14 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 LINT_VERSION := v2.16.0
 LINT := .tools/$(LINT_VERSION)/golangci-lint
 
-.PHONY: build install demo test lint lint-scripts clean
+.DEFAULT_GOAL := build
+.PHONY: toolchain build install demo test lint lint-scripts clean
 
-build:
+# An older Go ignores GOTOOLCHAIN, and fails with a message that does not say so.
+toolchain:
+	@go version | grep -q $(GOTOOLCHAIN) || { echo 'yuyi needs Go 1.21 or later, which fetches $(GOTOOLCHAIN): https://go.dev/dl/' >&2; exit 1; }
+
+build: toolchain
 	go build -trimpath -ldflags '-s -w -X yuyi/internal/workbench.version=$(VERSION)' -o bin/yuyi ./cmd/yuyi
 
 install: build
@@ -26,7 +31,7 @@ demo: build
 		folder=$$(sh scripts/debian-wordnet.sh .tools) && bin/yuyi wordnet add "$$folder" --id pwn30 >/dev/null; }
 	bin/yuyi tag examples/river.txt
 
-test:
+test: toolchain
 	RAPID_SEED=1 go test ./...
 
 lint: $(LINT)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/signal"
 	"runtime"
@@ -39,6 +40,9 @@ func Main() int {
 	}
 	if _, ran := errors.AsType[runError](err); !ran {
 		err = fault.Invalidf("%s; see '%s --help'", strings.Join(strings.Fields(err.Error()), " "), cmd.CommandPath())
+	}
+	if errors.Is(err, fs.ErrPermission) {
+		err = fmt.Errorf("%w; check its permissions or, for yuyi's own files, set YUYI_HOME or HF_HOME to a folder of yours", err)
 	}
 	printError(err.Error())
 	switch fault.KindOf(err) {

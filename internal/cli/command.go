@@ -47,7 +47,10 @@ func (c command[Request, Result]) cobra(w *workbench.Workbench) *cobra.Command {
 		if err := in.bind(ctx, args); err != nil {
 			return err
 		}
-		return dest.write(in.paths, func(out *output) error {
+		if err := in.checkOutput(dest.path); err != nil {
+			return err
+		}
+		return dest.write(func(out *output) error {
 			result, err := c.op.Call(ctx, w, request)
 			if err != nil {
 				return err

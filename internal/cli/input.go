@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -25,7 +26,8 @@ type inputs struct {
 	readsText  bool
 	literal    []string // --text
 	encoding   string
-	paths      []string // every file that will be read
+	read       []fs.FileInfo // every file that will be read
+	folders    []string
 }
 
 type fileFlag struct {
@@ -115,21 +117,50 @@ func (in *inputs) set(f workbench.Field, values []string) (err error) {
 
 func (in *inputs) source(path string) (text.Source, error) {
 	s := text.File(path)
+	info, err := os.Stat(path)
 	if path == "-" {
+		info, _ = os.Stdin.Stat()
 		s = text.Source{Name: "stdin", Live: true, Raw: func() (io.ReadCloser, error) { return io.NopCloser(os.Stdin), nil }}
-	} else if _, err := os.Stat(path); err != nil {
+	} else if err != nil {
 		// Fail now, not after hours of work on the files before this one.
-		_, err = s.Raw()
+		if _, err = s.Raw(); err != nil && in.readsText {
+			err = fmt.Errorf("%w, or give text itself with --text", err)
+		}
 		return s, err
 	}
 	s.Encoding = in.encoding
-	in.paths = append(in.paths, path)
+	if info != nil && info.Mode().IsRegular() {
+		in.read = append(in.read, info)
+	}
 	return s, nil
+}
+
+// checkOutput refuses an output that is an input, or that the next run would take for one.
+func (in *inputs) checkOutput(path string) error {
+	existing, err := os.Stat(path)
+	if path == "" || path == "-" {
+		existing, err = os.Stdout.Stat()
+		path = ""
+	}
+	if err == nil && slices.ContainsFunc(in.read, func(input fs.FileInfo) bool { return os.SameFile(input, existing) }) {
+		return fault.Invalidf("the output would overwrite an input; write it elsewhere")
+	}
+	if path == "" || !slices.Contains(textExtensions, text.File(path).Ext()) {
+		return nil
+	}
+	for _, folder := range in.folders {
+		from, _ := filepath.Abs(folder)
+		to, _ := filepath.Abs(path)
+		if inside, err := filepath.Rel(from, to); err == nil && filepath.IsLocal(inside) {
+			return fault.Invalidf("--output %s is in the folder %s, where a later run would read it as text; write it elsewhere", path, folder)
+		}
+	}
+	return nil
 }
 
 func (in *inputs) runningText(ctx context.Context, args []string) (sources []text.Source, err error) {
 	for _, s := range in.literal {
-		sources = append(sources, text.String("--text", s))
+		sources = append(sources, text.String("(text)", s))
 	}
 	if len(args)+len(sources) == 0 {
 		if isTerminal(os.Stdin) {
@@ -140,6 +171,7 @@ func (in *inputs) runningText(ctx context.Context, args []string) (sources []tex
 	for _, arg := range args {
 		paths := []string{arg}
 		if info, err := os.Stat(arg); err == nil && info.IsDir() {
+			in.folders = append(in.folders, arg)
 			if paths, err = textFiles(ctx, arg); err != nil {
 				return nil, err
 			}
@@ -155,9 +187,10 @@ func (in *inputs) runningText(ctx context.Context, args []string) (sources []tex
 	return sources, nil
 }
 
+var textExtensions = []string{"", ".txt", ".text", ".md", ".jsonl", ".ndjson"}
+
 // textFiles lists the text files under a folder, in order of name.
 func textFiles(ctx context.Context, dir string) (paths []string, err error) {
-	extensions := []string{"", ".txt", ".text", ".md", ".jsonl", ".ndjson"}
 	var others []string
 	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, d fs.DirEntry, err error) error {
 		path := filepath.Join(dir, name)
@@ -167,7 +200,7 @@ func textFiles(ctx context.Context, dir string) (paths []string, err error) {
 		case hidden && d.IsDir():
 			return fs.SkipDir
 		case hidden || d.IsDir():
-		case slices.Contains(extensions, text.File(path).Ext()):
+		case slices.Contains(textExtensions, text.File(path).Ext()):
 			paths = append(paths, path)
 		default:
 			others = append(others, path)
@@ -180,7 +213,7 @@ func textFiles(ctx context.Context, dir string) (paths []string, err error) {
 	}
 	if err == nil && len(paths) == 0 {
 		err = fault.Invalidf("%s holds no text file; a folder is searched for %s and names with no extension",
-			dir, strings.Join(extensions[1:], ", "))
+			dir, strings.Join(textExtensions[1:], ", "))
 	}
 	return paths, err
 }

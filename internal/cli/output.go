@@ -93,7 +93,7 @@ func (d *destination) chooseFormat() (table.Format, error) {
 }
 
 // write calls render with the chosen output. A file appears whole or not at all.
-func (d *destination) write(inputs []string, render func(*output) error) error {
+func (d *destination) write(render func(*output) error) error {
 	format, err := d.chooseFormat()
 	if err != nil {
 		return err
@@ -112,11 +112,6 @@ func (d *destination) write(inputs []string, render func(*output) error) error {
 	existing, err := os.Stat(d.path)
 	if err != nil {
 		return pack.Replace(d.path, to)
-	}
-	for _, input := range inputs {
-		if info, err := os.Stat(input); err == nil && os.SameFile(info, existing) {
-			return fault.Invalidf("--output %s would overwrite an input; choose another name", d.path)
-		}
 	}
 	if !existing.Mode().IsRegular() { // a device or a pipe must not be renamed over
 		f, err := os.OpenFile(d.path, os.O_WRONLY, 0)

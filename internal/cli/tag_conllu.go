@@ -11,6 +11,7 @@ import (
 	"yuyi/internal/segment/english"
 	"yuyi/internal/sense"
 	"yuyi/internal/table"
+	"yuyi/internal/text"
 	"yuyi/internal/workbench"
 )
 
@@ -42,7 +43,7 @@ func (w *conlluWriter) write(r *workbench.Record) (err error) {
 		for i, t := range s.Tokens {
 			var misc []string
 			if len(labels) > 0 && labels[0].From == i {
-				misc, labels = senseFeatures(labels[0]), labels[1:]
+				t, misc, labels = labelled(t, labels[0]), senseFeatures(labels[0]), labels[1:]
 			}
 			if i+1 < len(s.Tokens) && s.Tokens[i+1].Start == t.End {
 				misc = append(misc, "SpaceAfter=No")
@@ -57,6 +58,14 @@ func (w *conlluWriter) write(r *workbench.Record) (err error) {
 		err = w.out.WriteByte('\n')
 	}
 	return err
+}
+
+// labelled gives a word the lemma and tag that its sense was found under, as the other formats do.
+func labelled(t text.Token, l sense.Label) text.Token {
+	if l.To == l.From+1 {
+		t.Lemma, t.POS = l.Lemma, l.POS
+	}
+	return t
 }
 
 // Sense keys hold "%", so the separators are escaped as UD escapes them in SpacesAfter.

@@ -42,6 +42,7 @@ func (w *verticalWriter) write(r *workbench.Record) (err error) {
 			sense, after := "\t_\t_", ""
 			if len(labels) > 0 && labels[0].From <= i {
 				l := labels[0]
+				t = labelled(t, l)
 				sense = "\t" + xmlText(l.Choices[0].ID) + "\t" + probability(l.Choices[0])
 				if i == l.From && l.To > i+1 {
 					fmt.Fprintf(w.out, "<mw lemma=%s pos=%s>\n", xmlAttribute(l.Lemma), xmlAttribute(l.POS))

@@ -36,8 +36,8 @@ func authorization() http.Header {
 
 func (m *Model) describe(ctx context.Context, name string) (file remoteFile, err error) {
 	if offline() {
-		return file, fault.Errorf(fault.Unavailable, "model %s is not in %s, and HF_HUB_OFFLINE forbids a download; unset it, or %s",
-			m.Name, cacheDir(), withoutNetwork)
+		return file, fault.Errorf(fault.Unavailable, "%s of model %s is not in %s, and HF_HUB_OFFLINE forbids a download; unset it, or %s",
+			name, m.Name, cacheDir(), withoutNetwork)
 	}
 	endpoint := strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/")
 	file.url = endpoint + "/" + m.Name + "/resolve/" + m.Revision + "/" + name
@@ -59,6 +59,8 @@ func (m *Model) describe(ctx context.Context, name string) (file remoteFile, err
 	}
 	defer response.Body.Close()
 	switch code := response.StatusCode; {
+	case code == http.StatusNotFound && name != "config.json":
+		return file, m.lacks(name)
 	case code == http.StatusUnauthorized || code == http.StatusForbidden || code == http.StatusNotFound:
 		return file, fault.Errorf(fault.NotFound, "model %s is no folder, and %s does not give its %s (%s); check the id, and set HF_TOKEN for a private model",
 			m.Name, endpoint, name, response.Status)

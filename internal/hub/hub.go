@@ -5,6 +5,9 @@ package hub
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -74,9 +77,46 @@ func (m *Model) File(ctx context.Context, name string) (string, error) {
 		return path, nil
 	}
 	if m.cache == "" {
-		return "", fault.Errorf(fault.NotFound, "model folder %s has no %s; save the model with transformers' save_pretrained", m.dir, name)
+		return "", m.lacks(name)
 	}
 	return path, m.fetch(ctx, name, path)
+}
+
+func (m *Model) lacks(name string) error {
+	return fault.Errorf(fault.NotFound, "model %s has no %s; load it and its tokeniser in transformers, save both with save_pretrained, and name that folder", m.Name, name)
+}
+
+// Verify checks a cached file against the SHA-256 that the cache names it by.
+// A mark under markDir spares doing so again until the file changes. A folder's
+// files have no such name, and pass.
+func (m *Model) Verify(name, markDir string) error {
+	path, err := filepath.EvalSymlinks(filepath.Join(m.dir, name))
+	want := filepath.Base(path)
+	if err != nil || !isHex(want, sha256Length) {
+		return err
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return err
+	}
+	mark := filepath.Join(markDir, fmt.Sprintf("%s-%d-%d", want, info.Size(), info.ModTime().UnixNano()))
+	if _, err := os.Stat(mark); err == nil {
+		return nil
+	}
+	h := sha256.New()
+	if _, err := io.Copy(h, f); err != nil {
+		return err
+	}
+	if hex.EncodeToString(h.Sum(nil)) != want {
+		return fault.Errorf(fault.Damaged, "%s of model %s is damaged: it fails its SHA-256; %s", name, m.Name, m.Remedy())
+	}
+	_ = pack.Replace(mark, func(io.Writer) error { return nil }) // without it, the next run checks again
+	return nil
 }
 
 // Remedy says what to do about a damaged file of the model.

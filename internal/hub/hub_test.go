@@ -2,6 +2,7 @@ package hub
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -65,6 +66,22 @@ func TestDownloadsOnceIntoHuggingFacesLayout(t *testing.T) {
 			t.Errorf("%s holds %q; main is %q", path, got, ref)
 		}
 		hub.Close()
+	}
+}
+
+func TestDamageAfterTheDownloadIsFound(t *testing.T) {
+	serve(t, content)
+	path, err := get(t, "org/model")
+	m, _ := Open(t.Context(), "org/model")
+	marks := t.TempDir()
+	if err := errors.Join(err, m.Verify("model.safetensors", marks)); err != nil {
+		t.Fatal(err)
+	}
+	if err := errors.Join(os.WriteFile(path, []byte("the wrong!!"), 0o666), os.Chtimes(path, time.Time{}, time.Unix(1, 0))); err != nil {
+		t.Fatal(err)
+	}
+	if err := m.Verify("model.safetensors", marks); fault.KindOf(err) != fault.Damaged {
+		t.Errorf("got %v", err)
 	}
 }
 

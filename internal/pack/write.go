@@ -68,7 +68,7 @@ func Replace(path string, write func(io.Writer) error) error {
 	aside := fmt.Sprintf("%s.%08x.tmp", path, rand.Uint32())
 	f, err := os.OpenFile(aside, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
-		return err
+		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
 	}
 	if old, statErr := os.Stat(path); statErr == nil {
 		err = f.Chmod(old.Mode().Perm())

@@ -21,10 +21,7 @@ func (s *Segmenter) Targets(sentence string, targets []text.Token) (text.Sentenc
 		if t.Start < 0 || t.Start > t.End || t.End > len(sentence) || !utf8.ValidString(t.Of(sentence)) || strings.TrimSpace(t.Of(sentence)) == "" {
 			return text.Sentence{}, fault.Invalidf("target %d covers no word of the text; correct its start and end", i+1)
 		}
-		if t.Lang == "" && hasHan(t.Of(sentence)) {
-			t.Lang = text.Chinese
-		}
-		t.Lang = cmp.Or(t.Lang, text.LangOf(t.Of(sentence)), out.Lang)
+		t.Lang = cmp.Or(t.Lang, LangOfWord(t.Of(sentence), out.Lang))
 		incomplete[t.Lang] = incomplete[t.Lang] || t.Lemma == "" || t.POS == ""
 	}
 	for _, language := range []struct {
@@ -45,6 +42,14 @@ func (s *Segmenter) Targets(sentence string, targets []text.Token) (text.Sentenc
 		}
 	}
 	return out, nil
+}
+
+// LangOfWord goes by the word's script, and by its sentence if it has no letters.
+func LangOfWord(word string, sentence text.Lang) text.Lang {
+	if hasHan(word) {
+		return text.Chinese
+	}
+	return cmp.Or(text.LangOf(word), sentence)
 }
 
 func (s *Segmenter) fillEnglish(sentence text.Sentence, targets []text.Token) error {

@@ -4,9 +4,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 
 	"yuyi/internal/text"
 	"yuyi/internal/wordnet"
@@ -104,7 +101,7 @@ func (f *finder) candidates(q *query) ([]*candidate, error) {
 	case err != nil:
 		return nil, err
 	case f.lang == text.Chinese:
-		return f.chineseCandidates(q, all)
+		return chineseCandidates(q, all), nil
 	}
 	return f.englishCandidates(q, all)
 }
@@ -115,107 +112,12 @@ func keep(all []*candidate, wanted func(*candidate) bool) []*candidate {
 
 // chineseCandidates takes the tag as evidence, not as a filter: a filter on it
 // loses the right sense in one item out of ten.
-func (f *finder) chineseCandidates(q *query, all []*candidate) ([]*candidate, error) {
-	if q.sentence.Targets != nil {
-		if surface := q.span.Of(q.sentence.Context); len(all) == 0 && q.Lemma == q.span.Of(q.sentence.Text) {
-			return f.senses(surface) // the given lemma is in Simplified characters
-		}
-		return all, nil
-	}
+func chineseCandidates(q *query, all []*candidate) []*candidate {
 	// A name or a number that only looks like one of the wordnet's words has none of its senses.
-	if q.POS == "Nb" || !strings.ContainsFunc(q.Lemma, unicode.IsLetter) {
+	if q.sentence.Targets == nil && (q.POS == "Nb" || !strings.ContainsFunc(q.Lemma, unicode.IsLetter)) {
 		return keep(all, func(c *candidate) bool {
 			return len(c.Tags) == 0 || slices.Contains(c.Tags, q.POS) || q.POS == "Nb" && slices.Contains(c.Tags, "Nc")
-		}), nil
+		})
 	}
-	return all, nil
-}
-
-func (f *finder) englishCandidates(q *query, all []*candidate) ([]*candidate, error) {
-	s, pos := q.sentence, wordnet.POSOf(q.POS)
-	target := s.Targets != nil
-	if !target && q.To == q.From+1 && (pos == wordnet.Other || q.POS == "AUX" && !isCopula(s.Tokens, q.From)) {
-		return nil, nil
-	}
-	found := keep(all, func(c *candidate) bool { return c.POS == pos })
-	if q.POS == "PROPN" && q.To == q.From+1 {
-		// Mr Baker is no baker.
-		if names := keep(found, func(c *candidate) bool { return isCapitalised(c.Lemma) }); len(names) > 0 || !target {
-			return names, nil
-		}
-	}
-	if form := wordnet.Key(q.span.Of(s.Text)); pos == wordnet.Noun && form != wordnet.Key(q.Lemma) && q.given().Lemma == "" {
-		// A plural may have senses of its own: "glasses", "arms".
-		own, err := f.senses(form)
-		if err != nil {
-			return nil, err
-		}
-		found = append(found, keep(own, func(c *candidate) bool { return c.POS == pos })...)
-	}
-	if len(found) > 0 {
-		return found, nil
-	}
-	return f.elsewhere(q)
-}
-
-// elsewhere finds a word that the wordnet files under another lemma or class: a
-// participle under its verb, a modifying noun under its adjective. A lemma or a
-// tag that the user gave is kept.
-func (f *finder) elsewhere(q *query) ([]*candidate, error) {
-	s, pos := q.sentence, wordnet.POSOf(q.POS)
-	target := s.Targets != nil
-	classes := []wordnet.POS{pos, wordnet.Adjective, wordnet.Verb, wordnet.Noun, wordnet.Adverb, wordnet.Other}
-	if q.given().POS != "" && pos != wordnet.Other {
-		classes = classes[:1]
-	}
-	forms := []string{wordnet.Key(q.span.Of(s.Text)), wordnet.Key(q.Lemma)}
-	if q.given().Lemma != "" {
-		forms = forms[1:]
-	}
-	if plain := unaccented(forms[len(forms)-1]); !slices.Contains(forms, plain) {
-		forms = append(forms, plain) // WordNet has only "cafe"
-	}
-	for _, class := range classes {
-		for _, form := range forms {
-			for _, base := range f.index.BaseForms(form, class) {
-				all, err := f.senses(base)
-				// Only a name's own capital may lead to a name.
-				found := keep(all, func(c *candidate) bool {
-					return c.POS == class && (target || !isCapitalised(c.Lemma) || isCapitalised(q.span.Of(s.Text)))
-				})
-				if len(found) > 0 || err != nil {
-					return found, err
-				}
-			}
-		}
-	}
-	return nil, nil
-}
-
-// isCopula tells "is tall" from "is running". UPOS calls both AUX, but only
-// the first has a sense in a wordnet.
-func isCopula(tokens []text.Token, i int) bool {
-	if tokens[i].Lemma != "be" {
-		return false
-	}
-	for _, next := range tokens[i+1:] {
-		if next.POS != "ADV" && next.POS != "PRON" && next.Lemma != "not" {
-			return next.POS != "VERB" && next.POS != "AUX"
-		}
-	}
-	return true
-}
-
-func unaccented(s string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Mn, r) {
-			return -1
-		}
-		return r
-	}, norm.NFD.String(s))
-}
-
-func isCapitalised(s string) bool {
-	r, _ := utf8.DecodeRuneInString(s)
-	return unicode.IsUpper(r)
+	return all
 }

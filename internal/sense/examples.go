@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"yuyi/internal/fault"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
 	"yuyi/internal/vector"
@@ -16,6 +17,9 @@ import (
 // that has two, and tags those with vectors made from the rest. Every sense has
 // its turn, so counts are not used, and neither are Chinese tags.
 func (t *Tagger) TagExamples(ctx context.Context, words int, seed uint64, result func(label *Label, gold string)) error {
+	if head, ok := t.scorer.(*headScorer); ok && head.Examples {
+		return fault.Invalidf("the head was trained on the wordnet's examples, so they cannot test it; add --no-head, or score it on labelled text")
+	}
 	r := rand.New(rand.NewPCG(seed, 0))
 	all := slices.Collect(t.index.Words())
 	r.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })

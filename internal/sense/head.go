@@ -37,6 +37,8 @@ type Head struct {
 	Layers      []int     `json:"layers"`
 	Lexfiles    []string  `json:"lexfiles"`
 	Mix         mix       `json:"mix"`
+	// Examples says that it learnt from its wordnet's examples, which then cannot test it.
+	Examples bool `json:"examples"`
 
 	mean, scale []float32 // standardise the encoder's states
 	weights     train.Weights

@@ -71,7 +71,7 @@ type Tagger struct {
 
 // portraitVersion is part of the cache's key. Raise it with any change to the
 // texts or the sums that sense vectors are made from.
-const portraitVersion = 1
+const portraitVersion = 2
 
 // New returns a tagger that keeps sense vectors under cacheDir. With no head it
 // works from the wordnet alone.
@@ -190,7 +190,11 @@ func (t *Tagger) label(q *query, p []float64, top int) error {
 		}
 		q.Choices = append(q.Choices, Choice{q.candidates[i].ID, p[i], synset.Definition})
 	}
-	if best := q.candidates[order[0]]; q.given().Lemma == "" && (q.To > q.From+1 || wordnet.Key(best.Lemma) != wordnet.Key(q.Lemma)) {
+	best := q.candidates[order[0]]
+	if t.lang == text.English && q.given().POS == "" && best.POS != wordnet.POSOf(q.POS) && best.POS != wordnet.Other {
+		q.POS = best.POS.UPOS()
+	}
+	if q.given().Lemma == "" && (q.To > q.From+1 || wordnet.Key(best.Lemma) != wordnet.Key(q.Lemma)) {
 		q.Lemma = best.Lemma // a multiword, or a sense found under another form
 	}
 	baseline := q.candidates[0]

@@ -89,7 +89,11 @@ func TestCandidates(t *testing.T) {
 	}{
 		{en("banks/bank/NOUN banked/bank/VERB bank/bank/ADP"), "shore firm; deposit; "},
 		{en("glasses/glass/NOUN glass/glass/NOUN"), "material specs; material; "},
-		{en("is/be/AUX not/not/PART Turkey/Turkey/PROPN"), "be; land; "},
+		{en("is/be/AUX not/not/PART Turkey/Turkey/PROPN"), "be; bird land; "},
+		{en("Is/be/AUX the/the/DET dog/dog/NOUN giving/give/VERB ?/?/PUNCT"), "give; "},
+		{en("Is/be/AUX the/the/DET dog/dog/NOUN tall/tall/ADJ ?/?/PUNCT"), "be; "},
+		{en("baker/baker/ADV baker/baker/ADJ"), "cook; "},
+		{asTargets(en("can/can/ADP")), ""},
 		{en("is/be/AUX not/not/PART giving/give/VERB can/can/AUX"), "give; "},
 		{en("Baker/Baker/PROPN"), ""},
 		{asTargets(en("Baker/Baker/PROPN can/can/AUX gave/give_up/VERB")), "cook; tin; quit; "},
@@ -111,6 +115,23 @@ func TestCandidates(t *testing.T) {
 		}
 		if got.String() != c.want {
 			t.Errorf("%s: %q, want %q", c.s.Text, got.String(), c.want)
+		}
+	}
+}
+
+func TestAPersonMustFitTheNameBesideIt(t *testing.T) {
+	lex := &wordnet.Lexicon{Info: wordnet.Info{Lang: text.English}}
+	lex.Add(wordnet.Sense{ID: "chef", Lemma: "cook"}, "")
+	lex.Add(wordnet.Sense{ID: "navigator", Lemma: "Cook"}, "")
+	lex.Senses = append(lex.Senses, wordnet.Sense{ID: "in full", Lemma: "Captain James Cook", Synset: 1})
+	lex.Synsets[1].Lexfile, lex.Synsets[1].Relations = "noun.person", []wordnet.Relation{{Type: "instance_hypernym", To: wordnet.ToSynset}}
+	for before, want := range map[string]int{"Tim/Tim/PROPN": 0, "James/James/PROPN": 1, "the/the/DET": 2} {
+		got := 0
+		for _, q := range must(must(newLexicon(must(lex.Build()))).finder().queries(sentence(text.English, before+" Cook/Cook/PROPN"))) {
+			got += len(q.candidates)
+		}
+		if got != want {
+			t.Errorf("after %s: %d candidates, want %d", before, got, want)
 		}
 	}
 }

@@ -58,7 +58,7 @@ func Train(ctx context.Context, wn *wordnet.Wordnet, encoder *transformer.Encode
 	r := rand.New(rand.NewPCG(o.Seed, 0))
 	c.setPriors(r)
 
-	h := &Head{Lang: l.lang, Model: encoder.Name(), Fingerprint: encoder.Fingerprint(), Mix: trainingMix}
+	h := &Head{Lang: l.lang, Model: encoder.Name(), Fingerprint: encoder.Fingerprint(), Mix: trainingMix, Examples: o.Examples}
 	// The upper half of the layers knows most of a word's context.
 	h.Layers = slices.Compact([]int{encoder.Depth() * 3 / 6, encoder.Depth() * 4 / 6, encoder.Depth() * 5 / 6, encoder.Depth()})
 	key, err := trainingKey(ctx, wn, encoder, lessons, o.Examples)

@@ -53,6 +53,9 @@ func TestATrainedHeadTagsNewText(t *testing.T) {
 			t.Errorf("%s: %v, %v", l.Text, l.Labels, err)
 		}
 	}
+	if err := tagger.TagExamples(t.Context(), 1, 1, nil); err == nil || !strings.Contains(err.Error(), "cannot test it") {
+		t.Errorf("tested on its own training data: %v", err)
+	}
 	if _, err := New(t.Context(), wn, tinyEncoder(t, "mpnet"), head, dir); err == nil || !strings.Contains(err.Error(), "other weights") {
 		t.Errorf("over another encoder: %v", err)
 	}

@@ -113,6 +113,9 @@ func (e *Encoder) sampleWeights() string {
 	return hex.EncodeToString(h.Sum(nil)[:16])
 }
 
+// Verify checks the weights of a hub model, once for each state of their file; see hub.Model.Verify.
+func (e *Encoder) Verify(markDir string) error { return e.model.Verify("model.safetensors", markDir) }
+
 // Close releases the model.
 func (e *Encoder) Close() error {
 	for _, g := range e.graphs {

@@ -24,6 +24,8 @@ type Cache struct {
 	width int
 	table *crc32.Table
 	seed  uint32
+	// readOnly is why the file cannot be written, if it cannot.
+	readOnly error
 }
 
 // OpenCache opens or makes a cache of vectors of one width. Its name must
@@ -37,6 +39,7 @@ func OpenCache(path string, width int) (*Cache, error) {
 		c.file, err = os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o666)
 	}
 	if err != nil {
+		c.readOnly = err
 		c.file, _ = os.Open(path) // a nil file fails every read
 	}
 	return c, err
@@ -68,6 +71,9 @@ func (c *Cache) Get(id uint32) []float32 {
 func (c *Cache) Put(id uint32, v []float32) error {
 	halves := ToHalves(v)
 	copy(v, FromHalves(halves))
+	if c.readOnly != nil {
+		return c.readOnly
+	}
 	slot := binary.LittleEndian.AppendUint32(pack.Raw(halves), c.sum(id, pack.Raw(halves)))
 	_, err := c.file.WriteAt(slot, int64(id)*int64(len(slot)))
 	return err

@@ -24,6 +24,7 @@ type Record struct {
 	Sentences []Sentence
 
 	structured bool
+	hadTokens  bool
 	fields     []byte       // the record's other members, each followed by a comma
 	targets    []text.Token // nil if the record names none
 }
@@ -52,7 +53,9 @@ func (r *Record) analyse(segmenter *segment.Segmenter, ends segment.LineEnds) er
 		if err != nil {
 			return err
 		}
-		r.Sentences = append(r.Sentences, Sentence{sense.Sentence{Sentence: s}, span.Start})
+		if len(s.Tokens) > 0 {
+			r.Sentences = append(r.Sentences, Sentence{sense.Sentence{Sentence: s}, span.Start})
+		}
 	}
 	return nil
 }
@@ -68,6 +71,9 @@ func (r *Record) analyseTargets(segmenter *segment.Segmenter, ends segment.LineE
 		var targets []text.Token
 		for ; len(rest) > 0 && covering(spans, rest[0].Span) == span; rest = rest[1:] {
 			t := rest[0]
+			if t.Lemma == t.Of(r.Text) && strings.ContainsFunc(t.Lemma, text.IsHan) {
+				t.Lemma = "" // says no more than the text, and may be Simplified or a variant
+			}
 			t.Start, t.End = t.Start-span.Start, t.End-span.Start
 			targets = append(targets, t)
 		}

@@ -25,7 +25,8 @@ func parseRecord(line string) (Record, error) {
 				return fmt.Errorf(`"text" is %.20s; make it a string`, value)
 			}
 			return json.Unmarshal(value, &r.Text)
-		case "tokens": // of an earlier run
+		case "tokens":
+			r.hadTokens = true
 			return nil
 		case "targets":
 			targets = value.Clone()

@@ -8,6 +8,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"yuyi/internal/progress"
 	"yuyi/internal/segment"
@@ -58,6 +59,9 @@ func (r *idleReader) Read(p []byte) (int, error) {
 	return n, err
 }
 
+// A Chinese line of more bytes than this is no heading.
+const fullLine = 60
+
 func readSource(ctx context.Context, src text.Source, r SegmentRequest) iter.Seq2[Record, error] {
 	return func(yield func(Record, error) bool) {
 		file, err := src.Open()
@@ -68,13 +72,20 @@ func readSource(ctx context.Context, src text.Source, r SegmentRequest) iter.Seq
 		defer file.Close()
 		in := bufio.NewReader(file)
 		if r.Input == "jsonl" || r.Input != "text" && isJSONL(src, in) {
-			readJSONL(src, in, yield)
+			readJSONL(ctx, src, in, yield)
 			return
 		}
-		if r.Input != "text" && slices.Contains([]string{".csv", ".tsv", ".json", ".xml", ".html", ".rtf", ".conllu", ".vrt"}, src.Ext()) {
+		structured := []string{".csv", ".tsv", ".json", ".xml", ".html", ".rtf", ".conllu", ".vrt"}
+		if r.Input != "text" && (slices.Contains(structured, src.Ext()) || beginsWith(in, `[{"`)) {
 			progress.Noticef(ctx, "%s is read as plain text, with its markup or columns; to keep fields apart, convert it to JSONL", src.Name)
 		}
+		cutShort := 0
 		for piece, err := range segment.Sentences(in, r.Lines) {
+			if last, _ := utf8.DecodeLastRuneInString(piece.Text); r.Lines == segment.Auto && text.IsHan(last) && len(piece.Text) > fullLine {
+				if cutShort++; cutShort == 3 {
+					progress.Noticef(ctx, "%s: Chinese lines end with no mark, and each ends a sentence; if the text is wrapped, give --lines join", src.Name)
+				}
+			}
 			if !yield(Record{Source: src.Name, Line: piece.Line, Text: piece.Text}, err) {
 				return
 			}
@@ -82,7 +93,7 @@ func readSource(ctx context.Context, src text.Source, r SegmentRequest) iter.Seq
 	}
 }
 
-func readJSONL(src text.Source, in io.Reader, yield func(Record, error) bool) {
+func readJSONL(ctx context.Context, src text.Source, in io.Reader, yield func(Record, error) bool) {
 	for line, err := range src.LinesOf(in) {
 		if err != nil {
 			yield(Record{}, err)
@@ -95,6 +106,9 @@ func readJSONL(src text.Source, in io.Reader, yield func(Record, error) bool) {
 		if err != nil {
 			err = src.Errorf(line.Number, "%w", err)
 		}
+		if record.hadTokens {
+			progress.Noticef(ctx, `%s: records already have "tokens", which are replaced; if this file is an earlier result, leave it out`, src.Name)
+		}
 		if record.Source, record.Line = src.Name, line.Number; !yield(record, err) {
 			return
 		}
@@ -103,13 +117,15 @@ func readJSONL(src text.Source, in io.Reader, yield func(Record, error) bool) {
 
 // isJSONL goes by the extension, or by the first characters, since a pipe has none.
 func isJSONL(src text.Source, in *bufio.Reader) bool {
-	if src.Ext() == ".jsonl" || src.Ext() == ".ndjson" {
-		return true
-	}
+	return src.Ext() == ".jsonl" || src.Ext() == ".ndjson" || beginsWith(in, `{"`)
+}
+
+// beginsWith ignores white space. It waits for no more of a pipe than it must.
+func beginsWith(in *bufio.Reader, marks string) bool {
 	for n := 1; ; n++ {
 		start, err := in.Peek(n) // an error comes again at the next read
-		if marks := string(bytes.Join(bytes.Fields(start), nil)); err != nil || marks != "" && marks != "{" {
-			return marks == `{"`
+		if seen := string(bytes.Join(bytes.Fields(start), nil)); err != nil || seen == marks || !strings.HasPrefix(marks, seen) {
+			return seen == marks
 		}
 	}
 }

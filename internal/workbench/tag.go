@@ -3,6 +3,8 @@ package workbench
 import (
 	"context"
 	"iter"
+	"strings"
+	"unicode"
 
 	"yuyi/internal/progress"
 	"yuyi/internal/sense"
@@ -94,7 +96,9 @@ func (p *pipeline) analyse(ctx context.Context, batch []Record) (sentences []*se
 			if err != nil {
 				return nil, err
 			}
-			if converted {
+			if strings.ContainsFunc(s.Text, func(r rune) bool { return r > 0x3040 && unicode.In(r, unicode.Hiragana, unicode.Katakana) }) {
+				progress.Noticef(ctx, "some of the text looks Japanese; its kanji are tagged as if they were Chinese")
+			} else if converted {
 				progress.Noticef(ctx, "some of the text is in Simplified characters, and is read as Traditional; lemmas show the forms that were looked up")
 			}
 			// Some tokenisers lose count of offsets after a control character.

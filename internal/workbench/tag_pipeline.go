@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -177,7 +178,15 @@ func (p *pipeline) taggerFor(ctx context.Context, lang text.Lang, sentences []*s
 
 func (w *Workbench) encoder(ctx context.Context, name string, precision transformer.Precision) (*transformer.Encoder, error) {
 	return shared(w, fmt.Sprintln("encoder", name, precision.Resolve()), func() (*transformer.Encoder, error) {
-		return transformer.Load(ctx, name, precision)
+		e, err := transformer.Load(ctx, name, precision)
+		if err != nil {
+			return nil, err
+		}
+		if err := e.Verify(filepath.Join(w.cacheDir(), "verified")); err != nil {
+			_ = e.Close()
+			return nil, err
+		}
+		return e, nil
 	})
 }
 
@@ -207,7 +216,7 @@ func (w *Workbench) tagger(ctx context.Context, wn *wordnet.Wordnet, o SenseOpti
 	if err != nil {
 		return nil, err
 	}
-	if head != nil && !own && !head.Fits(encoder) {
+	if head != nil && !own && o.model(lang) != "" && !head.Fits(encoder) {
 		progress.Noticef(ctx, "the shipped head is for %s, so senses are scored from the wordnet alone; 'yuyi train wsd' makes a head for %s", name, o.model(lang))
 		head = nil
 	}

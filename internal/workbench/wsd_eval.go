@@ -6,6 +6,7 @@ import (
 
 	"yuyi/internal/fault"
 	"yuyi/internal/metric"
+	"yuyi/internal/progress"
 	"yuyi/internal/sense"
 	"yuyi/internal/text"
 )
@@ -20,7 +21,7 @@ type EvalWSDRequest struct {
 	SenseOptions
 }
 
-// WSDScore is the score on one set. Shares run from 0 to 1.
+// WSDScore is the score on one language's words in one set. Shares run from 0 to 1.
 type WSDScore struct {
 	Set       string  `json:"set"`
 	Items     int     `json:"items"`
@@ -69,8 +70,8 @@ func (t *wsdTally) score(set string, made Provenance) WSDScore {
 }
 
 func (w *Workbench) evalWSD(ctx context.Context, r EvalWSDRequest) (scores []WSDScore, err error) {
-	if (r.Examples > 0) == (len(r.Files) > 0) || r.Examples > 0 && len(r.Wordnets) != 1 {
-		return nil, fault.Invalidf("name files of labelled text, or else give --examples N with one --wordnet")
+	if (r.Examples > 0) == (len(r.Files) > 0) || r.Examples > 0 && (len(r.Wordnets) != 1 || r.Raw) {
+		return nil, fault.Invalidf("name files of labelled text, or else give --examples N with one --wordnet and no --raw")
 	}
 	request := Defaults[TagRequest]()
 	request.Wordnets, request.SenseOptions = r.Wordnets, r.SenseOptions
@@ -86,11 +87,18 @@ func (w *Workbench) evalWSD(ctx context.Context, r EvalWSDRequest) (scores []WSD
 		if err != nil {
 			return nil, err
 		}
-		score, err := p.score(ctx, set, r.Raw)
-		if err != nil {
-			return nil, err
+		if set.isSemCor {
+			progress.Noticef(ctx, "WordNet's counts and the shipped head come from SemCor, so a score on it is higher than on new text")
 		}
-		scores = append(scores, score)
+		for _, lang := range []text.Lang{text.English, text.Chinese} {
+			if own := set.in(lang); len(own.records) > 0 {
+				score, err := p.score(ctx, own, lang, r.Raw)
+				if err != nil {
+					return nil, err
+				}
+				scores = append(scores, score)
+			}
+		}
 	}
 	return scores, nil
 }
@@ -114,8 +122,8 @@ func (p *pipeline) scoreExamples(ctx context.Context, r EvalWSDRequest) (scores 
 }
 
 // score sends the set through the very steps that 'yuyi tag' takes.
-func (p *pipeline) score(ctx context.Context, set goldSet, raw bool) (WSDScore, error) {
-	t, err := p.taggers[set.lang()]()
+func (p *pipeline) score(ctx context.Context, set goldSet, lang text.Lang, raw bool) (WSDScore, error) {
+	t, err := p.taggers[lang]()
 	if err != nil {
 		return WSDScore{}, err
 	}

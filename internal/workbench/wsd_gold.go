@@ -1,6 +1,7 @@
 package workbench
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,6 +13,7 @@ import (
 	"yuyi/internal/corpus/semcor"
 	"yuyi/internal/fault"
 	"yuyi/internal/progress"
+	"yuyi/internal/segment"
 	"yuyi/internal/text"
 	"yuyi/internal/wordnet"
 )
@@ -135,18 +137,22 @@ func parseGold(line string) (r Record, senses [][]string, err error) {
 	return r, senses, nil
 }
 
-// lang is the language of most of the labelled words.
-func (g *goldSet) lang() text.Lang {
-	votes := map[text.Lang]int{}
-	for _, r := range g.records {
-		for _, t := range r.targets {
-			votes[text.LangOf(t.Of(r.Text))]++
+// in returns the part of the set whose labelled words are in one language.
+func (g *goldSet) in(lang text.Lang) goldSet {
+	part := goldSet{name: g.name, isSemCor: g.isSemCor}
+	for n, r := range g.records {
+		var senses [][]string
+		r.targets = nil
+		for i, t := range g.records[n].targets {
+			if segment.LangOfWord(t.Of(r.Text), cmp.Or(text.LangOf(r.Text), text.English)) == lang {
+				r.targets, senses = append(r.targets, t), append(senses, g.senses[n][i])
+			}
+		}
+		if len(senses) > 0 {
+			part.records, part.senses = append(part.records, r), append(part.senses, senses)
 		}
 	}
-	if votes[text.Chinese] > votes[text.English] {
-		return text.Chinese
-	}
-	return text.English
+	return part
 }
 
 // checkSenses tells of labels that the wordnet lacks: with the wrong wordnet, a

@@ -43,7 +43,11 @@ func (w *Workbench) trainWSD(ctx context.Context, r TrainWSDRequest) (report sen
 		}
 	}
 	request := Defaults[TagRequest]()
-	request.Wordnets = []string{cmp.Or(r.Wordnet, defaultWordnet(sets[0].lang()))}
+	lang := text.English
+	if len(sets[0].in(text.Chinese).records) > len(sets[0].in(lang).records) {
+		lang = text.Chinese
+	}
+	request.Wordnets = []string{cmp.Or(r.Wordnet, defaultWordnet(lang))}
 	wn, err := w.wordnet(ctx, request.Wordnets[0])
 	if err != nil {
 		return report, err

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // script is what a character tells of its text.
@@ -22,13 +24,34 @@ const (
 // pass one sentence at a time. Traditional text comes back as it is.
 func (a *Analyser) Traditional(s string) (string, bool) {
 	converted := a.lexicon.traditional(s)
-	return converted, converted != s
+	return converted, converted != s && converted != unified(s)
+}
+
+// unified replaces the Kangxi radicals and compatibility ideographs, which text
+// copied from a PDF has in place of the characters that they look like.
+func unified(s string) string {
+	var out []byte
+	for i, r := range s {
+		if 0x2F00 <= r && r <= 0x2FD5 || 0xF900 <= r && r <= 0xFAFF {
+			if usual := norm.NFKC.String(string(r)); len(usual) == hanSize {
+				if out == nil {
+					out = []byte(s)
+				}
+				copy(out[i:], usual)
+			}
+		}
+	}
+	if out == nil {
+		return s
+	}
+	return string(out)
 }
 
 // doubtful characters exist in both scripts, but are far commoner in Simplified.
 const doubtful = "后里几于干么儿听坏愿"
 
 func (x *lexicon) traditional(s string) string {
+	s = unified(s)
 	var seen [traditionalOnly + 1]int
 	for _, r := range s {
 		if isCommonHan(r) {

@@ -33,6 +33,14 @@ func (a *Analyser) Tag(s string, spans []text.Span) []text.Token {
 }
 
 func (a *Analyser) analyse(words []word) []word {
+	for i := range words {
+		// The treebank knows these only from "ain't", "can't" and "won't", so AI would be a verb.
+		if w := &words[i]; (w.lower == "ai" || w.lower == "ca" || w.lower == "wo") && w.allowed == anyTag {
+			if next := wordAt(words, i+1).lower; next != "n't" && next != "nt" {
+				w.allowed = setOf(noun, propn)
+			}
+		}
+	}
 	a.model.tag(words)
 	a.lemmatise(words)
 	return words

@@ -1,0 +1,154 @@
+package sense
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"yuyi/internal/text"
+	"yuyi/internal/wordnet"
+)
+
+// englishCandidates narrows all of a lemma's senses to those of the word's class.
+func (f *finder) englishCandidates(q *query, all []*candidate) ([]*candidate, error) {
+	s, pos := q.sentence, wordnet.POSOf(q.POS)
+	target, single := s.Targets != nil, q.To == q.From+1
+	if !target && single && (pos == wordnet.Other || q.POS == "AUX" && !isCopula(s.Tokens, q.From)) {
+		return nil, nil
+	}
+	found := keep(all, func(c *candidate) bool { return c.POS == pos })
+	if q.POS == "PROPN" && single && !target {
+		return f.nameCandidates(q, found)
+	}
+	if form := wordnet.Key(q.span.Of(s.Text)); pos == wordnet.Noun && form != wordnet.Key(q.Lemma) && q.given().Lemma == "" {
+		// A plural may have senses of its own: "glasses", "arms".
+		own, err := f.senses(form)
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, keep(own, func(c *candidate) bool { return c.POS == pos })...)
+	}
+	if len(found) > 0 {
+		return found, nil
+	}
+	return f.elsewhere(q)
+}
+
+// nameCandidates gives a proper noun no sense unless the wordnet has it as a
+// name: Mr Baker is no baker. Nor is Tim Cook the navigator, so beside another
+// proper noun a person must be known by both. Alone, "the Court" may be any court.
+func (f *finder) nameCandidates(q *query, nouns []*candidate) ([]*candidate, error) {
+	names := keep(nouns, func(c *candidate) bool { return isCapitalised(c.Lemma) })
+	var beside []string
+	for _, i := range []int{q.From - 1, q.To} {
+		if tokens := q.sentence.Tokens; 0 <= i && i < len(tokens) && tokens[i].POS == "PROPN" {
+			beside = append(beside, wordnet.Key(tokens[i].Of(q.sentence.Text)))
+		}
+	}
+	if len(names) == 0 {
+		return nil, nil
+	}
+	if len(beside) == 0 {
+		return nouns, nil
+	}
+	var known []*candidate
+	isPerson := false
+	for _, c := range names {
+		synset, err := f.Synset(c.Synset)
+		if err != nil {
+			return nil, err
+		}
+		if synset.Lexfile != "noun.person" || !slices.ContainsFunc(synset.Relations, func(r wordnet.Relation) bool { return r.Type == "instance_hypernym" }) {
+			continue
+		}
+		aliases, err := f.lemmas(synset.Senses)
+		if err != nil {
+			return nil, err
+		}
+		words := strings.Fields(wordnet.Key(strings.Join(aliases, " ")))
+		if isPerson = true; slices.ContainsFunc(beside, func(w string) bool { return slices.Contains(words, w) }) {
+			known = append(known, c)
+		}
+	}
+	if isPerson {
+		return known, nil
+	}
+	return nouns, nil
+}
+
+// elsewhere finds a word that the wordnet files under another spelling, lemma or
+// class. A lemma or a tag that the user gave is kept.
+func (f *finder) elsewhere(q *query) ([]*candidate, error) {
+	word := q.span.Of(q.sentence.Text)
+	forms := []string{wordnet.Key(word), wordnet.Key(q.Lemma), unaccented(wordnet.Key(q.Lemma))} // WordNet has only "cafe"
+	if q.given().Lemma != "" {
+		forms = forms[1:]
+	}
+	for _, class := range otherClasses(q, forms[0]) {
+		for _, form := range forms {
+			for _, base := range f.index.BaseForms(form, class) {
+				all, err := f.senses(base)
+				// Only a name's own capital may lead to a name.
+				found := keep(all, func(c *candidate) bool {
+					return c.POS == class && (q.sentence.Targets != nil || !isCapitalised(c.Lemma) || isCapitalised(word))
+				})
+				if len(found) > 0 || err != nil {
+					return found, err
+				}
+			}
+		}
+	}
+	return nil, nil
+}
+
+// otherClasses lists the word's own class, then those that a wordnet may have chosen for it.
+func otherClasses(q *query, form string) []wordnet.POS {
+	pos := wordnet.POSOf(q.POS)
+	given, classes := q.given().POS, []wordnet.POS{pos}
+	participle := strings.HasSuffix(form, "ing") || strings.HasSuffix(form, "ed")
+	switch {
+	case given != "" && !slices.Contains([]string{"NUM", "X", "FW"}, given):
+	case q.sentence.Targets != nil:
+		classes = append(classes, wordnet.Adjective, wordnet.Verb, wordnet.Noun, wordnet.Adverb)
+	case participle && pos != wordnet.Adverb:
+		classes = append(classes, wordnet.Adjective, wordnet.Verb)
+	case pos == wordnet.Adjective:
+		classes = append(classes, wordnet.Noun)
+	}
+	return classes
+}
+
+// isCopula tells "is tall" from "is running". UPOS calls both AUX, but only
+// the first has a sense in a wordnet.
+func isCopula(tokens []text.Token, i int) bool {
+	if tokens[i].Lemma != "be" {
+		return false
+	}
+	between := []string{"ADV", "PRON"}
+	if tokens[len(tokens)-1].Lemma == "?" && (i == 0 || strings.HasPrefix(tokens[i-1].Lemma, "wh") || tokens[i-1].Lemma == "how") {
+		between = append(between, "DET", "NUM", "ADJ", "NOUN", "PROPN") // the subject
+	}
+	for _, next := range tokens[i+1:] {
+		if !slices.Contains(between, next.POS) && !slices.Contains([]string{"not", ",", "first"}, next.Lemma) {
+			return next.POS != "VERB" && next.POS != "AUX"
+		}
+	}
+	return true
+}
+
+func unaccented(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Mn, r) {
+			return -1
+		}
+		return r
+	}, norm.NFD.String(s))
+}
+
+func isCapitalised(s string) bool {
+	r, _ := utf8.DecodeRuneInString(s)
+	return unicode.IsUpper(r)
+}
