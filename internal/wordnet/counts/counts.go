@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,7 +28,7 @@ type matcher struct {
 	Match
 	source text.Source
 	senses []wordnet.Sense
-	refs   map[string]int
+	ids    input.IDs
 	sums   map[int]int
 	lost   []int
 }
@@ -37,15 +36,16 @@ type matcher struct {
 // Apply replaces all the lexicon's counts with the source's. Rows for one sense
 // add up. A source that matches no sense is refused.
 func Apply(lex *wordnet.Lexicon, source text.Source) (Match, error) {
-	content, err := input.All(source)
+	source, err := input.Buffered(source)
 	if err != nil {
 		return Match{}, err
 	}
-	m := &matcher{source: source, senses: lex.Senses, refs: senseRefs(lex.Senses), sums: map[int]int{}}
-	if strings.HasPrefix(strings.TrimSpace(content), "{") {
+	m := &matcher{source: source, senses: lex.Senses, ids: input.SenseIDs(lex.Senses), sums: map[int]int{}}
+	// A workbook is not text, and any other fault comes again in reading the table.
+	if content, notText := input.All(source); notText == nil && strings.HasPrefix(strings.TrimSpace(content), "{") {
 		err = m.readJSON(content)
 	} else {
-		err = m.readTable(content)
+		err = m.readTable()
 	}
 	if err != nil {
 		return Match{}, err
@@ -65,37 +65,6 @@ func Apply(lex *wordnet.Lexicon, source text.Source) (Match, error) {
 	}
 	m.Senses = len(m.sums)
 	return m.Match, nil
-}
-
-// senseRefs maps ids to senses, and also ids that a spreadsheet has stripped of
-// their leading zeros, where that leaves no doubt.
-func senseRefs(senses []wordnet.Sense) map[string]int {
-	refs, stripped := make(map[string]int, len(senses)), map[string][]int{}
-	for ref := range senses {
-		id := senses[ref].ID
-		refs[id] = ref
-		if short := strings.TrimLeft(id, "0"); short != id && isDigits(short) {
-			stripped[short] = append(stripped[short], ref)
-		}
-	}
-	for short, candidates := range stripped {
-		if _, taken := refs[short]; !taken && len(candidates) == 1 {
-			refs[short] = candidates[0]
-		}
-	}
-	return refs
-}
-
-func isDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
-
-// cntlist.rev leaves the adjective's marker on a satellite's head.
-var headMarker = regexp.MustCompile(`\((?:a|p|ip)\)(:\d\d)$`)
-
-func (m *matcher) find(id string) (ref int, ok bool) {
-	if ref, ok = m.refs[id]; !ok && strings.Contains(id, "%") { // sense keys are in lower case
-		ref, ok = m.refs[headMarker.ReplaceAllString(strings.ToLower(id), "$1")]
-	}
-	return ref, ok
 }
 
 func (m *matcher) add(ref int, count string) bool {
@@ -119,7 +88,7 @@ func (m *matcher) readJSON(content string) error {
 	}
 	m.Rows = len(rows)
 	for _, id := range slices.Sorted(maps.Keys(rows)) {
-		ref, ok := m.find(id)
+		ref, ok := m.ids.Find(id)
 		switch row := rows[id]; {
 		case !ok:
 		case row.Count == nil:

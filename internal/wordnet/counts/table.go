@@ -1,9 +1,10 @@
 package counts
 
 import (
-	"encoding/csv"
 	"slices"
 	"strings"
+
+	"yuyi/internal/wordnet/input"
 )
 
 // The headings by which a table of more than two columns is read.
@@ -14,11 +15,14 @@ var (
 
 // readTable passes over titles, headings and empty rows: lines that hold
 // neither a sense's id nor a count.
-func (m *matcher) readTable(content string) error {
-	idAt, countAt, number := -1, -1, 0
-	for line := range strings.Lines(content) {
-		number++
-		cells := split(strings.TrimSuffix(line, "\n"))
+func (m *matcher) readTable() error {
+	rows, err := input.Rows(m.source)
+	if err != nil {
+		return err
+	}
+	idAt, countAt := -1, -1
+	for _, row := range rows {
+		cells := split(row.Cells)
 		if m.Rows == 0 && heading(cells, idHeadings) >= 0 && heading(cells, countHeadings) >= 0 {
 			idAt, countAt = heading(cells, idHeadings), heading(cells, countHeadings)
 			continue
@@ -27,7 +31,7 @@ func (m *matcher) readTable(content string) error {
 			cells = append(cells, make([]string, max(0, idAt+1-len(cells), countAt+1-len(cells)))...)
 			cells = []string{cells[idAt], cells[countAt]}
 		}
-		if err := m.readRow(number, slices.DeleteFunc(cells, func(c string) bool { return c == "" })); err != nil {
+		if err := m.readRow(row.Line, slices.DeleteFunc(cells, func(c string) bool { return c == "" })); err != nil {
 			return err
 		}
 	}
@@ -39,14 +43,14 @@ func (m *matcher) readRow(line int, cells []string) error {
 		return nil
 	}
 	id, count := cells[0], cells[len(cells)-1]
-	ref, found := m.find(id)
-	if !found && isDigits(id) { // the count may come first, as from uniq -c
+	ref, found := m.ids.Find(id)
+	if !found && input.IsDigits(id) { // the count may come first, as from uniq -c
 		id, count = count, id
-		ref, found = m.find(id)
-		found = found && (id == m.senses[ref].ID || !isDigits(id)) // or a count could pass for a stripped id
+		ref, found = m.ids.Find(id)
+		found = found && (id == m.senses[ref].ID || !input.IsDigits(id)) // or a count could pass for a stripped id
 	}
 	switch {
-	case !found && len(cells) > 1 && slices.ContainsFunc(cells, isDigits):
+	case !found && len(cells) > 1 && slices.ContainsFunc(cells, input.IsDigits):
 		m.Rows++
 		return nil
 	case !found:
@@ -69,25 +73,15 @@ func heading(cells, names []string) int {
 	})
 }
 
-// split returns a line's cells. Of the rows of cntlist.rev (key, sense number,
-// count) and index.sense (key, offset, sense number, count) it keeps two.
-func split(line string) []string {
-	words := strings.Fields(line)
-	if n := len(words); (n == 3 || n == 4) && strings.Contains(words[0], "%") && !strings.ContainsAny(line, "\t;,") {
-		return []string{words[0], words[n-1]}
+// split divides a row that has only spaces between its cells. Of the rows of cntlist.rev
+// (key, sense number, count) and index.sense (key, offset, sense number, count) it keeps two.
+func split(cells []string) []string {
+	if len(cells) > 1 {
+		return cells
 	}
-	for _, separator := range "\t;,|" {
-		if !strings.ContainsRune(line, separator) {
-			continue
-		}
-		r := csv.NewReader(strings.NewReader(line))
-		r.Comma, r.LazyQuotes, r.TrimLeadingSpace = separator, true, separator != '\t'
-		if cells, err := r.Read(); err == nil && len(cells) > 1 {
-			for i := range cells {
-				cells[i] = strings.TrimSpace(cells[i])
-			}
-			return cells
-		}
+	words := strings.Fields(cells[0])
+	if n := len(words); (n == 3 || n == 4) && strings.Contains(words[0], "%") {
+		return []string{words[0], words[n-1]}
 	}
 	return words
 }

@@ -24,6 +24,11 @@ import (
 const Terms = "The Chinese Wordnet is the work of Academia Sinica and of the LOPE lab at National Taiwan University. " +
 	"It is free for academic use. It may not be used commercially, nor reproduced without their permission."
 
+// Info describes the Chinese Wordnet.
+func Info() wordnet.Info {
+	return wordnet.Info{ID: "cwn", Lang: text.Chinese, Title: "Chinese Wordnet 2.0", Version: "2.0", Licence: Terms}
+}
+
 // Files is how many files the published export has.
 const Files = 50
 
@@ -90,17 +95,19 @@ func (e Export) Import(ctx context.Context) (*wordnet.Lexicon, error) {
 			refs[r.ID], records = wordnet.SenseRef(len(records)), append(records, r)
 		}
 	}
-	lex := &wordnet.Lexicon{Info: wordnet.Info{ID: "cwn", Lang: text.Chinese, Title: "Chinese Wordnet 2.0", Version: "2.0", Licence: Terms}}
+	lex := &wordnet.Lexicon{Info: Info()}
 	for _, r := range records {
 		sense := wordnet.Sense{ID: r.ID, Lemma: r.Lemma, Zhuyin: strings.Join(strings.Fields(r.Zhuyin), " "), Relations: relations(r, refs)}
-		sense.Tags, sense.POS = tags(r.POS)
-		lex.Add(sense, unwrap(r.Definition), examples(r.Lemma, r.Examples)...)
+		sense.Tags, sense.POS = Tags(r.POS)
+		lex.Add(sense, Unwrap(r.Definition), Examples(r.Lemma, r.Examples)...)
 	}
 	return lex, nil
 }
 
-// A headword may carry its reading, to tell it from a homograph.
 var reading = regexp.MustCompile(`(.)\s*\([\p{Bopomofo}ˊˇˋ˙\s]+\)$`)
+
+// Headword takes off the reading that a lemma may carry, to tell it from a homograph.
+func Headword(lemma string) string { return reading.ReplaceAllString(strings.TrimSpace(lemma), "$1") }
 
 func read(source text.Source) (records []record, err error) {
 	content, err := input.All(source)
@@ -113,7 +120,7 @@ func read(source text.Source) (records []record, err error) {
 	}
 	for _, word := range slices.Sorted(maps.Keys(words)) {
 		for _, r := range words[word] {
-			r.Lemma = reading.ReplaceAllString(strings.TrimSpace(cmp.Or(r.Lemma, word)), "$1")
+			r.Lemma = Headword(cmp.Or(r.Lemma, word))
 			if r.ID == "" || r.Lemma == "" {
 				return nil, fault.Invalidf("%s: a sense of %q lacks its cwn_id or its lemma; %s", source.Name, word, remedy)
 			}
@@ -126,10 +133,10 @@ func read(source text.Source) (records []record, err error) {
 	return records, nil
 }
 
-// tags reads a list of CKIP tags, whose order means nothing. Of several classes
+// Tags reads a list of CKIP tags, whose order means nothing. Of several classes
 // the sense takes the first in the order noun, verb, adjective, adverb. "nom"
 // marks a verb that is also used as a noun, so it decides only when alone.
-func tags(list string) (tags []string, pos wordnet.POS) {
+func Tags(list string) (tags []string, pos wordnet.POS) {
 	pos = wordnet.Other
 	for tag := range strings.SplitSeq(list, ",") {
 		switch tag = strings.TrimSpace(tag); {
@@ -146,12 +153,22 @@ func tags(list string) (tags []string, pos wordnet.POS) {
 	return tags, pos
 }
 
+// RelationType gives one of CWN's relations WN-LMF's name, where it has one.
+func RelationType(kind string) string {
+	switch kind {
+	case "nearsynonym":
+		return "similar"
+	case "instance_of":
+		return "instance_hypernym"
+	case "has_instance":
+		return "instance_hyponym"
+	}
+	return kind
+}
+
 func relations(r record, refs map[string]wordnet.SenseRef) (relations []wordnet.Relation) {
 	for _, kind := range slices.Sorted(maps.Keys(r.Relations)) {
-		name := kind
-		if kind == "nearsynonym" { // the others are WN-LMF's names, or have none there
-			name = "similar"
-		}
+		name := RelationType(kind)
 		for _, target := range r.Relations[kind] {
 			relation := wordnet.Relation{Type: name, Lemma: target[0], ID: target[1]}
 			if ref, ok := refs[target[1]]; ok {

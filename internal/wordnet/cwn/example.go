@@ -9,21 +9,22 @@ import (
 	"yuyi/internal/wordnet"
 )
 
-func examples(lemma string, raw []string) (examples []wordnet.Example) {
+// Examples cleans a word's examples, and turns marks such as <打> into targets.
+func Examples(lemma string, raw []string) (examples []wordnet.Example) {
 	// Some senses have all their examples as one list of characters.
 	if len(raw) > 1 && !slices.ContainsFunc(raw, func(s string) bool { return utf8.RuneCountInString(s) > 1 }) {
 		raw = strings.Split(strings.Join(raw, ""), "\n")
 	}
 	for _, marked := range raw {
-		if e := unmark(lemma, unwrap(marked)); e.Text != "" {
+		if e := unmark(lemma, Unwrap(marked)); e.Text != "" {
 			examples = append(examples, e)
 		}
 	}
 	return examples
 }
 
-// unwrap removes the line ends of text that was wrapped, even in mid-word.
-func unwrap(s string) string {
+// Unwrap removes the line ends of text that was wrapped, even in mid-word.
+func Unwrap(s string) string {
 	return strings.TrimSpace(strings.ReplaceAll(strings.ReplaceAll(s, "\r", ""), "\n", ""))
 }
 

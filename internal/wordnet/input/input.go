@@ -1,4 +1,4 @@
-// Package input reads the files of importers whole, with errors that name the line.
+// Package input reads importers' files and users' tables whole, with errors that name the line.
 package input
 
 import (
