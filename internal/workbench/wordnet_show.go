@@ -66,7 +66,7 @@ func (w *Workbench) showWord(ctx context.Context, r WordnetShowRequest) (result 
 	if err != nil {
 		return result, err
 	}
-	refs, err := wn.Lookup(word)
+	refs, err := wn.Resolve(word)
 	if err != nil {
 		return result, err
 	}
@@ -89,7 +89,7 @@ func (w *Workbench) wordnetFor(ctx context.Context, word string) string {
 	lang := text.LangOf(word)
 	if lang == "" {
 		if wn, err := w.localWordnet(ctx, defaultWordnet(text.Chinese)); err == nil {
-			if refs, err := wn.Lookup(word); err != nil || len(refs) > 0 {
+			if refs, err := wn.Resolve(word); err != nil || len(refs) > 0 {
 				lang = text.Chinese
 			}
 		}

@@ -59,7 +59,7 @@ func TestImport(t *testing.T) {
 		"quickly%4:02:00::":      `quickly 1 15 adv.all "" [] [pertainym quick%3:00:00::]`,
 		"domestic_dog%1:05:00::": `domestic dog 1 0 noun.animal "" [] []`,
 	} {
-		s := must(w.Sense(must(w.Lookup(id))[0]))
+		s := must(w.Sense(must(w.Resolve(id))[0]))
 		var relations []string
 		for _, r := range s.Relations {
 			relations = append(relations, r.Type, lex.Senses[r.Ref].ID)
@@ -68,7 +68,7 @@ func TestImport(t *testing.T) {
 			t.Errorf("%s:\n got %s\nwant %s", id, got, want)
 		}
 	}
-	goose := lex.Synsets[lex.Senses[must(w.Lookup("geese"))[0]].Synset]
+	goose := lex.Synsets[lex.Senses[must(w.Resolve("geese"))[0]].Synset]
 	if r := goose.Relations[0]; r.Type != "hypernym" || r.To != wordnet.ToSynset || lex.Synsets[r.Ref].Definition != "a living thing that moves and feeds" {
 		t.Errorf("a goose has the relation %+v", r)
 	}
