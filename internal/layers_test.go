@@ -13,7 +13,7 @@ import (
 // The layers of docs/architecture.md, lowest first, by top folder.
 var layers = [][]string{
 	{"text", "fault", "pack", "table", "metric", "progress"},
-	{"wordnet", "corpus", "vector", "hub", "download"},
+	{"wordnet", "graph", "corpus", "vector", "hub", "download"},
 	{"subword", "transformer", "train", "perceptron"},
 	{"segment", "sense"},
 	{}, // the assistant

@@ -1,0 +1,109 @@
+package synsets
+
+import (
+	"cmp"
+	"context"
+
+	"golang.org/x/sync/errgroup"
+
+	"yuyi/internal/graph"
+	"yuyi/internal/pack"
+	"yuyi/internal/wordnet"
+)
+
+type compiler struct {
+	wn      *wordnet.Wordnet
+	edges   graph.Builder
+	pos     []wordnet.POS
+	counts  []float64
+	synsets []graph.Node // of each sense
+	names   []byte
+	namesAt []uint32
+}
+
+func compile(ctx context.Context, wn *wordnet.Wordnet) ([]pack.Part, error) {
+	n := wn.Info().Synsets
+	c := &compiler{
+		wn: wn, pos: make([]wordnet.POS, n), counts: make([]float64, n),
+		synsets: make([]graph.Node, wn.Info().Senses), namesAt: make([]uint32, n+1),
+	}
+	var group errgroup.Group
+	group.Go(c.readNames)
+	group.Go(c.readRelations)
+	if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {
+		return nil, err
+	}
+	g := c.edges.Build(n)
+	taxonomy := g.Hierarchy(upward...)
+	var classes [wordnet.Other + 1]class
+	for node := range graph.Node(n) {
+		k := &classes[c.pos[node]]
+		k.Synsets++
+		k.Placed += min(len(taxonomy.Parents(node)), 1)
+		k.Depth = max(k.Depth, taxonomy.MaxDepth(node))
+	}
+	return append(append(g.Parts(), taxonomy.Parts()...),
+		pack.Part{Name: "pos", Data: pack.Raw(c.pos)}, pack.Part{Name: "counts", Data: pack.Raw(c.counts)},
+		pack.Part{Name: "names", Data: c.names}, pack.Part{Name: "names.at", Data: pack.Raw(c.namesAt)},
+		pack.JSONPart("classes", classes),
+	), nil
+}
+
+func (c *compiler) readNames() error {
+	for ref := range c.pos {
+		name, err := c.wn.Name(wordnet.SynsetRef(ref))
+		if err != nil {
+			return err
+		}
+		c.names = append(c.names, name...)
+		c.namesAt[ref+1] = uint32(len(c.names))
+	}
+	return nil
+}
+
+func (c *compiler) readRelations() error {
+	// A sense's relations wait until every sense's synset is known.
+	lexical := make([][]wordnet.Relation, len(c.synsets))
+	for ref := range c.synsets {
+		sense, err := c.wn.Sense(wordnet.SenseRef(ref))
+		if err != nil {
+			return err
+		}
+		c.synsets[ref], lexical[ref] = graph.Node(sense.Synset), sense.Relations
+		c.counts[sense.Synset] += float64(sense.Count)
+		for _, facet := range sense.Facets {
+			lexical[ref] = append(lexical[ref], facet.Relations...)
+		}
+	}
+	for ref := range c.pos {
+		synset, err := c.wn.Synset(wordnet.SynsetRef(ref))
+		if err != nil {
+			return err
+		}
+		c.pos[ref] = min(synset.POS, wordnet.Other)
+		c.add(graph.Node(ref), synset.Relations, false)
+	}
+	for ref, relations := range lexical {
+		c.add(c.synsets[ref], relations, true)
+	}
+	return nil
+}
+
+var origins = [...]graph.Origin{wordnet.Stated: graph.Stated, wordnet.Inferred: graph.Inferred, wordnet.Borrowed: graph.Borrowed}
+
+func (c *compiler) add(from graph.Node, relations []wordnet.Relation, ofSense bool) {
+	for _, r := range relations {
+		e := graph.Edge{From: from, To: graph.Node(r.Ref), Type: r.Type, Origin: origins[r.Origin], Lifted: ofSense}
+		if sense, ok := r.Sense(); ok {
+			e.To, e.Lifted = c.synsets[sense], true
+		}
+		// Between two senses of one synset, a relation says nothing of synsets.
+		if r.To == wordnet.ToMissing || e.Lifted && e.To == from {
+			continue
+		}
+		c.edges.Add(e)
+		if inverse, ok := Inverse(r.Type); ok {
+			c.edges.Add(graph.Edge{From: e.To, To: from, Type: inverse, Origin: max(e.Origin, graph.Inferred), Lifted: e.Lifted})
+		}
+	}
+}

@@ -1,0 +1,130 @@
+// Package synsets is the one view of a wordnet as a graph, and the measures of
+// similarity over its taxonomy.
+//
+// A node is the synset with the same number. Relations of senses and facets are
+// lifted to their synsets, and each relation's inverse is inferred where the
+// wordnet lacks it. Relations with a missing target are left out.
+package synsets
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"path/filepath"
+	"slices"
+
+	"yuyi/internal/graph"
+	"yuyi/internal/pack"
+	"yuyi/internal/progress"
+	"yuyi/internal/wordnet"
+)
+
+// Inverses and depths need the whole wordnet, so the view is compiled once into
+// a pack file, named by the wordnet's digest. Beside the sections of a graph and
+// of its hierarchy, it has:
+//
+//	pos              uint8 for each synset
+//	counts           float64 for each synset: the sum of its senses' counts
+//	names, names.at  UTF-8, and uint32 for each synset and one more: where its name begins
+//	classes          JSON: a class for each part of speech
+//
+// A file of another version is compiled again, so raise it with any change to
+// these, to the inverses or to how synsets are named.
+var format = pack.Format{Kind: "synset graph", Version: 1, Remedy: "delete it"}
+
+// class sums up the synsets of one part of speech.
+type class struct {
+	Synsets int `json:"synsets"`
+	Placed  int `json:"placed"` // those with a hypernym
+	Depth   int `json:"depth"`  // the greatest
+}
+
+// Graph is a wordnet's synsets and their relations. It is safe for concurrent use.
+type Graph struct {
+	*graph.Graph
+	Taxonomy *graph.Hierarchy // of hypernyms and instance hypernyms
+	Wordnet  *wordnet.Wordnet
+
+	file    *pack.File
+	pos     []wordnet.POS
+	names   []byte
+	namesAt []uint32
+	classes [wordnet.Other + 1]class
+}
+
+// Open returns a wordnet's graph from the cache, after compiling it if need be.
+// With no folder for the cache, it is compiled in memory.
+func Open(ctx context.Context, wn *wordnet.Wordnet, cacheDir string) (*Graph, error) {
+	path := filepath.Join(cacheDir, "graphs", wn.Digest()[:32]+".yuyi")
+	if cacheDir != "" {
+		if f, err := pack.Open(path, format); err == nil {
+			if g, err := load(f, wn); err == nil {
+				return g, nil
+			}
+			_ = f.Close()
+		}
+	}
+	parts, err := compile(ctx, wn)
+	if err != nil {
+		return nil, err
+	}
+	var compiled bytes.Buffer
+	if err := pack.Write(&compiled, format, parts...); err != nil {
+		return nil, err
+	}
+	if cacheDir != "" {
+		if err := pack.Replace(path, func(w io.Writer) error { _, err := w.Write(compiled.Bytes()); return err }); err != nil {
+			progress.Noticef(ctx, "the graph of %s will be compiled again next time: %v", wn.Info().ID, err)
+		}
+	}
+	f, err := pack.Parse(path, compiled.Bytes(), format)
+	if err != nil {
+		return nil, err
+	}
+	return load(f, wn)
+}
+
+func load(f *pack.File, wn *wordnet.Wordnet) (*Graph, error) {
+	g, n := &Graph{Wordnet: wn, file: f}, wn.Info().Synsets
+	var errs [5]error
+	g.Graph, errs[0] = graph.Load(f)
+	g.Taxonomy, errs[1] = graph.LoadHierarchy(f, n)
+	g.pos, errs[2] = pack.Array[wordnet.POS](f, "pos")
+	g.names, errs[3] = f.Bytes("names")
+	g.namesAt, errs[4] = pack.Array[uint32](f, "names.at")
+	if err := errors.Join(errors.Join(errs[:]...), f.JSON("classes", &g.classes)); err != nil {
+		return nil, err
+	}
+	if g.Len() != n || len(g.pos) != n || len(g.namesAt) != n+1 {
+		return nil, f.Damaged("it is the graph of another wordnet")
+	}
+	return g, nil
+}
+
+// Close unmaps the graph, and leaves the wordnet open.
+func (g *Graph) Close() error { return g.file.Close() }
+
+// POS is a synset's part of speech.
+func (g *Graph) POS(n graph.Node) wordnet.POS { return g.pos[n] }
+
+// Name is what wordnet.Name calls a synset: dog.n.01.
+func (g *Graph) Name(n graph.Node) string { return string(g.name(n)) }
+
+func (g *Graph) name(n graph.Node) []byte { return g.names[g.namesAt[n]:g.namesAt[n+1]] }
+
+// Counts returns each synset's count: the sum of its senses'.
+func (g *Graph) Counts() ([]float64, error) {
+	counts, err := pack.Array[float64](g.file, "counts")
+	return slices.Clone(counts), err
+}
+
+// Resolve returns the synsets that a query may mean, as wordnet.ResolveSynsets does.
+func (g *Graph) Resolve(query string) ([]graph.Node, error) {
+	refs, err := g.Wordnet.ResolveSynsets(query)
+	nodes := make([]graph.Node, len(refs))
+	for i, ref := range refs {
+		nodes[i] = graph.Node(ref)
+	}
+	return nodes, err
+}
