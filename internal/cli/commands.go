@@ -7,7 +7,7 @@ import (
 )
 
 func commands() []face {
-	return slices.Concat(wordnetCommands(), posCommands(), chineseCommands(), []face{
+	return slices.Concat(wordnetCommands(), graphCommands(), posCommands(), chineseCommands(), []face{
 		tagCommand, segmentCommand, trainWSDCommand, evalWSDCommand,
 		command[struct{}, workbench.Build]{op: workbench.Version, render: record[workbench.Build]},
 	})

@@ -1,0 +1,93 @@
+package ic
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"yuyi/internal/fault"
+	"yuyi/internal/graph"
+	"yuyi/internal/graph/synsets"
+	"yuyi/internal/text"
+	"yuyi/internal/wordnet"
+)
+
+// A file of WordNet::Similarity begins with this mark. Each later line is a noun
+// or verb synset, with a count that includes all that is under it:
+//
+//	1740n 1915712 ROOT
+//	1930n 859272
+const pedersenMark = "wnver::"
+
+var pedersenPOS = map[byte]wordnet.POS{'n': wordnet.Noun, 'v': wordnet.Verb}
+
+func readPedersen(g *synsets.Graph, source text.Source, content string) (*Content, error) {
+	var totals [wordnet.Other + 1]float64
+	sums, number := make([]float64, g.Len()), 0
+	for n := range sums {
+		sums[n] = math.NaN()
+	}
+	for line := range strings.Lines(content) {
+		number++
+		fields := strings.Fields(line)
+		if len(fields) == 0 || strings.HasPrefix(fields[0], pedersenMark) {
+			continue
+		}
+		pos, count, ok := parseLine(fields)
+		if !ok {
+			return nil, source.Errorf(number, "the line is %.40q; Pedersen's files have an offset with n or v, a count, and perhaps ROOT", strings.TrimSpace(line))
+		}
+		if len(fields) == 3 {
+			totals[pos] += count
+		}
+		// Pedersen's "1740n" is one of the forms of an offset.
+		nodes, err := g.Resolve(fields[0])
+		if err != nil {
+			return nil, err
+		}
+		for _, n := range nodes {
+			sums[n] = count
+		}
+	}
+	c := &Content{}
+	for _, pos := range pedersenPOS {
+		c.Misfit[pos] = misfit(g, source, pos, sums, totals[pos])
+	}
+	c.Of = information(g, sums, totals)
+	return c, nil
+}
+
+func parseLine(fields []string) (pos wordnet.POS, count float64, ok bool) {
+	if len(fields) != 2 && (len(fields) != 3 || fields[2] != "ROOT") {
+		return 0, 0, false
+	}
+	last := len(fields[0]) - 1
+	pos, known := pedersenPOS[fields[0][last]]
+	_, err := strconv.ParseUint(fields[0][:last], 10, 32)
+	count, ok = parseCount(fields[1])
+	return pos, count, ok && known && err == nil
+}
+
+// misfit refuses a whole part of speech if any of its synsets is not listed,
+// since the offsets that do occur may then be those of other synsets.
+func misfit(g *synsets.Graph, source text.Source, pos wordnet.POS, sums []float64, total float64) error {
+	all, absent, largest := 0, 0, 0.0
+	for n, sum := range sums {
+		if g.POS(graph.Node(n)) != pos {
+			continue
+		}
+		if all++; math.IsNaN(sum) {
+			absent++
+		}
+		largest = max(largest, sum)
+	}
+	switch {
+	case absent > 0:
+		return fault.Invalidf("%s does not fit wordnet %s: it lacks the offsets of %d of the %d %s synsets, so it is cut short or "+
+			"made for another build (Debian's has other offsets for verbs); add Princeton's or NLTK's copy with "+
+			"'yuyi wordnet add PATH --id ID', give --ic a table of counts, or leave --ic out", source.Name, g.Wordnet.Info().ID, absent, all, pos)
+	case largest > total:
+		return fault.Invalidf("%s: a %s's count is above the sum of those marked ROOT; use the file as Pedersen published it", source.Name, pos)
+	}
+	return nil
+}
