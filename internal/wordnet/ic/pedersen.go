@@ -23,6 +23,11 @@ var pedersenPOS = map[byte]wordnet.POS{'n': wordnet.Noun, 'v': wordnet.Verb}
 
 func readPedersen(g *synsets.Graph, source text.Source, content string) (*Content, error) {
 	var totals [wordnet.Other + 1]float64
+	var strays [wordnet.Other + 1]int
+	prefix, err := idPrefix(g.Wordnet)
+	if err != nil {
+		return nil, err
+	}
 	sums, number := make([]float64, g.Len()), 0
 	for n := range sums {
 		sums[n] = math.NaN()
@@ -33,56 +38,65 @@ func readPedersen(g *synsets.Graph, source text.Source, content string) (*Conten
 		if len(fields) == 0 || strings.HasPrefix(fields[0], pedersenMark) {
 			continue
 		}
-		pos, count, ok := parseLine(fields)
+		id, pos, count, ok := parseLine(fields)
 		if !ok {
 			return nil, source.Errorf(number, "the line is %.40q; Pedersen's files have an offset with n or v, a count, and perhaps ROOT", strings.TrimSpace(line))
 		}
 		if len(fields) == 3 {
 			totals[pos] += count
 		}
-		// Pedersen's "1740n" is one of the forms of an offset.
-		nodes, err := g.Resolve(fields[0])
-		if err != nil {
+		if ref, found, err := g.Wordnet.SynsetByID(prefix + id); err != nil {
 			return nil, err
-		}
-		for _, n := range nodes {
-			sums[n] = count
+		} else if found {
+			sums[ref] = count
+		} else {
+			strays[pos]++
 		}
 	}
 	c := &Content{}
 	for _, pos := range pedersenPOS {
-		c.Misfit[pos] = misfit(g, source, pos, sums, totals[pos])
+		c.Misfit[pos] = fit(g, source, pos, sums, totals[pos], strays[pos])
 	}
 	c.Of = information(g, sums, totals)
 	return c, nil
 }
 
-func parseLine(fields []string) (pos wordnet.POS, count float64, ok bool) {
+// idPrefix is what WN-LMF puts before each offset: "omw-en-" of omw-en-02084071-n.
+func idPrefix(wn *wordnet.Wordnet) (string, error) {
+	if wn.Info().Synsets == 0 {
+		return "", nil
+	}
+	first, err := wn.Synset(0)
+	return first.ID[:max(len(first.ID)-len("02084071-n"), 0)], err
+}
+
+func parseLine(fields []string) (id string, pos wordnet.POS, count float64, ok bool) {
 	if len(fields) != 2 && (len(fields) != 3 || fields[2] != "ROOT") {
-		return 0, 0, false
+		return "", 0, 0, false
 	}
 	last := len(fields[0]) - 1
 	pos, known := pedersenPOS[fields[0][last]]
 	_, err := strconv.ParseUint(fields[0][:last], 10, 32)
 	count, ok = parseCount(fields[1])
-	return pos, count, ok && known && err == nil
+	return strings.Repeat("0", max(8-last, 0)) + fields[0][:last] + "-" + fields[0][last:], pos, count, ok && known && err == nil
 }
 
-// misfit refuses a whole part of speech if any of its synsets is not listed,
-// since the offsets that do occur may then be those of other synsets.
-func misfit(g *synsets.Graph, source text.Source, pos wordnet.POS, sums []float64, total float64) error {
+// fit takes synsets that are not listed as never seen, as NLTK does: Pedersen's
+// files for 3.0 leave out 59 verbs. If there are many, or the file also has stray
+// offsets, those that do match may be other synsets', so it refuses them all.
+func fit(g *synsets.Graph, source text.Source, pos wordnet.POS, sums []float64, total float64, strays int) error {
 	all, absent, largest := 0, 0, 0.0
 	for n, sum := range sums {
 		if g.POS(graph.Node(n)) != pos {
 			continue
 		}
 		if all++; math.IsNaN(sum) {
-			absent++
+			absent, sums[n] = absent+1, 0
 		}
-		largest = max(largest, sum)
+		largest = max(largest, sums[n])
 	}
 	switch {
-	case absent > 0:
+	case absent > all/100 || absent > 0 && strays > 0:
 		return fault.Invalidf("%s does not fit wordnet %s: it lacks the offsets of %d of the %d %s synsets, so it is cut short or "+
 			"made for another build (Debian's has other offsets for verbs); add Princeton's or NLTK's copy with "+
 			"'yuyi wordnet add PATH --id ID', give --ic a table of counts, or leave --ic out", source.Name, g.Wordnet.Info().ID, absent, all, pos)
