@@ -8,7 +8,7 @@ import (
 
 func commands() []face {
 	return slices.Concat(wordnetCommands(), graphCommands(), posCommands(), chineseCommands(), []face{
-		tagCommand, segmentCommand, trainWSDCommand, evalWSDCommand,
+		tagCommand, segmentCommand, trainWSDCommand, evalWSDCommand, wordnetExportCommand,
 		command[struct{}, workbench.Build]{op: workbench.Version, render: record[workbench.Build]},
 	})
 }

@@ -11,6 +11,7 @@ import (
 
 const (
 	continues = 0x80 // in keys.flags
+	aliasOnly = 0x40 // in keys.flags
 	baseBits  = 28   // of a place in keys.bases
 )
 
@@ -94,7 +95,7 @@ func (x *Index) flagsOf(key string) uint8 {
 }
 
 // POS returns the parts of speech of key's senses: 0 if it has none.
-func (x *Index) POS(key string) POSSet { return POSSet(x.flagsOf(key) &^ continues) }
+func (x *Index) POS(key string) POSSet { return POSSet(x.flagsOf(key) &^ (continues | aliasOnly)) }
 
 // Continues reports whether some entry begins with key and a space.
 func (x *Index) Continues(key string) bool { return x.flagsOf(key)&continues != 0 }
@@ -135,11 +136,11 @@ func (x *Index) Exceptions(form string, pos POS) []string {
 	return slices.Clip(x.baseKeys[from(pos):from(pos+1)])
 }
 
-// Words yields the key of every entry, sorted.
+// Words yields the key of every entry, sorted. Aliases are not entries.
 func (x *Index) Words() iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for place, flags := range x.flags {
-			if flags&^continues != 0 && !yield(x.key(uint32(place))) {
+			if flags&^continues != 0 && flags&aliasOnly == 0 && !yield(x.key(uint32(place))) {
 				return
 			}
 		}

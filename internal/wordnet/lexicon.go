@@ -166,6 +166,18 @@ func (l *Lexicon) keyEntries() map[string]*keyEntry {
 			}
 		}
 	}
+	for i := range l.Senses {
+		for _, a := range l.Senses[i].Extra {
+			if a.Name != alias {
+				continue
+			}
+			e := entry(a.Value)
+			if len(e.senses) == 0 {
+				e.flags |= aliasOnly
+			}
+			e.flags, e.senses = e.flags|uint8(POSSet(0).With(l.Senses[i].POS)), append(e.senses, SenseRef(i))
+		}
+	}
 	for _, x := range l.Exceptions {
 		x.Form, x.Base = Key(x.Form), Key(x.Base)
 		if e := entry(x.Form); !slices.Contains(e.exceptions, x) {
@@ -192,7 +204,9 @@ func (l *Lexicon) index() []pack.Part {
 	)
 	l.Info.Words = 0
 	for place, e := range sorted {
-		l.Info.Words += min(len(e.senses), 1)
+		if len(e.senses) > 0 && e.flags&aliasOnly == 0 {
+			l.Info.Words++
+		}
 		text, flags, senses = append(text, keys[place]...), append(flags, e.flags), append(senses, e.senses...)
 		slices.SortStableFunc(e.exceptions, func(a, b Exception) int { return cmp.Compare(a.POS, b.POS) })
 		for _, x := range e.exceptions {

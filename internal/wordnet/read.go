@@ -19,11 +19,12 @@ import (
 //	senses.count            uint32 for each sense
 //	senses.hash             hash of the senses by id
 //	synsets.hash            hash of the synsets by id
-//	keys                    runs: UTF-8, sorted. The Key of every lemma and irregular
+//	keys                    runs: UTF-8, sorted. The Key of every lemma, alias and irregular
 //	                        form, and each part of a lemma's key that comes before a space
 //	keys.hash               hash of the keys
-//	keys.flags              uint8 for each key: its POSSet, plus 128 if a longer key continues it
-//	keys.senses             runs of uint32, one for each key: its senses
+//	keys.flags              uint8 for each key: its POSSet, plus 128 if a longer key continues it,
+//	                        plus 64 if it is only an alias
+//	keys.senses             runs of uint32, one for each key: its senses, then those with it as an alias
 //	keys.bases              runs of uint32, one for each key: of an irregular form, each
 //	                        base as POS<<28 | its place in keys, in order of POS
 //

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"yuyi/internal/fault"
@@ -12,6 +13,7 @@ import (
 	"yuyi/internal/text"
 	"yuyi/internal/wordnet"
 	"yuyi/internal/wordnet/catalogue"
+	"yuyi/internal/wordnet/lmf"
 	"yuyi/internal/wordnet/store"
 )
 
@@ -32,9 +34,11 @@ func installedWordnet(id string, info wordnet.Info) InstalledWordnet {
 
 // WordnetAddRequest is the request of WordnetAdd.
 type WordnetAddRequest struct {
-	Source  string      `json:"source" arg:"SOURCE" required:"true" doc:"a wordnet's path, or pwn30 or cwn"`
+	Source  string      `json:"source" arg:"SOURCE" required:"true" doc:"a wordnet's path, or an id such as pwn30, cwn or oewn"`
 	ID      string      "json:\"id\" doc:\"install it under this `ID` (default pwn30, cwn or the like)\""
 	Counts  text.Source "json:\"counts\" doc:\"take sense counts from `FILE`: a table of id and count, cntlist.rev or lopetools' JSON\""
+	Lexicon string      "json:\"lexicon\" doc:\"of a WN-LMF file's lexicons, install only `ID`\""
+	Borrow  string      "json:\"borrow\" doc:\"take missing definitions and relations from the wordnet `ID`, or from none\""
 	Force   bool        `json:"force" doc:"replace a different wordnet of the same id"`
 	Prepare bool        `json:"prepare" doc:"compute all its sense vectors now, so that tagging never waits for them"`
 	ModelOptions
@@ -46,67 +50,133 @@ var WordnetAdd = Op[WordnetAddRequest, InstalledWordnet]{
 	Help: `SOURCE is one of
   pwn30    Princeton WordNet 3.0, from a copy on this machine or from Princeton
   cwn      the Chinese Wordnet and its sense counts, from its makers' repositories
-  a path   a WNDB folder, a zip or tar archive of one, or a folder with CWN's web export`,
+  oewn     the Open English WordNet 2025+
+  omw-cmn  a wordnet of the Open Multilingual Wordnet 2.0; also omw-ja, omw-fr and so on
+  a path   a WNDB folder or a WN-LMF file, or a zip or tar archive of either;
+           an OMW tab file; or a folder with CWN's web export`,
 }
 
-func (w *Workbench) addWordnet(ctx context.Context, r WordnetAddRequest) (InstalledWordnet, error) {
-	id, err := w.installWordnet(ctx, r)
+// addWordnet returns the first wordnet, if the source has several.
+func (w *Workbench) addWordnet(ctx context.Context, r WordnetAddRequest) (first InstalledWordnet, err error) {
+	ids, err := w.installWordnets(ctx, r)
 	if err != nil {
-		return InstalledWordnet{}, err
+		return first, err
 	}
-	wn, err := w.localWordnet(ctx, id)
-	if err != nil {
-		return InstalledWordnet{}, err
+	for i, id := range ids {
+		wn, err := w.localWordnet(ctx, id)
+		if err == nil {
+			err = w.readyWordnet(ctx, wn, r)
+		}
+		if err != nil {
+			return first, err
+		}
+		if info := wn.Info(); i == 0 {
+			first = installedWordnet(id, info)
+		} else {
+			progress.Noticef(ctx, "also installed %s (%s: %d senses)", id, info.Title, info.Senses)
+		}
 	}
-	if wn.Info().Counted == 0 {
-		progress.Noticef(ctx, "%s has no sense counts, which tell common senses from rare ones; --counts FILE gives them", id)
+	return first, nil
+}
+
+func (w *Workbench) readyWordnet(ctx context.Context, wn *wordnet.Wordnet, r WordnetAddRequest) error {
+	info := wn.Info()
+	err := checkAnalysable(info)
+	if err == nil && info.Counted == 0 {
+		progress.Noticef(ctx, "%s has no sense counts, which tell common senses from rare ones; --counts FILE gives them", info.ID)
 	}
-	if wn.Info().Lang == text.Chinese {
+	if info.Lang == text.Chinese {
 		// Compiles the segmenter's word lists now, so that the first text does not wait for them.
 		if analyser, err := w.chineseAnalyser(WordOptions{}, func(text.Lang) (*wordnet.Wordnet, error) { return wn, nil }); err == nil {
 			_, _ = analyser() // a failure comes again, where it matters
 		}
 	}
-	if r.Prepare {
-		if err := w.prepare(ctx, wn, r.ModelOptions); err != nil {
-			return InstalledWordnet{}, fmt.Errorf("%s is installed, but not prepared: %w", id, err)
-		}
+	if !r.Prepare {
+		return nil
 	}
-	return installedWordnet(id, wn.Info()), nil
+	if err == nil {
+		err = w.prepare(ctx, wn, r.ModelOptions)
+	}
+	if err != nil {
+		return fmt.Errorf("%s is installed, but not prepared: %w", info.ID, err)
+	}
+	return nil
 }
 
-func (w *Workbench) installWordnet(ctx context.Context, r WordnetAddRequest) (id string, err error) {
+// installWordnets reads all of a source before it installs any of it.
+func (w *Workbench) installWordnets(ctx context.Context, r WordnetAddRequest) (ids []string, err error) {
 	if r.ID != "" { // before a long download
-		if id, err = store.CleanID(r.ID); err != nil {
-			return "", err
+		if r.ID, err = store.CleanID(r.ID); err != nil {
+			return nil, err
 		}
 	}
 	entry, known := catalogue.Lookup(strings.ToLower(r.Source))
-	lex, err := catalogue.Read(ctx, r.Source)
+	base := func(id, version string) (*wordnet.Lexicon, error) { return w.base(ctx, id, version) }
+	lexicons, err := catalogue.ReadAll(ctx, r.Source, lmf.Options{Only: r.Lexicon, Base: base})
 	switch {
 	case known && err == nil:
 		progress.Noticef(ctx, "took the folder ./%s, and downloaded nothing", r.Source)
 	case known && (fault.KindOf(err) == fault.NotFound || errors.Is(err, catalogue.ErrUnknown)):
-		id = cmp.Or(id, entry.ID)
-		if _, err := w.wordnetInfo(id); err == nil && id == entry.ID && !r.Force && r.Counts.Raw == nil {
-			progress.Noticef(ctx, "%s is installed already; --force gets it afresh", id)
-			return id, nil
+		r.ID = cmp.Or(r.ID, entry.ID)
+		if _, err := w.wordnetInfo(r.ID); err == nil && r.ID == entry.ID && !r.Force && !r.alters() {
+			progress.Noticef(ctx, "%s is installed already; --force gets it afresh", r.ID)
+			return []string{r.ID}, nil
 		}
-		lex, err = entry.Get(ctx, w.downloadDir())
+		lexicons = make([]*wordnet.Lexicon, 1)
+		lexicons[0], err = entry.Get(ctx, w.downloadDir())
 	}
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	if lex.Info.ID = cmp.Or(id, lex.Info.ID); lex.Info.ID == "" {
-		return "", fault.Invalidf("%s is not a wordnet with a usual id; give it one with --id", r.Source)
+	if ids, err = r.name(lexicons); err != nil {
+		return nil, err
+	}
+	for _, lex := range lexicons { // in turn, since one may borrow from another
+		if err := w.installWordnet(ctx, lex, r); err != nil {
+			return nil, err
+		}
+	}
+	return ids, nil
+}
+
+// alters reports whether the request changes what its source says.
+func (r WordnetAddRequest) alters() bool { return r.Counts.Raw != nil || r.Borrow != "" }
+
+// name gives the lexicons of a source their ids in the store.
+func (r WordnetAddRequest) name(lexicons []*wordnet.Lexicon) (ids []string, err error) {
+	for _, lex := range lexicons {
+		if lex.Info.ID = cmp.Or(r.ID, lex.Info.ID); lex.Info.ID == "" {
+			return nil, fault.Invalidf("%s is not a wordnet with a usual id; give it one with --id", r.Source)
+		}
+		if lex.Info.ID, err = store.CleanID(lex.Info.ID); err != nil {
+			return nil, fmt.Errorf("%w; give it another with --id", err)
+		}
+		ids = append(ids, lex.Info.ID)
+	}
+	if len(lexicons) > 1 && (r.alters() || len(slices.Compact(slices.Sorted(slices.Values(ids)))) < len(ids)) {
+		var names []string
+		for _, lex := range lexicons {
+			names = append(names, lmf.IDOf(lex.Info))
+		}
+		return nil, fault.Invalidf("%s holds several lexicons, and these options are for one; give --lexicon one of %s", r.Source, strings.Join(names, ", "))
+	}
+	return ids, nil
+}
+
+func (w *Workbench) installWordnet(ctx context.Context, lex *wordnet.Lexicon, r WordnetAddRequest) error {
+	if err := w.borrow(ctx, lex, r.Borrow); err != nil {
+		return err
+	}
+	if err := w.addSpellings(ctx, lex); err != nil {
+		return err
 	}
 	if r.Counts.Raw != nil {
 		if err := catalogue.Count(ctx, lex, r.Counts); err != nil {
-			return "", err
+			return err
 		}
 	}
 	defer w.forgetWordnet(lex.Info.ID)
-	return lex.Info.ID, w.wordnets().Add(ctx, lex, r.Force)
+	return w.wordnets().Add(ctx, lex, r.Force)
 }
 
 // WordnetList lists the installed wordnets.

@@ -26,7 +26,7 @@ import (
 // else empty.
 func Read(ctx context.Context, path string) (*wordnet.Lexicon, error) {
 	if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) {
-		return nil, fault.Errorf(fault.NotFound, "%s: no such file or folder; check the path, or name %s or %s to download one", path, PWN30, CWN)
+		return nil, fault.Errorf(fault.NotFound, "%s: no such file or folder; check the path, or name %s, %s, %s or an OMW id such as omw-cmn to download one", path, PWN30, CWN, OEWN)
 	}
 	if export, err := cwn.Find(path); err != nil {
 		return nil, err
@@ -36,7 +36,7 @@ func Read(ctx context.Context, path string) (*wordnet.Lexicon, error) {
 	}
 	database, err := wndb.Find(path)
 	if errors.Is(err, wndb.ErrNone) {
-		return nil, fault.Invalidf("%s %w; name a folder or a zip or tar archive with WordNet's data.noun and its fellows, or a folder with CWN's %s",
+		return nil, fault.Invalidf("%s %w; name a folder or a zip or tar archive with WordNet's data.noun and its fellows, a folder with CWN's %s, or a file of a kind that 'yuyi wordnet add --help' lists",
 			path, ErrUnknown, cwn.FileName(0))
 	} else if err != nil {
 		return nil, err
@@ -70,6 +70,7 @@ type Entry struct {
 	counts download.Request   // optional
 	terms  string             // shown before downloading
 	home   string             // where to get it by hand
+	lmf    bool               // the download is WN-LMF
 
 	places          []string // where another program may have installed it
 	version         string   // with the sizes, what tells a true copy
@@ -115,13 +116,13 @@ func (e Entry) Get(ctx context.Context, dir string) (*wordnet.Lexicon, error) {
 	if len(e.files) == 1 {
 		source = local(dir, e.files[0])
 	}
-	lex, err := Read(ctx, source)
+	lex, err := e.read(ctx, source)
 	if err == nil && e.counts.URL != "" {
 		source := text.File(local(dir, e.counts))
 		source.Name = filepath.Base(source.Name)
 		err = Count(ctx, lex, source)
 	}
-	if fault.KindOf(err) == fault.Invalid { // the files were altered after their check
+	if fault.KindOf(err) == fault.Invalid { // the files had no checksum, or were altered after their check
 		err = errors.Join(err, os.RemoveAll(dir))
 	}
 	return lex, err

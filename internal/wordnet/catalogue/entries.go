@@ -25,7 +25,7 @@ func Lookup(id string) (Entry, bool) {
 	case CWN:
 		return chinese(), true
 	}
-	return Entry{}, false
+	return release(id)
 }
 
 func princeton() Entry {
