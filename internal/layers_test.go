@@ -12,10 +12,10 @@ import (
 
 // The layers of docs/architecture.md, lowest first, by top folder.
 var layers = [][]string{
-	{"text", "fault", "pack", "table", "metric", "progress"},
+	{"text", "fault", "pack", "table", "plot", "metric", "progress"},
 	{"wordnet", "graph", "corpus", "vector", "hub", "download"},
 	{"subword", "transformer", "train", "perceptron"},
-	{"segment", "sense"},
+	{"segment", "sense", "retrieve"},
 	{}, // the assistant
 	{"workbench"},
 	{"cli"},

@@ -1,0 +1,110 @@
+package plot
+
+import (
+	"io"
+	"slices"
+	"strconv"
+)
+
+const (
+	panelWidth = 480.0
+	panelGap   = 36.0
+	barPitch   = 19.0
+)
+
+// Figure is charts under one title, two abreast.
+type Figure struct {
+	Title  string
+	Charts []Chart
+}
+
+// Chart is one panel of a figure: Bars or Scatter.
+type Chart interface {
+	// draw starts at 0, 0, keeps within panelWidth and returns the height that it took.
+	draw(*canvas) float64
+}
+
+// SVG draws the figure.
+func (f Figure) SVG(w io.Writer) error {
+	var c canvas
+	width := float64(max(1, min(2, len(f.Charts))))*(panelWidth+panelGap) - panelGap
+	c.text(margin, margin+8, "start", titleFont, titleFont.shorten(f.Title, width))
+	top, bottom := 0.0, margin+6
+	for i, chart := range f.Charts {
+		if i%2 == 0 {
+			top = bottom + 28
+		}
+		c.printf(`<g transform="translate(%g %g)">`, margin+float64(i%2)*(panelWidth+panelGap), top)
+		bottom = max(bottom, top+chart.draw(&c))
+		c.printf(`</g>`)
+	}
+	return c.write(w, f.Title, width+2*margin, bottom+margin)
+}
+
+// heading writes a chart's title and its legend, and returns the height of both.
+func heading(c *canvas, title string, legend []string) float64 {
+	c.text(0, 8, "start", headingFont, headingFont.shorten(title, panelWidth))
+	x, y := 0.0, 9.0
+	for i, name := range legend {
+		if name = noteFont.shorten(name, panelWidth-16); name == "" {
+			continue
+		}
+		if x == 0 || x+16+noteFont.width(name) > panelWidth {
+			x, y = 0, y+18
+		}
+		c.printf(`<rect x="%.1f" y="%g" width="10" height="10" fill="%s"/>`, x, y-5, colour(i))
+		c.text(x+15, y, "start", noteFont, name)
+		x += 30 + noteFont.width(name)
+	}
+	return y + 16
+}
+
+// Bars is a chart of horizontal bars, on which long labels stay level.
+type Bars struct {
+	Title  string
+	Series []string // what each of a bar's values is, if it has several
+	Bars   []Bar
+}
+
+// Bar is a label and its values, which are not negative.
+type Bar struct {
+	Label  string
+	Values []float64
+}
+
+func (b Bars) draw(c *canvas) float64 {
+	const longestLabel, valueRoom = 170.0, 60.0
+	y, left, most := heading(c, b.Title, b.Series), 0.0, 0.0
+	for _, bar := range b.Bars {
+		left = max(left, labelFont.width(labelFont.shorten(bar.Label, longestLabel))+8)
+		most = slices.Max(append([]float64{most}, bar.Values...))
+	}
+	for _, bar := range b.Bars {
+		c.text(left-8, y+barPitch*float64(len(bar.Values))/2, "end", labelFont, labelFont.shorten(bar.Label, longestLabel))
+		for i, value := range bar.Values {
+			length := 0.0
+			if value > 0 {
+				length = value / most * (panelWidth - left - valueRoom)
+			}
+			c.printf(`<rect x="%.1f" y="%g" width="%.1f" height="%g" fill="%s"/>`, left, y+2, length, barPitch-4, colour(i))
+			c.text(left+length+4, y+barPitch/2, "start", noteFont, number(value))
+			y += barPitch
+		}
+		if len(bar.Values) > 1 {
+			y += barPitch / 2
+		}
+	}
+	return y
+}
+
+// number writes 117,659 and 0.125.
+func number(v float64) string {
+	if v != float64(int64(v)) {
+		return strconv.FormatFloat(v, 'g', 4, 64)
+	}
+	s := strconv.FormatInt(int64(v), 10)
+	for i := len(s) - 3; i > 0 && s[i-1] != '-'; i -= 3 {
+		s = s[:i] + "," + s[i:]
+	}
+	return s
+}

@@ -1,0 +1,151 @@
+package plot
+
+import (
+	"fmt"
+	"math"
+	"strings"
+)
+
+// Scatter is a chart of points and lines.
+type Scatter struct {
+	Title  string
+	X, Y   Axis
+	Series []Series
+}
+
+// Axis is a scale. A logarithmic one leaves out the points that are not above 0.
+type Axis struct {
+	Label string
+	Log   bool
+}
+
+// Series is points of one colour.
+type Series struct {
+	Name   string
+	Points []Point
+	// Line joins the points. If the chart also has dots, they alone set the
+	// scales, so that a fit which runs off does not squeeze the data.
+	Line bool
+}
+
+// Point is a place on a chart.
+type Point struct{ X, Y float64 }
+
+func (a Axis) transform(v float64) float64 {
+	if a.Log {
+		return math.Log10(v)
+	}
+	return v
+}
+
+// placed returns a series' points as the axes transform them.
+func (s Scatter) placed(series Series) (points []Point) {
+	for _, p := range series.Points {
+		if p = (Point{s.X.transform(p.X), s.Y.transform(p.Y)}); !math.IsNaN(p.X+p.Y) && !math.IsInf(p.X+p.Y, 0) {
+			points = append(points, p)
+		}
+	}
+	return points
+}
+
+// scale maps the transformed values from low to high onto a length.
+type scale struct {
+	Axis
+	low, high, length float64
+}
+
+func newScale(a Axis, points []Point, of func(Point) float64, length float64) scale {
+	low, high := 0.0, 0.0
+	for i, p := range points {
+		if i == 0 {
+			low, high = of(p), of(p)
+		}
+		low, high = min(low, of(p)), max(high, of(p))
+	}
+	if a.Log { // a decade at least, so that it has ticks
+		high = max(high, low+1)
+	} else if high == low {
+		high += max(1, math.Abs(low))
+	}
+	pad := (high - low) * 0.04
+	return scale{a, low - pad, high + pad, length}
+}
+
+func (s scale) at(v float64) float64 { return (v - s.low) / (s.high - s.low) * s.length }
+
+// ticks are round values, not transformed.
+func (s scale) ticks() (ticks []float64) {
+	span := s.high - s.low
+	if s.Log {
+		multiples := []float64{1}
+		if span < 3 {
+			multiples = []float64{1, 2, 5}
+		}
+		for power := math.Floor(s.low); power <= s.high; power += math.Ceil(span / 7) {
+			for _, m := range multiples {
+				if at := power + math.Log10(m); s.low <= at && at <= s.high {
+					ticks = append(ticks, m*math.Pow10(int(power)))
+				}
+			}
+		}
+		return ticks
+	}
+	step := math.Pow10(int(math.Floor(math.Log10(span / 2))))
+	for _, m := range []float64{1, 2, 5} {
+		if span/(step*m) <= 7 {
+			step *= m
+			break
+		}
+	}
+	for i := range 8 {
+		if v := (math.Ceil(s.low/step) + float64(i)) * step; v <= s.high {
+			ticks = append(ticks, v)
+		}
+	}
+	return ticks
+}
+
+func (s Scatter) draw(c *canvas) float64 {
+	const left, width, height = 70.0, panelWidth - 90, 260.0
+	var names []string
+	points := map[bool][]Point{}
+	for _, series := range s.Series {
+		names, points[series.Line] = append(names, series.Name), append(points[series.Line], s.placed(series)...)
+	}
+	ruling := points[len(points[false]) == 0]
+	x := newScale(s.X, ruling, func(p Point) float64 { return p.X }, width)
+	y := newScale(s.Y, ruling, func(p Point) float64 { return p.Y }, height)
+	top := heading(c, s.Title, names)
+	for _, tick := range x.ticks() {
+		at := left + x.at(x.transform(tick))
+		c.line(at, top, at, top+height, rule)
+		c.text(at, top+height+11, "middle", noteFont, number(tick))
+	}
+	for _, tick := range y.ticks() {
+		at := top + height - y.at(y.transform(tick))
+		c.line(left, at, left+width, at, rule)
+		c.text(left-5, at, "end", noteFont, number(tick))
+	}
+	c.text(left+width/2, top+height+30, "middle", labelFont, labelFont.shorten(s.X.Label, width))
+	c.printf(`<g transform="translate(7 %g) rotate(-90)">`, top+height/2)
+	c.text(0, 0, "middle", labelFont, labelFont.shorten(s.Y.Label, height))
+	c.printf(`</g>`)
+
+	c.printf(`<svg x="%g" y="%g" width="%g" height="%g">`, left, top, width, height) // clips the lines
+	for i, series := range s.Series {
+		var path strings.Builder
+		for _, p := range s.placed(series) {
+			if series.Line {
+				fmt.Fprintf(&path, "%.1f,%.1f ", x.at(p.X), height-y.at(p.Y))
+			} else {
+				c.printf(`<circle cx="%.1f" cy="%.1f" r="2.6" fill="%s"/>`, x.at(p.X), height-y.at(p.Y), colour(i))
+			}
+		}
+		if series.Line {
+			c.printf(`<polyline points="%s" fill="none" stroke="%s" stroke-width="1.6"/>`, path.String(), colour(i))
+		}
+	}
+	c.printf(`</svg>`)
+	c.printf(`<rect x="%g" y="%g" width="%g" height="%g" fill="none" stroke="%s"/>`, left, top, width, height, muted)
+	return top + height + 38
+}
