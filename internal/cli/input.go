@@ -25,7 +25,7 @@ type inputs struct {
 	files      []fileFlag
 	readsText  bool
 	literal    []string // --text
-	encoding   string
+	encoding   *string
 	read       []fs.FileInfo // every file that will be read
 	folders    []string
 }
@@ -36,7 +36,7 @@ type fileFlag struct {
 }
 
 func newInputs(cmd *cobra.Command, fields []workbench.Field, readsText bool) *inputs {
-	in := &inputs{readsText: readsText}
+	in := &inputs{readsText: readsText, encoding: new(string)}
 	if readsText {
 		cmd.Flags().StringArrayVar(&in.literal, "text", nil, "read this `TEXT` instead of a file")
 	}
@@ -55,6 +55,8 @@ func newInputs(cmd *cobra.Command, fields []workbench.Field, readsText bool) *in
 		case isSource(f):
 			paths := cmd.Flags().StringArray(strings.TrimPrefix(f.Label(), "--"), nil, f.Tag.Get("doc"))
 			in.files = append(in.files, fileFlag{f, paths})
+		case f.Name == "encoding": // of a file that the request names by its path
+			in.encoding = f.Value.Addr().Interface().(*string)
 		default:
 			addFlag(cmd, f)
 		}
@@ -63,7 +65,7 @@ func newInputs(cmd *cobra.Command, fields []workbench.Field, readsText bool) *in
 		cmd.Args = cobra.MaximumNArgs(len(in.positional))
 	}
 	if slices.ContainsFunc(fields, isSource) {
-		cmd.Flags().StringVar(&in.encoding, "encoding", "", "`NAME` of the files' encoding, such as big5 (default utf-8)")
+		cmd.Flags().StringVar(in.encoding, "encoding", "", "`NAME` of the files' encoding, such as big5 (default utf-8)")
 	}
 	return in
 }
@@ -128,7 +130,7 @@ func (in *inputs) source(path string) (text.Source, error) {
 		}
 		return s, err
 	}
-	s.Encoding = in.encoding
+	s.Encoding = *in.encoding
 	if info != nil && info.Mode().IsRegular() {
 		in.read = append(in.read, info)
 	}

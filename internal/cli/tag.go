@@ -35,7 +35,7 @@ type recordWriter struct {
 }
 
 func renderRecords(out *output, records workbench.Records) error {
-	w, err := newRecordWriter(out, records.Top)
+	w, err := newRecordWriter(out, records.Top, records.Facets)
 	if err != nil {
 		return err
 	}
@@ -53,7 +53,7 @@ func renderRecords(out *output, records workbench.Records) error {
 	return w.close()
 }
 
-func newRecordWriter(out *output, top int) (recordWriter, error) {
+func newRecordWriter(out *output, top int, facets bool) (recordWriter, error) {
 	switch out.format {
 	case table.JSON, table.JSONL:
 		stream := table.NewRecords(out, out.format)
@@ -66,19 +66,21 @@ func newRecordWriter(out *output, top int) (recordWriter, error) {
 		w := &conlluWriter{out: bufio.NewWriter(out)}
 		return recordWriter{w.write, w.out.Flush, w.out.Flush}, nil
 	case vertical:
-		w := &verticalWriter{out: bufio.NewWriter(out), senses: top > 0}
+		w := &verticalWriter{out: bufio.NewWriter(out), senses: top > 0, facets: facets}
 		return recordWriter{w.write, w.out.Flush, func() error { return errors.Join(w.endDoc(), w.out.Flush()) }}, nil
 	}
-	return newWordTable(out, top)
+	return newWordTable(out, top, facets)
 }
 
 // newWordTable has a row for each word, and one for each further sense of it.
 // The aligned table is for reading: it has sentences for headings, and no marks.
-func newWordTable(out *output, top int) (recordWriter, error) {
+func newWordTable(out *output, top int, facets bool) (recordWriter, error) {
 	reading := out.format == table.Aligned
 	columns := []string{"source", "line", "sentence", "start", "end", "text", "lemma", "pos", "rank", "sense", "p", "definition"}
 	if top == 0 {
 		columns = columns[:8]
+	} else if facets && !reading {
+		columns = append(columns, "facets", "facet_scores")
 	}
 	shown := func(cells []any) []any { return cells[:len(columns)] }
 	if reading {
@@ -96,7 +98,7 @@ func newWordTable(out *output, top int) (recordWriter, error) {
 			if reading && n != headed {
 				headed, err = n, errors.Join(err, t.Row(table.Heading(r.Sentences[n].Text)))
 			}
-			cells := []any{r.Source, r.Line, before + n + 1, w.Start, w.End, w.Text, w.Lemma, w.POS, nil, nil, nil, nil}
+			cells := []any{r.Source, r.Line, before + n + 1, w.Start, w.End, w.Text, w.Lemma, w.POS, nil, nil, nil, nil, nil, nil}
 			if isMark := strings.TrimFunc(w.Text, unicode.IsPunct) == ""; len(w.Choices) == 0 && (!reading || !isMark) {
 				err = errors.Join(err, t.Row(shown(cells)...))
 			}
@@ -104,7 +106,12 @@ func newWordTable(out *output, top int) (recordWriter, error) {
 				if reading && rank > 0 {
 					clear(cells)
 				}
-				err = errors.Join(err, t.Row(shown(append(cells[:8], rank+1, c.ID, workbench.Rounded(c.P), c.Definition))...))
+				holding, scores := facetCells(w.Facets)
+				err = errors.Join(err, t.Row(shown(append(cells[:8], rank+1, c.ID, workbench.Rounded(c.P), c.Definition, holding, scores))...))
+				for i := 0; reading && i < len(w.Facets); i++ {
+					err = errors.Join(err, t.Row(nil, nil, nil, nil, nil, facetLine(w.Facets[i])))
+				}
+				w.Facets = nil // they are the first sense's
 			}
 			if err != nil {
 				return err

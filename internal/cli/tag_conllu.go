@@ -79,6 +79,13 @@ func senseFeatures(l sense.Label) (misc []string) {
 		}
 		misc = append(misc, name+"="+miscEscapes.Replace(table.Printable(c.ID)), name+"P="+probability(c))
 	}
+	holding, scores := facetCells(l.Facets)
+	if holding != "" {
+		misc = append(misc, "Facets="+miscEscapes.Replace(table.Printable(holding)))
+	}
+	if scores != "" {
+		misc = append(misc, "FacetScores="+miscEscapes.Replace(table.Printable(scores)))
+	}
 	if l.To > l.From+1 {
 		misc = append(misc, "SenseLemma="+miscEscapes.Replace(strings.ReplaceAll(l.Lemma, " ", "_")), fmt.Sprintf("SenseSpan=%d-%d", l.From+1, l.To))
 	}

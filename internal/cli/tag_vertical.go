@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -10,11 +11,12 @@ import (
 )
 
 // verticalWriter writes what CWB and Sketch Engine index: word, lemma and POS,
-// then sense and p. Each word of a multiword has its sense, inside <mw>.
+// then sense and p, then facets and their scores.
+// Each word of a multiword has its sense, inside <mw>.
 type verticalWriter struct {
 	out *bufio.Writer // keeps its first error, which the last write reports
 	documents
-	senses, inDoc bool
+	senses, facets, inDoc bool
 }
 
 var xmlEscapes = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
@@ -40,10 +42,12 @@ func (w *verticalWriter) write(r *workbench.Record) (err error) {
 		labels := s.Labels
 		for i, t := range s.Tokens {
 			sense, after := "\t_\t_", ""
+			var holding, scores string
 			if len(labels) > 0 && labels[0].From <= i {
 				l := labels[0]
 				t = labelled(t, l)
 				sense = "\t" + xmlText(l.Choices[0].ID) + "\t" + probability(l.Choices[0])
+				holding, scores = facetCells(l.Facets)
 				if i == l.From && l.To > i+1 {
 					fmt.Fprintf(w.out, "<mw lemma=%s pos=%s>\n", xmlAttribute(l.Lemma), xmlAttribute(l.POS))
 				}
@@ -56,6 +60,8 @@ func (w *verticalWriter) write(r *workbench.Record) (err error) {
 			}
 			if !w.senses {
 				sense = ""
+			} else if w.facets {
+				sense += "\t" + xmlText(cmp.Or(holding, "_")) + "\t" + xmlText(cmp.Or(scores, "_"))
 			}
 			fmt.Fprintf(w.out, "%s\t%s\t%s%s\n%s", xmlText(t.Of(s.Text)), xmlText(t.Lemma), xmlText(t.POS), sense, after)
 		}

@@ -32,6 +32,11 @@ type candidate struct {
 	ref wordnet.SenseRef
 }
 
+// classless reports a sense with no part of speech, as in a plain glossary.
+func (c *candidate) classless() bool { return c.POS == wordnet.Other && len(c.Tags) == 0 }
+
+func (c *candidate) fits(pos wordnet.POS) bool { return c.POS == pos || c.classless() }
+
 // finder lists the senses that words may have. It remembers what it decodes,
 // so it serves one batch of sentences.
 type finder struct {

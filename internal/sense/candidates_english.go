@@ -19,7 +19,7 @@ func (f *finder) englishCandidates(q *query, all []*candidate) ([]*candidate, er
 	if !target && single && (pos == wordnet.Other || q.POS == "AUX" && !isCopula(s.Tokens, q.From)) {
 		return nil, nil
 	}
-	found := keep(all, func(c *candidate) bool { return c.POS == pos })
+	found := keep(all, func(c *candidate) bool { return c.fits(pos) || !single && c.POS == wordnet.Other })
 	if q.POS == "PROPN" && single && !target {
 		return f.nameCandidates(q, found)
 	}
@@ -29,7 +29,7 @@ func (f *finder) englishCandidates(q *query, all []*candidate) ([]*candidate, er
 		if err != nil {
 			return nil, err
 		}
-		found = append(found, keep(own, func(c *candidate) bool { return c.POS == pos })...)
+		found = append(found, keep(own, func(c *candidate) bool { return c.fits(pos) })...)
 	}
 	if len(found) > 0 {
 		return found, nil
@@ -86,6 +86,9 @@ func (f *finder) elsewhere(q *query) ([]*candidate, error) {
 	forms := []string{wordnet.Key(word), wordnet.Key(q.Lemma), unaccented(wordnet.Key(q.Lemma))} // WordNet has only "cafe"
 	if q.given().Lemma != "" {
 		forms = forms[1:]
+	}
+	if own, err := f.senses(forms[0]); err != nil || slices.ContainsFunc(own, (*candidate).classless) {
+		return keep(own, (*candidate).classless), err // an entry such as "parsing"
 	}
 	for _, class := range otherClasses(q, forms[0]) {
 		for _, form := range forms {

@@ -106,7 +106,9 @@ func (l lexicon) rivalries(word string) (sets [][]*candidate, err error) {
 		return [][]*candidate{all}, err
 	}
 	for pos := wordnet.Noun; pos <= wordnet.Other; pos++ {
-		if rivals := keep(all, func(c *candidate) bool { return c.POS == pos }); len(rivals) > 1 {
+		rivals := keep(all, func(c *candidate) bool { return c.fits(pos) })
+		// Senses with no class join every set, and make one by themselves only if there is no other.
+		if len(rivals) > 1 && (slices.ContainsFunc(rivals, func(c *candidate) bool { return !c.classless() }) || pos == wordnet.Other && sets == nil) {
 			sets = append(sets, rivals)
 		}
 	}

@@ -41,6 +41,10 @@ func (l lexicon) portrait(ref wordnet.SenseRef) (p portrait, err error) {
 	if err != nil {
 		return p, err
 	}
+	// CWN describes each sense by itself, and names its synonyms by relations.
+	if own, ok := sense.OwnDefinition(); ok {
+		synset.Definition, synset.Senses = own, []wordnet.SenseRef{ref}
+	}
 	words, err := l.lemmas(synset.Senses)
 	if err != nil {
 		return p, err
@@ -49,10 +53,7 @@ func (l lexicon) portrait(ref wordnet.SenseRef) (p portrait, err error) {
 	if err != nil {
 		return p, err
 	}
-	comma, colon := ", ", ": "
-	if l.lang == text.Chinese {
-		comma, colon = "、", "："
-	}
+	comma, colon := l.punctuation()
 	// Senses of one synset mostly share this text, which is then encoded once.
 	shown := slices.Clone(words[:min(len(words), maxSynonyms)])
 	if !slices.Contains(shown, sense.Lemma) {
@@ -66,12 +67,21 @@ func (l lexicon) portrait(ref wordnet.SenseRef) (p portrait, err error) {
 	}
 	examples := slices.Concat(sense.Examples, synset.Examples)
 	for _, facet := range sense.Facets {
-		examples = append(examples, facet.Examples...)
+		if !facet.Added() { // a user's facet may belong to rival senses too
+			examples = append(examples, facet.Examples...)
+		}
 	}
 	own, others := l.uses(sense, words, examples)
 	p.examples = append(own, others...)[:min(len(own)+len(others), maxExamples)]
 	p.ownExamples, p.lexfile = min(len(own), maxExamples), synset.Lexfile
 	return p, nil
+}
+
+func (l lexicon) punctuation() (comma, colon string) {
+	if l.lang == text.Chinese {
+		return "、", "："
+	}
+	return ", ", ": "
 }
 
 func (l lexicon) lemmas(refs []wordnet.SenseRef) (lemmas []string, err error) {

@@ -40,6 +40,7 @@ type Label struct {
 	// Baseline is the sense to choose without reading the context: the first
 	// or, in Chinese, whose senses are not in order of frequency, the commonest.
 	Baseline string
+	Facets   []Facet // of the likeliest sense, once a FacetScorer has seen it
 }
 
 // Choice is a sense, and its probability given that one of the word's listed senses is right.
@@ -63,6 +64,7 @@ type scorer interface {
 // Tagger tags the words of one language. It is safe for concurrent use.
 type Tagger struct {
 	lexicon
+	encoder *transformer.Encoder
 	pool    pooler
 	scorer  scorer
 	cache   *vector.Cache
@@ -80,7 +82,7 @@ func New(ctx context.Context, wn *wordnet.Wordnet, encoder *transformer.Encoder,
 	if err != nil {
 		return nil, err
 	}
-	t := &Tagger{lexicon: l, scorer: newMatcher(l, encoder)}
+	t := &Tagger{lexicon: l, encoder: encoder, scorer: newMatcher(l, encoder)}
 	if head != nil {
 		if t.scorer, err = head.scorer(encoder); err != nil {
 			return nil, err
@@ -184,11 +186,11 @@ func (t *Tagger) label(q *query, p []float64, top int) error {
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(p[b], p[a]) })
 	for _, i := range order[:min(top, len(order))] {
-		synset, err := t.Synset(q.candidates[i].Synset)
+		definition, err := t.Definition(q.candidates[i].Sense)
 		if err != nil {
 			return err
 		}
-		q.Choices = append(q.Choices, Choice{q.candidates[i].ID, p[i], synset.Definition})
+		q.Choices = append(q.Choices, Choice{q.candidates[i].ID, p[i], definition})
 	}
 	best := q.candidates[order[0]]
 	if t.lang == text.English && q.given().POS == "" && best.POS != wordnet.POSOf(q.POS) && best.POS != wordnet.Other {

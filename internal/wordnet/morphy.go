@@ -48,7 +48,12 @@ func (x *Index) uninflect(form string, pos POS, try func(string)) {
 	for _, base := range irregular {
 		try(base)
 	}
-	if len(irregular) > 0 || !x.english || pos >= Other {
+	if len(irregular) > 0 || !x.english {
+		return
+	}
+	if pos >= Other { // a glossary's entry with no class
+		x.uninflect(form, Noun, try)
+		x.uninflect(form, Verb, try)
 		return
 	}
 	// "boss" and "us" are not the plurals of "Bos" and "u".

@@ -137,6 +137,7 @@ type Word struct {
 	Start, End int // code points in the record's text
 	Lemma, POS string
 	Choices    []sense.Choice
+	Facets     []sense.Facet
 }
 
 // Words yields the record's words, each with the place of its sentence.
@@ -150,7 +151,7 @@ func (r *Record) Words() iter.Seq2[int, Word] {
 				span, word := s.Tokens[i].Span, Word{Lemma: s.Tokens[i].Lemma, POS: s.Tokens[i].POS}
 				if len(labels) > 0 && labels[0].From == i {
 					l := &labels[0]
-					word = Word{Lemma: l.Lemma, POS: l.POS, Choices: l.Choices}
+					word = Word{Lemma: l.Lemma, POS: l.POS, Choices: l.Choices, Facets: l.Facets}
 					i, labels = l.To-1, labels[1:]
 					span.End = s.Tokens[i].End
 				}
@@ -187,13 +188,26 @@ func (r *Record) AppendJSON(b []byte, top int) []byte {
 			}
 			b = closeList(b)
 		}
-		b = append(b, "},"...)
+		b = append(appendFacets(b, w.Facets), "},"...)
 	}
 	return append(closeList(b), '}')
 }
 
 func appendChoice(b []byte, c sense.Choice) []byte {
 	return strconv.AppendFloat(append(appendString(b, `"sense":`, c.ID), `,"p":`...), Rounded(c.P), 'f', -1, 64)
+}
+
+func appendFacets(b []byte, facets []sense.Facet) []byte {
+	if len(facets) == 0 {
+		return b
+	}
+	b = append(b, `,"facets":[`...)
+	for _, f := range facets {
+		b = strconv.AppendFloat(append(appendString(b, `{"id":`, f.ID), `,"score":`...), f.Score, 'f', -1, 64)
+		b = strconv.AppendBool(append(b, `,"holds":`...), f.Holds)
+		b = append(appendString(appendString(b, `,"cue":`, f.Cue), `,"definition":`, f.Definition), "},"...)
+	}
+	return closeList(b)
 }
 
 func appendString(b []byte, name, s string) []byte {

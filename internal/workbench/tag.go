@@ -22,7 +22,9 @@ type SegmentRequest struct {
 // TagRequest is the request of Tag.
 type TagRequest struct {
 	SegmentRequest
-	Top int "json:\"top\" default:\"1\" minimum:\"1\" doc:\"list each word's `N` likeliest senses\""
+	Top            int     "json:\"top\" default:\"1\" minimum:\"1\" doc:\"list each word's `N` likeliest senses\""
+	Facets         bool    `json:"facets" doc:"also score each facet of the chosen sense; several may hold at once"`
+	FacetThreshold float64 "json:\"facet_threshold\" default:\"0.015\" minimum:\"-2\" maximum:\"2\" doc:\"the `SCORE` from which a facet holds\""
 	SenseOptions
 	Provenance bool `json:"provenance" doc:"tell which version, wordnets and models made the result"`
 }
@@ -32,7 +34,8 @@ type TagRequest struct {
 type Records struct {
 	Batches iter.Seq2[[]Record, error]
 	// Top is the most senses that a word lists: 0 if none were sought.
-	Top int
+	Top    int
+	Facets bool // were sought
 }
 
 const inputHelp = `FILE is a file, a folder or "-", and may be compressed (gz, xz, zst). Plain text
@@ -81,7 +84,7 @@ func (w *Workbench) tag(ctx context.Context, r TagRequest) (Records, error) {
 	if err != nil {
 		return Records{}, err
 	}
-	return Records{inOrder(ctx, readBatches(ctx, r.SegmentRequest), p.tag), r.Top}, nil
+	return Records{inOrder(ctx, readBatches(ctx, r.SegmentRequest), p.tag), r.Top, r.Facets}, nil
 }
 
 // analyse finds a batch's words in place, and returns its sentences ready to tag.
@@ -122,11 +125,35 @@ func (p *pipeline) tag(ctx context.Context, batch []Record) error {
 			for size := 0; n < len(rest) && size < 2*batchBytes; n++ {
 				size += len(rest[n].Text)
 			}
-			err, rest = tagger.Tag(ctx, rest[:n], p.Top), rest[n:]
+			if err = tagger.Tag(ctx, rest[:n], p.Top); err == nil && p.Facets {
+				err = p.scoreFacets(ctx, lang, rest[:n])
+			}
+			rest = rest[n:]
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (p *pipeline) scoreFacets(ctx context.Context, lang text.Lang, sentences []*sense.Sentence) error {
+	scorer, err := p.facets[lang]()
+	if scorer == nil {
+		return err
+	}
+	return scorer.Score(ctx, sentences)
+}
+
+// facetScorer is nil for a wordnet with no facets.
+func (p *pipeline) facetScorer(ctx context.Context, lang text.Lang) (*sense.FacetScorer, error) {
+	t, err := p.taggers[lang]()
+	if err != nil {
+		return nil, err
+	}
+	scorer, err := t.Facets(func(s string) (text.Sentence, error) { return p.segmenter.Analyse(blankControls(s)) }, p.FacetThreshold)
+	if scorer == nil && err == nil {
+		progress.Noticef(ctx, "%s has no facets to score; 'yuyi wordnet add %[1]s --facets TABLE' adds some", t.Info().ID)
+	}
+	return scorer, err
 }

@@ -104,6 +104,7 @@ type pipeline struct {
 	segmenter *segment.Segmenter
 	wordnets  *wordnetChoice
 	taggers   map[text.Lang]func() (*tagger, error)
+	facets    map[text.Lang]func() (*sense.FacetScorer, error)
 }
 
 // tagger is a sense tagger with the names of its parts.
@@ -129,7 +130,7 @@ func (w *Workbench) pipeline(ctx context.Context, r TagRequest) (*pipeline, erro
 	if head != nil && r.NoHead {
 		return nil, fault.Invalidf("--head and --no-head contradict each other; give one")
 	}
-	p := &pipeline{TagRequest: r, taggers: map[text.Lang]func() (*tagger, error){}}
+	p := &pipeline{TagRequest: r, taggers: map[text.Lang]func() (*tagger, error){}, facets: map[text.Lang]func() (*sense.FacetScorer, error){}}
 	if p.wordnets, err = w.chooseWordnets(ctx, r.Wordnets, w.wordnet); err != nil {
 		return nil, err
 	}
@@ -146,6 +147,7 @@ func (w *Workbench) pipeline(ctx context.Context, r TagRequest) (*pipeline, erro
 			}
 			return t, err
 		})
+		p.facets[lang] = sync.OnceValues(func() (*sense.FacetScorer, error) { return p.facetScorer(ctx, lang) })
 	}
 	p.segmenter, err = w.segmenter(ctx, r.WordOptions, p.wordnets.ifPresent)
 	return p, err

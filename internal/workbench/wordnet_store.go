@@ -34,13 +34,15 @@ func installedWordnet(id string, info wordnet.Info) InstalledWordnet {
 
 // WordnetAddRequest is the request of WordnetAdd.
 type WordnetAddRequest struct {
-	Source  string      `json:"source" arg:"SOURCE" required:"true" doc:"a wordnet's path, or an id such as pwn30, cwn or oewn"`
-	ID      string      "json:\"id\" doc:\"install it under this `ID` (default pwn30, cwn or the like)\""
-	Counts  text.Source "json:\"counts\" doc:\"take sense counts from `FILE`: a table of id and count, cntlist.rev or lopetools' JSON\""
-	Lexicon string      "json:\"lexicon\" doc:\"of a WN-LMF file's lexicons, install only `ID`\""
-	Borrow  string      "json:\"borrow\" doc:\"take missing definitions and relations from the wordnet `ID`, or from none\""
-	Force   bool        `json:"force" doc:"replace a different wordnet of the same id"`
-	Prepare bool        `json:"prepare" doc:"compute all its sense vectors now, so that tagging never waits for them"`
+	Source   string      `json:"source" arg:"SOURCE" required:"true" doc:"a wordnet's path, or an id such as pwn30, cwn or oewn"`
+	ID       string      "json:\"id\" doc:\"install it under this `ID` (default pwn30, cwn or the like)\""
+	Counts   text.Source "json:\"counts\" doc:\"take sense counts from `FILE`: a table of id and count, cntlist.rev or lopetools' JSON\""
+	Facets   text.Source "json:\"facets\" doc:\"add the facets in `TABLE`; SOURCE may then be an installed wordnet's id\""
+	Encoding string      `json:"encoding" doc:"of a glossary"`
+	Lexicon  string      "json:\"lexicon\" doc:\"of a WN-LMF file's lexicons, install only `ID`\""
+	Borrow   string      "json:\"borrow\" doc:\"take missing definitions and relations from the wordnet `ID`, or from none\""
+	Force    bool        `json:"force" doc:"replace a different wordnet of the same id"`
+	Prepare  bool        `json:"prepare" doc:"compute all its sense vectors now, so that tagging never waits for them"`
 	ModelOptions
 }
 
@@ -53,7 +55,8 @@ var WordnetAdd = Op[WordnetAddRequest, InstalledWordnet]{
   oewn     the Open English WordNet 2025+
   omw-cmn  a wordnet of the Open Multilingual Wordnet 2.0; also omw-ja, omw-fr and so on
   a path   a WNDB folder or a WN-LMF file, or a zip or tar archive of either;
-           an OMW tab file; or a folder with CWN's web export`,
+           an OMW tab file; a folder with CWN's web export, or CwnGraph's .pyobj image;
+           or a glossary: CSV, TSV or xlsx with word and definition, and perhaps id, pos, examples`,
 }
 
 // addWordnet returns the first wordnet, if the source has several.
@@ -110,9 +113,12 @@ func (w *Workbench) installWordnets(ctx context.Context, r WordnetAddRequest) (i
 			return nil, err
 		}
 	}
+	if w.amends(r) {
+		return w.amend(ctx, r)
+	}
 	entry, known := catalogue.Lookup(strings.ToLower(r.Source))
 	base := func(id, version string) (*wordnet.Lexicon, error) { return w.base(ctx, id, version) }
-	lexicons, err := catalogue.ReadAll(ctx, r.Source, lmf.Options{Only: r.Lexicon, Base: base})
+	lexicons, err := r.read(ctx, lmf.Options{Only: r.Lexicon, Base: base})
 	switch {
 	case known && err == nil:
 		progress.Noticef(ctx, "took the folder ./%s, and downloaded nothing", r.Source)
@@ -140,7 +146,9 @@ func (w *Workbench) installWordnets(ctx context.Context, r WordnetAddRequest) (i
 }
 
 // alters reports whether the request changes what its source says.
-func (r WordnetAddRequest) alters() bool { return r.Counts.Raw != nil || r.Borrow != "" }
+func (r WordnetAddRequest) alters() bool {
+	return r.Counts.Raw != nil || r.Facets.Raw != nil || r.Borrow != ""
+}
 
 // name gives the lexicons of a source their ids in the store.
 func (r WordnetAddRequest) name(lexicons []*wordnet.Lexicon) (ids []string, err error) {
@@ -170,13 +178,7 @@ func (w *Workbench) installWordnet(ctx context.Context, lex *wordnet.Lexicon, r 
 	if err := w.addSpellings(ctx, lex); err != nil {
 		return err
 	}
-	if r.Counts.Raw != nil {
-		if err := catalogue.Count(ctx, lex, r.Counts); err != nil {
-			return err
-		}
-	}
-	defer w.forgetWordnet(lex.Info.ID)
-	return w.wordnets().Add(ctx, lex, r.Force)
+	return w.storeWordnet(ctx, lex, r)
 }
 
 // WordnetList lists the installed wordnets.

@@ -75,8 +75,8 @@ type record struct {
 	Relations  map[string][][2]string `json:"relations"` // by type: lemma and id
 }
 
-// Import reads the export. Each sense gets a synset of its own, since the
-// export has none, and keeps its relations.
+// Import reads the export. It has no synsets, so they are inferred from its
+// synonym links. Each sense keeps its own definition, examples and relations.
 func (e Export) Import(ctx context.Context) (*wordnet.Lexicon, error) {
 	if len(e) < Files {
 		progress.Noticef(ctx, "%s holds %d of the export's %d files, so it is only a part of the Chinese Wordnet", filepath.Dir(e[0]), len(e), Files)
@@ -101,6 +101,7 @@ func (e Export) Import(ctx context.Context) (*wordnet.Lexicon, error) {
 		sense.Tags, sense.POS = Tags(r.POS)
 		lex.Add(sense, Unwrap(r.Definition), Examples(r.Lemma, r.Examples)...)
 	}
+	inferSynsets(ctx, lex)
 	return lex, nil
 }
 

@@ -43,7 +43,7 @@ func TestImport(t *testing.T) {
 	got := map[string]string{}
 	for _, s := range lex.Senses {
 		line := fmt.Sprint(s.Lemma, " ", s.POS, s.Rank, s.Tags, " ", s.Zhuyin)
-		for _, e := range lex.Synsets[s.Synset].Examples {
+		for _, e := range append(s.Examples, lex.Synsets[s.Synset].Examples...) {
 			line += " " + remark(e, "[", "]")
 		}
 		for _, r := range s.Relations {

@@ -54,6 +54,9 @@ func Apply(ctx context.Context, lex *wordnet.Lexicon, source text.Source) error 
 			if slices.ContainsFunc(facets[ref], func(f wordnet.Facet) bool { return f.ID == facet.ID }) || len(facets[ref]) == most {
 				return source.Errorf(row.Line, "sense %s has the facet %s already, or has %d; put all of a facet's examples in one row, divided by |", sense.ID, facet.ID, most)
 			}
+			if strings.Contains(row.Cells[2], ",") {
+				return source.Errorf(row.Line, "the facet's id %.60q has a comma, which divides ids in results; write it without", facet.ID)
+			}
 			facet.MarkAdded()
 			facets[ref] = append(facets[ref], facet)
 		}

@@ -1,0 +1,181 @@
+package sense
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"sync"
+
+	"yuyi/internal/text"
+	"yuyi/internal/transformer"
+	"yuyi/internal/vector"
+	"yuyi/internal/wordnet"
+)
+
+// Facet is how far a sentence speaks of one facet of a word's sense.
+type Facet struct {
+	ID, Definition string
+	// Score is a difference of cosines, not a probability. Facets do not share a total.
+	Score float64
+	Holds bool
+	Cue   string // the word that gave the score
+}
+
+const (
+	// Each further word is a further chance of a stray cue.
+	maxCues          = 6
+	maxFacetExamples = 16
+)
+
+// FacetScorer scores the facets of senses that are already chosen. It is safe for concurrent use.
+//
+// The word's own state cannot show two facets at once: it lies between them, as
+// it does when the sentence shows neither. But each facet is brought in by a
+// word of its own, as 種 and 好喝 are in 埔里種的茶很好喝. So a facet's vector is the
+// mean of the words around the word in its definition and examples, and its score
+// is the most by which any neighbour is nearer to it than to the other facets.
+type FacetScorer struct {
+	lexicon
+	matcher   *matcher
+	pool      pooler
+	analyse   func(string) (text.Sentence, error)
+	threshold float64
+
+	mu      sync.Mutex
+	vectors map[string][][]float32 // by sense
+}
+
+// Facets returns a scorer, or nil if no sense of the wordnet has facets to tell
+// apart. analyse finds the words of their examples.
+func (t *Tagger) Facets(analyse func(string) (text.Sentence, error), threshold float64) (*FacetScorer, error) {
+	for ref := range wordnet.SenseRef(t.Info().Senses) {
+		sense, err := t.Sense(ref)
+		if err != nil {
+			return nil, err
+		}
+		if len(sense.Facets) > 1 {
+			m := newMatcher(t.lexicon, t.encoder)
+			return &FacetScorer{lexicon: t.lexicon, matcher: m, pool: newPooler(t.encoder, m.layers),
+				analyse: analyse, threshold: threshold, vectors: map[string][][]float32{}}, nil
+		}
+	}
+	return nil, nil
+}
+
+// Score gives facets to each label whose likeliest sense has two or more.
+func (f *FacetScorer) Score(ctx context.Context, sentences []*Sentence) error {
+	type use struct {
+		*Label
+		text  string
+		sense wordnet.Sense
+	}
+	var uses []use
+	var passages []transformer.Passage
+	for _, s := range sentences {
+		words := s.Sentence
+		for i := range s.Labels {
+			label := &s.Labels[i]
+			if s.Tokens[label.From].Lang != f.lang {
+				continue
+			}
+			ref, _, err := f.SenseByID(label.Choices[0].ID)
+			sense, errSense := f.Sense(ref)
+			if err = cmp.Or(err, errSense); err != nil {
+				return err
+			}
+			if len(sense.Facets) < 2 {
+				continue
+			}
+			if s.Targets != nil { // then the tokens are only the targets
+				if words, err = f.analyse(s.Text); err != nil {
+					return err
+				}
+			}
+			span := text.Span{Start: s.Tokens[label.From].Start, End: s.Tokens[label.To-1].End}
+			uses, passages = append(uses, use{label, s.Text, sense}), append(passages, transformer.Passage{Text: s.Context, Spans: cues(words.Tokens, span)})
+		}
+	}
+	states, err := f.pool(ctx, passages)
+	if err != nil {
+		return err
+	}
+	for i, u := range uses {
+		vectors, err := f.facetVectors(ctx, u.sense)
+		if err != nil {
+			return err
+		}
+		for j := range states[i] {
+			states[i][j] = vector.Normalise(f.matcher.fold(states[i][j]))
+		}
+		for j, facet := range u.sense.Facets {
+			score, cue := margin(states[i], vectors, j)
+			score = math.Round(score*1e4) / 1e4 // as it is reported, so that the two agree
+			u.Facets = append(u.Facets, Facet{facet.ID, facet.Definition, score, score >= f.threshold, passages[i].Spans[cue].Of(u.text)})
+		}
+	}
+	return nil
+}
+
+// margin finds the cue that most prefers one facet to all the others.
+func margin(cues, facets [][]float32, facet int) (most float64, cue int) {
+	most = math.Inf(-1)
+	for i, c := range cues {
+		rival := float32(-1)
+		for j, v := range facets {
+			if j != facet {
+				rival = max(rival, vector.Dot(c, v))
+			}
+		}
+		if m := float64(vector.Dot(c, facets[facet]) - rival); m > most {
+			most, cue = m, i
+		}
+	}
+	return most, cue
+}
+
+// cues are the nouns, verbs, adjectives and classifiers nearest to a word, or else the word itself.
+func cues(tokens []text.Token, word text.Span) (spans []text.Span) {
+	for _, t := range tokens {
+		if !t.Overlaps(word) && (wordnet.POSOf(t.POS) <= wordnet.Adjective && t.POS != "AUX" && t.POS != "SHI" || t.POS == "Nf") {
+			spans = append(spans, t.Span)
+		}
+	}
+	if spans == nil {
+		return []text.Span{word}
+	}
+	distance := func(s text.Span) int { return max(word.Start-s.End, s.Start-word.End) }
+	slices.SortStableFunc(spans, func(a, b text.Span) int { return distance(a) - distance(b) })
+	return spans[:min(len(spans), maxCues)]
+}
+
+func (f *FacetScorer) facetVectors(ctx context.Context, sense wordnet.Sense) (vectors [][]float32, err error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if known, ok := f.vectors[sense.ID]; ok {
+		return known, nil
+	}
+	_, colon := f.punctuation()
+	for _, facet := range sense.Facets {
+		gloss := wordnet.Example{Text: sense.Lemma + colon + facet.Definition, Targets: []text.Span{{End: len(sense.Lemma)}}}
+		var passages []transformer.Passage
+		for _, e := range append([]wordnet.Example{gloss}, facet.Examples[:min(len(facet.Examples), maxFacetExamples)]...) {
+			word, found := f.find(e, sense.Lemma, sense.POS)
+			if !found {
+				continue
+			}
+			s, err := f.analyse(e.Text)
+			if err != nil {
+				return nil, err
+			}
+			passages = append(passages, transformer.Passage{Text: e.Text, Spans: cues(s.Tokens, word)})
+		}
+		states, err := f.pool(ctx, passages)
+		if err != nil {
+			return nil, err
+		}
+		vectors = append(vectors, vector.Normalise(f.matcher.fold(mean(slices.Concat(states...)))))
+	}
+	f.vectors[sense.ID] = vectors
+	return vectors, nil
+}
