@@ -27,8 +27,11 @@ func wordnetCommands() []face {
 			example: `  yuyi wordnet show bank
   yuyi wordnet show "gave up"
   yuyi wordnet show 打 --output 打.xlsx
-  yuyi wordnet show bank%1:17:01:: --format json`,
+  yuyi wordnet show bank%1:17:01:: --format json
+  yuyi wordnet show dog.n.01
+  yuyi wordnet show i46360 --wordnet all`,
 		},
+		wordnetFindCommand,
 	}
 }
 
@@ -39,66 +42,128 @@ func renderWordSenses(out *output, result workbench.WordSenses) error {
 	if out.format == table.Aligned {
 		entries := make([]string, len(result.Senses))
 		for i, sense := range result.Senses {
-			entries[i] = dictionaryEntry(sense, out.style)
+			entries[i] = dictionaryEntry(sense, result.Wordnet != sense.Wordnet, out.style)
 		}
 		_, err := io.WriteString(out, strings.Join(entries, "\n"))
 		return err
 	}
 	w, err := table.NewWriter(out, out.format, out.style,
-		"id", "lemma", "pos", "rank", "count", "zhuyin", "definition", "examples", "synset", "relations")
+		"id", "lemma", "pos", "rank", "count", "zhuyin", "definition", "examples", "synset", "relations",
+		"facets", "translations", "name", "ili", "wordnet", "definition_from")
 	if err != nil {
 		return err
 	}
+	// Examples have commas of their own.
+	cell := func(items []string) string { return strings.Join(items, " | ") }
 	for _, s := range result.Senses {
-		// Examples have commas of their own.
-		examples, relations := strings.Join(s.Examples, " | "), strings.Join(relationLines(s), " | ")
-		if err := w.Row(s.ID, s.Lemma, s.POS, s.Rank, s.Count, s.Zhuyin, s.Definition, examples, s.Synset, relations); err != nil {
+		var facets []string
+		for _, f := range s.Facets {
+			facets = append(facets, shownFacetLine(f))
+		}
+		if err := w.Row(s.ID, s.Lemma, s.POS, s.Rank, s.Count, s.Zhuyin, s.Definition, cell(s.Examples), s.Synset, cell(senseRelationLines(s)),
+			cell(facets), cell(translationLines(s)), s.Name, s.ILI, s.Wordnet, s.DefinitionFrom); err != nil {
 			return err
 		}
 	}
 	return w.Close()
 }
 
-func dictionaryEntry(s workbench.ShownSense, style table.Style) string {
-	const indent = "    "
-	head := []string{s.Lemma, s.Zhuyin, s.POS, s.ID}
+func dictionaryEntry(s workbench.ShownSense, withWordnet bool, style table.Style) string {
+	head := []string{s.Lemma, s.Zhuyin, s.POS, s.ID, s.Name}
 	if s.Count > 0 {
 		head = append(head, fmt.Sprintf("count %d", s.Count))
 	}
-	entry := table.Printable(strings.Join(slices.DeleteFunc(head, func(s string) bool { return s == "" }), "  "))
+	if withWordnet {
+		head = append(head, "in "+s.Wordnet)
+	}
+	title := table.Printable(strings.Join(slices.DeleteFunc(head, func(s string) bool { return s == "" }), "  "))
 	if style.Bold {
-		entry = "\x1b[1m" + entry + "\x1b[0m"
+		title = "\x1b[1m" + title + "\x1b[0m"
 	}
-	paragraphs := []string{s.Definition}
-	for _, example := range s.Examples {
-		paragraphs = append(paragraphs, `"`+example+`"`)
+	lines := []string{title}
+	add := func(depth int, paragraphs ...string) {
+		indent := strings.Repeat("    ", depth)
+		for _, paragraph := range paragraphs {
+			for _, line := range table.Wrap(table.Printable(paragraph), cmp.Or(style.Width, math.MaxInt)-len(indent)) {
+				if line != "" {
+					lines = append(lines, indent+line)
+				}
+			}
+		}
 	}
-	lines := []string{entry}
-	for _, paragraph := range append(paragraphs, relationLines(s)...) {
-		lines = append(lines, table.Wrap(table.Printable(paragraph), cmp.Or(style.Width, math.MaxInt)-len(indent))...)
+	add(1, definitionLine(s.SenseSummary))
+	add(1, quoted(s.Examples)...)
+	for _, f := range s.Facets {
+		add(1, "facet "+shownFacetLine(f))
+		add(2, append(quoted(f.Examples), relationLines(f.Relations)...)...)
 	}
-	return strings.Join(lines, "\n"+indent) + "\n"
+	add(1, append(senseRelationLines(s), translationLines(s)...)...)
+	return strings.Join(lines, "\n") + "\n"
 }
 
-// relationLines gives "hypernym: slope, incline" for each type of relation.
-func relationLines(s workbench.ShownSense) (lines []string) {
-	types, targets := []string{"synonym"}, map[string][]string{"synonym": slices.Clone(s.Synonyms)}
-	for _, r := range s.Relations {
-		if !slices.Contains(types, r.Type) {
-			types = append(types, r.Type)
+func definitionLine(s workbench.SenseSummary) string {
+	if s.DefinitionFrom != "" {
+		return s.Definition + " (borrowed from " + s.DefinitionFrom + ")"
+	}
+	return s.Definition
+}
+
+func quoted(examples []string) (lines []string) {
+	for _, example := range examples {
+		lines = append(lines, `"`+example+`"`)
+	}
+	return lines
+}
+
+func shownFacetLine(f workbench.ShownFacet) string {
+	if f.Added {
+		return f.ID + " (added): " + f.Definition
+	}
+	return f.ID + ": " + f.Definition
+}
+
+func translationLines(s workbench.ShownSense) (lines []string) {
+	for _, t := range s.Translations {
+		lines = append(lines, fmt.Sprintf("in %s (%s): %s", t.Wordnet, t.Lang, strings.Join(t.Words, ", ")))
+	}
+	return lines
+}
+
+// senseRelationLines puts the other words of a sense's synset first.
+func senseRelationLines(s workbench.ShownSense) []string {
+	var synonyms []workbench.ShownRelation
+	for _, lemma := range s.Synonyms {
+		r := workbench.ShownRelation{Type: "synonym", Lemma: lemma, Origin: "stated"}
+		if s.SynsetInferred {
+			r.Origin = "inferred"
 		}
-		name := cmp.Or(r.Lemma, r.ID)
+		if !slices.ContainsFunc(s.Relations, func(own workbench.ShownRelation) bool { return own.Type == r.Type && own.Lemma == lemma }) {
+			synonyms = append(synonyms, r)
+		}
+	}
+	return relationLines(append(synonyms, s.Relations...))
+}
+
+// relationLines gives "hypernym: slope, incline" for each type and origin of relation.
+func relationLines(relations []workbench.ShownRelation) (lines []string) {
+	targets := map[string][]string{}
+	for _, r := range relations {
+		label, name := r.Type, cmp.Or(r.Lemma, r.ID)
+		if r.Origin != "stated" {
+			label += " (" + r.Origin + ")"
+		}
 		if r.Missing {
 			name += " (missing)"
 		}
-		if !slices.Contains(targets[r.Type], name) {
-			targets[r.Type] = append(targets[r.Type], name)
+		if targets[label] == nil {
+			lines = append(lines, label)
+		}
+		if !slices.Contains(targets[label], name) {
+			targets[label] = append(targets[label], name)
 		}
 	}
-	for _, t := range types {
-		if len(targets[t]) > 0 {
-			lines = append(lines, t+": "+strings.Join(targets[t], ", "))
-		}
+	for i, label := range lines {
+		lines[i] += ": " + strings.Join(targets[label], ", ")
 	}
 	return lines
 }

@@ -93,8 +93,8 @@ func (w *Wordnet) namedSynsets(query string) ([]SynsetRef, error) {
 		return []SynsetRef{ref}, nil
 	}
 	query = Key(query)
-	if number, ok := strings.CutPrefix(query, "i"); ok && number != "" && strings.Trim(number, "0123456789") == "" {
-		return w.byILI(query)
+	if number, ok := ILINumber(query); ok {
+		return w.byILI(number)
 	}
 	return w.byOffset(query)
 }
@@ -128,17 +128,6 @@ func (w *Wordnet) byOffset(query string) (refs []SynsetRef, err error) {
 		if ref, found, err := w.SynsetByID(fmt.Sprintf("%s%08d-%c", prefix, offset, letter)); err != nil {
 			return nil, err
 		} else if found {
-			refs = append(refs, ref)
-		}
-	}
-	return refs, nil
-}
-
-func (w *Wordnet) byILI(ili string) (refs []SynsetRef, err error) {
-	for ref := range SynsetRef(w.info.Synsets) {
-		if synset, err := w.Synset(ref); err != nil {
-			return nil, err
-		} else if synset.ILI == ili {
 			refs = append(refs, ref)
 		}
 	}

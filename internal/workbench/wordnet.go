@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"yuyi/internal/fault"
@@ -97,4 +98,35 @@ func (w *Workbench) wordnetInfo(id string) (wordnet.Info, error) {
 		return wordnet.Info{}, err
 	}
 	return wn.Info(), wn.Close()
+}
+
+// openWordnets opens the wordnets that a user listed, each once, or else the
+// one that byDefault names. "all" stands for every installed one.
+func (w *Workbench) openWordnets(ctx context.Context, listed []string, byDefault func() string) (wordnets []*wordnet.Wordnet, err error) {
+	ids := commaList(listed)
+	if slices.Contains(ids, "all") {
+		installed, err := w.wordnets().IDs()
+		if err != nil {
+			return nil, err
+		}
+		ids = append(slices.DeleteFunc(ids, func(id string) bool { return id == "all" }), installed...)
+	}
+	if len(ids) == 0 {
+		ids = []string{byDefault()}
+	}
+	for _, id := range ids {
+		wn, err := w.wordnet(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(wordnets, wn) {
+			wordnets = append(wordnets, wn)
+		}
+	}
+	return wordnets, nil
+}
+
+// commaList splits the values of a flag at commas, and puts them in lower case.
+func commaList(values []string) []string {
+	return strings.Fields(strings.ToLower(strings.ReplaceAll(strings.Join(values, " "), ",", " ")))
 }

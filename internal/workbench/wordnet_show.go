@@ -1,8 +1,8 @@
 package workbench
 
 import (
-	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -12,48 +12,30 @@ import (
 	"yuyi/internal/wordnet"
 )
 
+// WordnetsOption says which wordnets to look in. Requests embed it.
+type WordnetsOption struct {
+	Wordnets []string "json:\"wordnet\" doc:\"look in the wordnets with these `IDS`, separated by commas, or in all (default by script: pwn30 or cwn)\""
+}
+
 // WordnetShowRequest is the request of WordnetShow.
 type WordnetShowRequest struct {
-	Word    string `json:"word" arg:"WORD" required:"true" doc:"a word, an inflected form, or the id of a sense or a synset"`
-	Wordnet string "json:\"wordnet\" doc:\"look in the wordnet with this `ID` (default by the word's script: pwn30 or cwn)\""
+	Word string `json:"word" arg:"WORD" required:"true" doc:"a word, an inflected form, a sense key, a name such as dog.n.01, an offset or an ILI"`
+	WordnetsOption
 }
 
 // WordSenses is the result of WordnetShow.
 type WordSenses struct {
-	Wordnet string       `json:"wordnet"`
-	Senses  []ShownSense `json:"senses"`
-}
-
-// ShownSense is a sense with what its synset says.
-type ShownSense struct {
-	ID         string          `json:"id"`
-	Lemma      string          `json:"lemma"`
-	POS        string          `json:"pos" doc:"its CKIP tags, separated by commas, or else a UPOS tag"`
-	Rank       int             `json:"rank" doc:"its place among the senses of its word and part of speech, from 1"`
-	Count      int             `json:"count"`
-	Zhuyin     string          `json:"zhuyin,omitempty"`
-	Definition string          `json:"definition"`
-	Examples   []string        `json:"examples"`
-	Synset     string          `json:"synset"`
-	Synonyms   []string        `json:"synonyms" doc:"the other words of its synset"`
-	Lexfile    string          `json:"lexfile,omitempty"`
-	Frames     []string        `json:"frames,omitempty"`
-	Position   string          `json:"position,omitempty"`
-	Relations  []ShownRelation `json:"relations" doc:"its own, then its synset's"`
-}
-
-// ShownRelation names a related sense or synset.
-type ShownRelation struct {
-	Type    string `json:"type"`
-	ID      string `json:"id"`
-	Lemma   string `json:"lemma" doc:"of a synset, its first word"`
-	Missing bool   `json:"missing,omitempty" doc:"the wordnet names this target but lacks it"`
+	Wordnet     string       `json:"wordnet" doc:"the wordnets looked in, separated by commas"`
+	Senses      []ShownSense `json:"senses"`
+	Suggestions []string     `json:"suggestions,omitempty" doc:"words of near spelling, if there are no senses"`
 }
 
 // WordnetShow looks a word up.
 var WordnetShow = Op[WordnetShowRequest, WordSenses]{
 	Name: "wordnet show", Summary: "Show a word's senses", Access: Read, Run: (*Workbench).showWord,
-	Help: "The word's own senses come first, then those of the words that it may inflect:\n\"saw\" also gives the senses of \"see\".",
+	Help: `The word's own senses come first, then those of the words that it may inflect:
+"saw" also gives the senses of "see". Translations are the words of the linked
+synsets in the other installed wordnets.`,
 }
 
 func (w *Workbench) showWord(ctx context.Context, r WordnetShowRequest) (result WordSenses, err error) {
@@ -61,26 +43,59 @@ func (w *Workbench) showWord(ctx context.Context, r WordnetShowRequest) (result 
 	if word == "" {
 		return result, fault.Invalidf("WORD is blank; give a word or a sense's id")
 	}
-	result = WordSenses{Wordnet: cmp.Or(r.Wordnet, w.wordnetFor(ctx, word)), Senses: []ShownSense{}}
-	wn, err := w.wordnet(ctx, result.Wordnet)
+	wordnets, err := w.openWordnets(ctx, r.Wordnets, func() string { return w.wordnetFor(ctx, word) })
 	if err != nil {
 		return result, err
 	}
-	refs, err := wn.Resolve(word)
-	if err != nil {
-		return result, err
-	}
-	if len(refs) == 0 {
-		progress.Noticef(ctx, "wordnet %s has no %q", result.Wordnet, word)
-	}
-	for _, ref := range refs {
-		shown, err := showSense(wn, ref)
+	var ids []string
+	result.Senses = []ShownSense{}
+	for _, wn := range wordnets {
+		ids = append(ids, wn.Info().ID)
+		senses, err := w.showSenses(ctx, wn, word)
 		if err != nil {
 			return result, err
 		}
-		result.Senses = append(result.Senses, shown)
+		result.Senses = append(result.Senses, senses...)
 	}
-	return result, nil
+	if result.Wordnet = strings.Join(ids, ","); len(result.Senses) > 0 {
+		return result, nil
+	}
+	notice := fmt.Sprintf("wordnet %s has no %q", result.Wordnet, word)
+	if len(ids) > 1 {
+		notice = fmt.Sprintf("wordnets %s have no %q", strings.Join(ids, ", "), word)
+	}
+	if result.Suggestions, err = w.nearWords(wordnets, word); len(result.Suggestions) > 0 {
+		notice += "; near spellings: " + strings.Join(result.Suggestions, ", ")
+	}
+	progress.Noticef(ctx, "%s", notice)
+	return result, err
+}
+
+func (w *Workbench) showSenses(ctx context.Context, wn *wordnet.Wordnet, word string) ([]ShownSense, error) {
+	refs, err := wn.Resolve(word)
+	if err != nil {
+		return nil, err
+	}
+	linked := w.linked(ctx, wn)
+	if len(refs) == 0 {
+		if refs, err = linked.resolve(ctx, word); err != nil {
+			return nil, err
+		}
+	}
+	senses := make([]ShownSense, len(refs))
+	for i, ref := range refs {
+		entry, err := readEntry(wn, ref)
+		if err != nil {
+			return nil, err
+		}
+		if senses[i], err = entry.show(wn); err != nil {
+			return nil, err
+		}
+		if senses[i].Translations, err = linked.translations(entry.sense.Synset); err != nil {
+			return nil, err
+		}
+	}
+	return senses, nil
 }
 
 // wordnetFor chooses by script. What has none, such as a CWN id, goes to the
@@ -97,57 +112,33 @@ func (w *Workbench) wordnetFor(ctx context.Context, word string) string {
 	return defaultWordnet(lang)
 }
 
-func showSense(wn *wordnet.Wordnet, ref wordnet.SenseRef) (ShownSense, error) {
-	sense, err := wn.Sense(ref)
-	if err != nil {
-		return ShownSense{}, err
-	}
-	synset, err := wn.Synset(sense.Synset)
-	if err != nil {
-		return ShownSense{}, err
-	}
-	shown := ShownSense{
-		ID: sense.ID, Lemma: sense.Lemma, POS: cmp.Or(strings.Join(sense.Tags, ","), sense.POS.UPOS()),
-		Rank: sense.Rank, Count: sense.Count, Zhuyin: sense.Zhuyin, Frames: sense.Frames, Position: sense.Position,
-		Definition: synset.Definition, Synset: synset.ID, Lexfile: synset.Lexfile,
-		Examples: []string{}, Synonyms: []string{}, Relations: []ShownRelation{},
-	}
-	for _, example := range slices.Concat(sense.Examples, synset.Examples) {
-		shown.Examples = append(shown.Examples, example.Text)
-	}
-	for _, member := range synset.Senses {
-		other, err := wn.Sense(member)
+// nearWords takes each wordnet's nearest spellings in turn.
+func (w *Workbench) nearWords(wordnets []*wordnet.Wordnet, word string) (words []string, err error) {
+	const most = 8
+	fold := func(r rune) rune { return r }
+	if strings.ContainsFunc(word, text.IsHan) {
+		open, err := w.chineseAnalyser(WordOptions{}, func(text.Lang) (*wordnet.Wordnet, error) { return nil, nil })
 		if err != nil {
-			return shown, err
+			return nil, err
 		}
-		if member != ref {
-			shown.Synonyms = append(shown.Synonyms, other.Lemma)
-		}
-	}
-	for _, relation := range slices.Concat(sense.Relations, synset.Relations) {
-		target, err := showRelation(wn, relation)
+		zh, err := open()
 		if err != nil {
-			return shown, err
+			return nil, err
 		}
-		shown.Relations = append(shown.Relations, target)
+		fold = zh.Fold
 	}
-	return shown, nil
-}
-
-func showRelation(wn *wordnet.Wordnet, r wordnet.Relation) (ShownRelation, error) {
-	shown := ShownRelation{Type: r.Type, ID: r.ID, Lemma: r.Lemma, Missing: r.To == wordnet.ToMissing}
-	ref, named := r.Sense()
-	if synsetRef, ok := r.Synset(); ok {
-		synset, err := wn.Synset(synsetRef)
-		if shown.ID = synset.ID; err != nil || len(synset.Senses) == 0 {
-			return shown, err
+	lists := make([][]string, len(wordnets))
+	for i, wn := range wordnets {
+		if lists[i], err = wn.Near(word, fold, most); err != nil {
+			return nil, err
 		}
-		ref, named = synset.Senses[0], true
 	}
-	if !named {
-		return shown, nil
+	for place := range most {
+		for _, list := range lists {
+			if place < len(list) && len(words) < most && !slices.Contains(words, list[place]) {
+				words = append(words, list[place])
+			}
+		}
 	}
-	sense, err := wn.Sense(ref)
-	shown.ID, shown.Lemma = cmp.Or(shown.ID, sense.ID), sense.Lemma
-	return shown, err
+	return words, nil
 }

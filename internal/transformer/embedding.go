@@ -1,0 +1,14 @@
+package transformer
+
+// Subwords returns the ids of a text's subwords, without the special tokens.
+func (e *Encoder) Subwords(s string) []int32 {
+	tokens := e.tokenizer.EncodePlain(s)
+	ids := make([]int32, len(tokens))
+	for i, t := range tokens {
+		ids[i] = t.ID
+	}
+	return ids
+}
+
+// Embedding returns a subword's vector out of context, which must not be changed.
+func (e *Encoder) Embedding(id int32) []float32 { return e.words.row(int(id)) }

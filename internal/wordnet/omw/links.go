@@ -1,0 +1,130 @@
+package omw
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"path/filepath"
+	"slices"
+
+	"yuyi/internal/pack"
+	"yuyi/internal/progress"
+	"yuyi/internal/wordnet"
+)
+
+// A wordnet's links are compiled once into a pack file, named by its digest:
+//
+//	keys     two uint32 for each synset: the Key of its ILI and of its offset, or 0
+//	synsets  uint64, sorted: Key<<32 | synset
+var linksFormat = pack.Format{Kind: "synset links", Version: 1, Remedy: "delete it"}
+
+// Key names a meaning across wordnets: by its ILI, or by its offset in
+// Princeton's own build of WordNet 3.0.
+type Key uint32
+
+const iliKind = 7 // in a Key's lowest three bits, where an offset has its POS plus 1
+
+func (a address) key() Key { return Key(a.offset<<3 | int(a.pos) + 1) }
+
+// ParseKey reads i46360 or 02084071-n.
+func ParseKey(id string) (Key, bool) {
+	if n, ok := wordnet.ILINumber(id); ok {
+		return Key(n<<3 | iliKind), true
+	}
+	a, ok := addressOf(id)
+	return a.key(), ok && len(id) == len("02084071-n")
+}
+
+// IsILI tells an ILI from an offset.
+func (k Key) IsILI() bool { return k&7 == iliKind }
+
+// Links finds a wordnet's synsets by key, and their keys. It is safe for concurrent use.
+type Links struct {
+	file    *pack.File
+	keys    []Key
+	synsets []uint64
+}
+
+// OpenLinks returns a wordnet's links from the cache, after compiling them if need be.
+func OpenLinks(ctx context.Context, wn *wordnet.Wordnet, cacheDir string) (*Links, error) {
+	path := filepath.Join(cacheDir, "links", wn.Digest()[:32]+".yuyi")
+	if f, err := pack.Open(path, linksFormat); err == nil {
+		if l, err := loadLinks(f); err == nil && len(l.keys) == 2*wn.Info().Synsets {
+			return l, nil
+		}
+		_ = f.Close()
+	}
+	compiled, err := compileLinks(wn)
+	if err != nil {
+		return nil, err
+	}
+	if err := pack.Replace(path, func(w io.Writer) error { _, err := w.Write(compiled); return err }); err != nil {
+		progress.Noticef(ctx, "the links of %s will be compiled again next time: %v", wn.Info().ID, err)
+	}
+	f, err := pack.Parse(path, compiled, linksFormat)
+	if err != nil {
+		return nil, err
+	}
+	return loadLinks(f)
+}
+
+func loadLinks(f *pack.File) (*Links, error) {
+	keys, keysErr := pack.Array[Key](f, "keys")
+	synsets, err := pack.Array[uint64](f, "synsets")
+	return &Links{f, keys, synsets}, errors.Join(keysErr, err)
+}
+
+func compileLinks(wn *wordnet.Wordnet) ([]byte, error) {
+	n, hasOffsets := wn.Info().Synsets, HasOffsets(wn.Info())
+	keys, ids := make([]Key, 2*n), make([]wordnet.Synset, n)
+	for ref := range n {
+		synset, err := wn.Synset(wordnet.SynsetRef(ref))
+		if err != nil {
+			return nil, err
+		}
+		ili, err := wn.ILI(wordnet.SynsetRef(ref))
+		if err != nil {
+			return nil, err
+		}
+		if key, ok := ParseKey(ili); ok && key.IsILI() {
+			keys[2*ref] = key
+		}
+		if a, ok := addressOf(synset.ID); ok && hasOffsets {
+			keys[2*ref+1] = a.key()
+		}
+		ids[ref].ID = synset.ID
+	}
+	for ref, a := range princetonOffsets(ids) {
+		keys[2*ref+1] = a.key()
+	}
+	var synsets []uint64
+	for i, key := range keys {
+		if key != 0 {
+			synsets = append(synsets, uint64(key)<<32|uint64(i/2))
+		}
+	}
+	slices.Sort(synsets)
+	var b bytes.Buffer
+	err := pack.Write(&b, linksFormat, pack.Part{Name: "keys", Data: pack.Raw(keys)}, pack.Part{Name: "synsets", Data: pack.Raw(synsets)})
+	return b.Bytes(), err
+}
+
+// Close unmaps the links.
+func (l *Links) Close() error { return l.file.Close() }
+
+// Keys returns those that a synset has.
+func (l *Links) Keys(ref wordnet.SynsetRef) []Key {
+	return slices.DeleteFunc(slices.Clone(l.keys[2*ref:][:2]), func(k Key) bool { return k == 0 })
+}
+
+// Synsets returns those with the first of the keys that any has.
+func (l *Links) Synsets(keys ...Key) (refs []wordnet.SynsetRef) {
+	for i := 0; i < len(keys) && refs == nil; i++ {
+		at, _ := slices.BinarySearch(l.synsets, uint64(keys[i])<<32)
+		for ; at < len(l.synsets) && Key(l.synsets[at]>>32) == keys[i]; at++ {
+			refs = append(refs, wordnet.SynsetRef(l.synsets[at]))
+		}
+	}
+	return refs
+}
