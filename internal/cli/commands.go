@@ -7,7 +7,7 @@ import (
 )
 
 func commands() []face {
-	return slices.Concat(wordnetCommands(), graphCommands(), posCommands(), chineseCommands(), []face{
+	return slices.Concat(wordnetCommands(), graphCommands(), surveyCommands(), posCommands(), chineseCommands(), []face{
 		tagCommand, segmentCommand, trainWSDCommand, evalWSDCommand, wordnetExportCommand,
 		command[struct{}, workbench.Build]{op: workbench.Version, render: record[workbench.Build]},
 	})

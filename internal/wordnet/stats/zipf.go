@@ -26,6 +26,9 @@ func (f *Fit) Expected(senses int) float64 {
 	return float64(f.Words) * math.Pow(float64(senses), -f.Exponent) / mathext.Zeta(f.Exponent, 1)
 }
 
+// AtRank is how many senses the fit gives the word of a rank, from 1.
+func (f *Fit) AtRank(rank int) float64 { return f.RankScale * math.Pow(float64(rank), -f.RankExponent) }
+
 // fit takes each word's number of senses, the highest first. It returns nil if
 // they are all the same.
 func fit(senses []int) *Fit {
