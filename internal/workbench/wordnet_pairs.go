@@ -21,7 +21,7 @@ import (
 )
 
 // Rows that a worker takes at once.
-const pairBatch = 2048
+const pairBatch = 512
 
 // ScoredPairs is a table of pairs, with a score for each row.
 type ScoredPairs struct {
@@ -75,7 +75,7 @@ func (w *Workbench) scorePairs(ctx context.Context, r WordnetSimilarityRequest) 
 	}}, nil
 }
 
-// rowScorer returns a function for many goroutines, which looks each name up once.
+// rowScorer returns a function for many goroutines, which looks each word up once.
 func (s *pairScorer) rowScorer(a, b int) func(context.Context, *ScoredRows) error {
 	comparers := sync.Pool{New: func() any { return s.NewComparer(s.how) }}
 	var resolved sync.Map
@@ -92,10 +92,21 @@ func (s *pairScorer) rowScorer(a, b int) func(context.Context, *ScoredRows) erro
 	return func(_ context.Context, batch *ScoredRows) (err error) {
 		c := comparers.Get().(*synsets.Comparer)
 		defer comparers.Put(c)
+		queries := make([]string, 0, 2*len(batch.Rows))
+		for _, row := range batch.Rows {
+			queries = append(queries, row.Cells[a], row.Cells[b])
+		}
+		named := s.Named(queries)
+		side := func(i int) ([]graph.Node, error) {
+			if named[i] != synsets.None && s.inScope(named[i]) {
+				return named[i : i+1], nil
+			}
+			return resolve(queries[i])
+		}
 		batch.Scores = make([]Score, len(batch.Rows))
-		for i, row := range batch.Rows {
-			from, fromErr := resolve(row.Cells[a])
-			to, toErr := resolve(row.Cells[b])
+		for i := range batch.Rows {
+			from, fromErr := side(2 * i)
+			to, toErr := side(2*i + 1)
 			batch.Scores[i], err = s.score(c, from, to)
 			if err = cmp.Or(fromErr, toErr, err); err != nil {
 				return err

@@ -125,10 +125,12 @@ func (w *Workbench) scopedGraph(ctx context.Context, scope GraphScope, word stri
 	return g, err
 }
 
+func (g scopedGraph) inScope(n graph.Node) bool { return g.pos == "" || g.POS(n).String() == g.pos }
+
 // resolve returns the synsets in scope that a query may mean.
 func (g scopedGraph) resolve(query string) ([]graph.Node, error) {
 	nodes, err := g.Resolve(strings.Join(strings.Fields(query), " "))
-	return slices.DeleteFunc(nodes, func(n graph.Node) bool { return g.pos != "" && g.POS(n).String() != g.pos }), err
+	return slices.DeleteFunc(nodes, func(n graph.Node) bool { return !g.inScope(n) }), err
 }
 
 // find is resolve for a query that must mean something.

@@ -3,6 +3,7 @@ package synsets
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -17,18 +18,20 @@ type compiler struct {
 	pos     []wordnet.POS
 	counts  []float64
 	synsets []graph.Node // of each sense
-	names   []byte
-	namesAt []uint32
 }
 
 func compile(ctx context.Context, wn *wordnet.Wordnet) ([]pack.Part, error) {
 	n := wn.Info().Synsets
 	c := &compiler{
 		wn: wn, pos: make([]wordnet.POS, n), counts: make([]float64, n),
-		synsets: make([]graph.Node, wn.Info().Senses), namesAt: make([]uint32, n+1),
+		synsets: make([]graph.Node, wn.Info().Senses),
 	}
 	var group errgroup.Group
-	group.Go(c.readNames)
+	var names []pack.Part
+	group.Go(func() (err error) {
+		names, err = compileNames(wn)
+		return err
+	})
 	group.Go(c.readRelations)
 	if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {
 		return nil, err
@@ -42,23 +45,10 @@ func compile(ctx context.Context, wn *wordnet.Wordnet) ([]pack.Part, error) {
 		k.Placed += min(len(taxonomy.Parents(node)), 1)
 		k.Depth = max(k.Depth, taxonomy.MaxDepth(node))
 	}
-	return append(append(g.Parts(), taxonomy.Parts()...),
+	return append(slices.Concat(g.Parts(), taxonomy.Parts(), names),
 		pack.Part{Name: "pos", Data: pack.Raw(c.pos)}, pack.Part{Name: "counts", Data: pack.Raw(c.counts)},
-		pack.Part{Name: "names", Data: c.names}, pack.Part{Name: "names.at", Data: pack.Raw(c.namesAt)},
 		pack.JSONPart("classes", classes),
 	), nil
-}
-
-func (c *compiler) readNames() error {
-	for ref := range c.pos {
-		name, err := c.wn.Name(wordnet.SynsetRef(ref))
-		if err != nil {
-			return err
-		}
-		c.names = append(c.names, name...)
-		c.namesAt[ref+1] = uint32(len(c.names))
-	}
-	return nil
 }
 
 func (c *compiler) readRelations() error {

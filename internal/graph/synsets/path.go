@@ -1,7 +1,6 @@
 package synsets
 
 import (
-	"bytes"
 	"slices"
 
 	"yuyi/internal/graph"
@@ -46,5 +45,3 @@ func (g *Graph) LowestCommonHypernyms(m, n graph.Node) []graph.Node {
 	slices.SortFunc(lowest, g.byName)
 	return lowest
 }
-
-func (g *Graph) byName(m, n graph.Node) int { return bytes.Compare(g.name(m), g.name(n)) }

@@ -27,11 +27,13 @@ import (
 //	pos              uint8 for each synset
 //	counts           float64 for each synset: the sum of its senses' counts
 //	names, names.at  UTF-8, and uint32 for each synset and one more: where its name begins
+//	names.hash       a power of two of uint32 slots, each 0 or a synset plus 1, probed
+//	                 linearly from the name's 64-bit XXH3
 //	classes          JSON: a class for each part of speech
 //
 // A file of another version is compiled again, so raise it with any change to
 // these, to the inverses or to how synsets are named.
-var format = pack.Format{Kind: "synset graph", Version: 1, Remedy: "delete it"}
+var format = pack.Format{Kind: "synset graph", Version: 2, Remedy: "delete it"}
 
 // class sums up the synsets of one part of speech.
 type class struct {
@@ -46,10 +48,9 @@ type Graph struct {
 	Taxonomy *graph.Hierarchy // of hypernyms and instance hypernyms
 	Wordnet  *wordnet.Wordnet
 
-	file    *pack.File
-	pos     []wordnet.POS
-	names   []byte
-	namesAt []uint32
+	file *pack.File
+	pos  []wordnet.POS
+	names
 	classes [wordnet.Other + 1]class
 }
 
@@ -87,16 +88,15 @@ func Open(ctx context.Context, wn *wordnet.Wordnet, cacheDir string) (*Graph, er
 
 func load(f *pack.File, wn *wordnet.Wordnet) (*Graph, error) {
 	g, n := &Graph{Wordnet: wn, file: f}, wn.Info().Synsets
-	var errs [5]error
+	var errs [4]error
 	g.Graph, errs[0] = graph.Load(f)
 	g.Taxonomy, errs[1] = graph.LoadHierarchy(f, n)
 	g.pos, errs[2] = pack.Array[wordnet.POS](f, "pos")
-	g.names, errs[3] = f.Bytes("names")
-	g.namesAt, errs[4] = pack.Array[uint32](f, "names.at")
+	g.names, errs[3] = loadNames(f, n)
 	if err := errors.Join(errors.Join(errs[:]...), f.JSON("classes", &g.classes)); err != nil {
 		return nil, err
 	}
-	if g.Len() != n || len(g.pos) != n || len(g.namesAt) != n+1 {
+	if g.Len() != n || len(g.pos) != n {
 		return nil, f.Damaged("it is the graph of another wordnet")
 	}
 	return g, nil
@@ -108,23 +108,8 @@ func (g *Graph) Close() error { return g.file.Close() }
 // POS is a synset's part of speech.
 func (g *Graph) POS(n graph.Node) wordnet.POS { return g.pos[n] }
 
-// Name is what wordnet.Name calls a synset: dog.n.01.
-func (g *Graph) Name(n graph.Node) string { return string(g.name(n)) }
-
-func (g *Graph) name(n graph.Node) []byte { return g.names[g.namesAt[n]:g.namesAt[n+1]] }
-
 // Counts returns each synset's count: the sum of its senses'.
 func (g *Graph) Counts() ([]float64, error) {
 	counts, err := pack.Array[float64](g.file, "counts")
 	return slices.Clone(counts), err
-}
-
-// Resolve returns the synsets that a query may mean, as wordnet.ResolveSynsets does.
-func (g *Graph) Resolve(query string) ([]graph.Node, error) {
-	refs, err := g.Wordnet.ResolveSynsets(query)
-	nodes := make([]graph.Node, len(refs))
-	for i, ref := range refs {
-		nodes[i] = graph.Node(ref)
-	}
-	return nodes, err
 }
