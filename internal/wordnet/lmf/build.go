@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"yuyi/internal/progress"
 	"yuyi/internal/wordnet"
@@ -101,7 +102,9 @@ func (b *builder) finish(ctx context.Context) {
 		return
 	}
 	moved := b.rank()
-	b.listMembers(moved)
+	var members sync.WaitGroup // the two steps write different fields
+	members.Go(func() { b.listMembers(moved) })
+	defer members.Wait()
 	if missing := b.resolve(moved); missing > 0 {
 		progress.Noticef(ctx, "%s: %d relations point to something that the lexicon lacks; they are kept, and marked as missing", b.id, missing)
 	}
@@ -215,11 +218,12 @@ func (b *builder) resolve(moved []wordnet.SenseRef) (missing int) {
 			if r.To != wordnet.ToMissing || r.Ref == 0 {
 				continue
 			}
-			switch id := b.targets[r.Ref-1]; b.ids[id].kind {
+			id := b.targets[r.Ref-1]
+			switch p := b.ids[id]; p.kind {
 			case senseKind:
-				r.To, r.Ref = wordnet.ToSense, uint32(moved[b.ids[id].place])
+				r.To, r.Ref = wordnet.ToSense, uint32(moved[p.place])
 			case synsetKind:
-				r.To, r.Ref = wordnet.ToSynset, uint32(b.ids[id].place)
+				r.To, r.Ref = wordnet.ToSynset, uint32(p.place)
 			default:
 				r.ID, r.Ref, missing = id, 0, missing+1
 			}

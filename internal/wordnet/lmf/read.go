@@ -26,8 +26,26 @@ type Options struct {
 type reader struct {
 	scanner
 	Options
-	done []*builder // the lexicons so far, which later ones may refer to
-	seen []string   // their ids, and those of the extensions passed over
+	done       []*builder // the lexicons so far, which later ones may refer to
+	seen       []string   // their ids, and those of the extensions passed over
+	extensions int
+}
+
+// These keep a small file from standing for a vast wordnet: each extension
+// copies its base, and each sense its lemma and its frames.
+const (
+	maxLexicons   = 200
+	maxExtensions = 8
+	maxLemma      = 1000 // bytes
+)
+
+// short gets an attribute that many senses may share.
+func (s *scanner) short(e *element, name string) string {
+	value := e.get(name)
+	if len(value) > maxLemma {
+		s.fail(e.at, "%s is over %d bytes long; correct it", name, maxLemma)
+	}
+	return value
 }
 
 // Read imports the lexicons of some files. An extension comes merged with its base.
@@ -90,7 +108,9 @@ func (r *reader) lexicon(ctx context.Context, e *element) {
 	if r.wanted(id) && slices.Contains(r.seen, id) {
 		r.fail(e.at, "a second lexicon has the id %s; name one file at a time, or change an id", id)
 	}
-	r.seen = append(r.seen, id)
+	if r.seen = append(r.seen, id); len(r.seen) > maxLexicons {
+		r.fail(e.at, "there are over %d lexicons; divide them among files, and add each", maxLexicons)
+	}
 	var child element
 	if e.name == "LexiconExtension" && !r.wanted(id) { // its base need not be installed
 		for r.next(e, &child) {
@@ -167,6 +187,10 @@ func (b *builder) add(e *element) {
 
 // extend starts the lexicon as a copy of its base.
 func (b *builder) extend(e *element, id, version string) {
+	if b.extensions++; b.extensions > maxExtensions {
+		b.fail(e.at, "there are over %d extensions; add one at a time with --lexicon", maxExtensions)
+		return
+	}
 	var base *wordnet.Lexicon
 	var err error
 	if i := slices.IndexFunc(b.done, func(other *builder) bool { return other.id == id && other.Info.Version == version }); i >= 0 {

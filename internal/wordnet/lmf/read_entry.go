@@ -44,6 +44,7 @@ func (b *builder) entry(e *element) {
 		return
 	}
 	lemma := &e.children[i]
+	b.short(lemma, "writtenForm")
 	w := wordnet.Word{Lemma: b.required(lemma, "writtenForm"), POS: b.pos(lemma)}
 	w.ID = identify(e, n, id, b.wordID(id, e.get("dc:identifier"), &w))
 	if b.made && e.get("index") == wordnet.Key(w.Lemma) {
@@ -88,7 +89,7 @@ func (b *builder) entryContent(ref int, e *element, n *note) {
 	}
 	for i := range e.children {
 		if c := &e.children[i]; c.name == "SyntacticBehaviour" && len(senses) == 0 && c.get("senses") == "" {
-			w.Extra, b.frames[c.get("id")] = append(w.Extra, c.whole()), c.get("subcategorizationFrame")
+			w.Extra, b.frames[c.get("id")] = append(w.Extra, c.whole()), b.short(c, "subcategorizationFrame")
 		} else if c.name == "SyntacticBehaviour" {
 			b.behaviour(c, senses)
 		}
@@ -112,13 +113,13 @@ func (b *builder) externalForm(w *wordnet.Word, e *element) {
 
 // behaviour reads a frame, which belongs to the senses that it names, or else to those of its entry.
 func (b *builder) behaviour(e *element, senses []string) {
-	const maxImplied = 1000 // or a small file could stand for the square of its size
+	const maxImplied = 200 // or a small file could stand for the square of its size
 	if named := e.take("senses"); named != "" {
 		senses = strings.Fields(named)
 	} else if len(senses) > maxImplied {
 		b.fail(e.at, "the frame would belong to %d senses; name them in the attribute senses", len(senses))
 	}
-	frame := e.get("subcategorizationFrame")
+	frame := b.short(e, "subcategorizationFrame")
 	if id := e.get("id"); id != "" {
 		if b.frames[id] = frame; !strings.HasPrefix(id, b.id+string(frameKind)) {
 			b.Info.Extra = append(b.Info.Extra, e.whole())

@@ -196,6 +196,7 @@ func (s *scanner) attributeValue(at int, raw string) string {
 
 // content reads all that follows an element's start tag. The schema bounds the depth.
 func (s *scanner) content(e *element) {
+	const maxChildren = 100_000
 	if schema[e.name].text {
 		s.characters(e)
 		return
@@ -207,7 +208,9 @@ func (s *scanner) content(e *element) {
 			e.children = e.children[:n]
 			return
 		}
-		s.content(&e.children[n])
+		if s.content(&e.children[n]); n == maxChildren {
+			s.fail(e.at, "<%s> holds over %d elements; check that the file is a wordnet", e.name, maxChildren)
+		}
 	}
 }
 

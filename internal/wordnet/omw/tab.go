@@ -138,9 +138,10 @@ func (r *tabReader) row(cells []string) string {
 	case "lemma":
 		lemma := strings.ReplaceAll(cells[2], "_", " ")
 		id := synset.ID + "-" + strings.ReplaceAll(lemma, " ", "_")
-		if lemma == "" {
-			return "the row has no word"
-		} else if r.senses[id] {
+		if lemma == "" || len(lemma) > 1000 {
+			return "the row's word is empty, or over 1000 bytes long"
+		}
+		if r.senses[id] {
 			r.skipped++
 		} else {
 			r.senses[id], r.Senses = true, append(r.Senses, wordnet.Sense{ID: id, Lemma: lemma, POS: at.pos, Synset: ref})
