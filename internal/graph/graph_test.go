@@ -100,7 +100,7 @@ func TestACycleIsOneLevel(t *testing.T) {
 					}
 				}
 			}
-			if least = least % far; h.MinDepth(n) != least || h.MaxDepth(n) != most {
+			if least %= far; h.MinDepth(n) != least || h.MaxDepth(n) != most {
 				t.Fatalf("node %d has depths %d to %d, want %d to %d", n, h.MinDepth(n), h.MaxDepth(n), least, most)
 			}
 		}

@@ -107,8 +107,8 @@ func (a *Ancestry) Set(n Node) {
 	for _, old := range a.nodes {
 		a.steps[old] = 0
 	}
-	nodes := append(a.nodes[:0], n)
-	a.steps[n] = 1
+	nodes := a.nodes[:0]
+	a.steps[n], nodes = 1, append(nodes, n)
 	for i := 0; i < len(nodes); i++ {
 		for _, parent := range a.h.Parents(nodes[i]) {
 			if a.steps[parent] == 0 {

@@ -40,7 +40,7 @@ func (w *Workbench) scorePairs(ctx context.Context, r WordnetSimilarityRequest) 
 	if err != nil {
 		return nil, err
 	}
-	s, err := w.pairScorer(ctx, r, t.rows[0].Cells[t.a])
+	s, err := w.pairScorer(ctx, r, t.typicalWord())
 	if err != nil {
 		return nil, err
 	}
@@ -170,8 +170,9 @@ func (t *pairTable) findColumns(source text.Source, columns string) error {
 		}
 		a, _ := strconv.Atoi(strings.TrimSpace(names[0]))
 		if b, _ := strconv.Atoi(strings.TrimSpace(names[1])); a > 0 && b > 0 {
+			err := t.findColumns(source, "") // for the header
 			t.a, t.b = a-1, b-1
-			return nil
+			return err
 		}
 		heads = func(side int, cell string) bool {
 			return wordnet.Key(cell) == wordnet.Key(strings.TrimSpace(names[side]))
@@ -230,6 +231,18 @@ func (t *pairTable) square(source text.Source) error {
 		t.header[i], taken[name] = name, true
 	}
 	return nil
+}
+
+// typicalWord returns a word in the script that most of the first rows have.
+func (t *pairTable) typicalWord() (word string) {
+	rows, most := map[text.Lang]int{}, 0
+	for _, row := range t.rows[:min(len(t.rows), 100)] {
+		lang := text.LangOf(row.Cells[t.a])
+		if rows[lang]++; rows[lang] > most {
+			word, most = row.Cells[t.a], rows[lang]
+		}
+	}
+	return word
 }
 
 // outputColumns puts the measure before the score's columns if the file has

@@ -82,6 +82,21 @@ func parseCount(s string) (float64, bool) {
 	return count, err == nil && count >= 0 && count < 1e18
 }
 
+// groupedByPoints returns a row such as "dog;1.200", if no other count shows
+// that the point is a decimal one.
+func groupedByPoints(rows []input.Row) (first input.Row, found bool) {
+	for _, row := range rows {
+		whole, fraction, pointed := strings.Cut(row.Cells[1], ".")
+		if pointed && (len(fraction) != 3 || len(whole) > 3 || strings.Trim(whole, "0") == "") {
+			return first, false
+		}
+		if pointed && !found {
+			first, found = row, true
+		}
+	}
+	return first, found
+}
+
 // readTable shares a word's count equally among its synsets, as Resnik did.
 func readTable(ctx context.Context, g *synsets.Graph, source text.Source) ([]float64, error) {
 	rows, err := input.Table(ctx, source,
@@ -89,6 +104,9 @@ func readTable(ctx context.Context, g *synsets.Graph, source text.Source) ([]flo
 		input.Column{Headings: []string{"count", "sense count", "frequency", "freq", "次數", "頻率", "詞頻"}})
 	if err != nil {
 		return nil, err
+	}
+	if row, ok := groupedByPoints(rows); ok {
+		return nil, source.Errorf(row.Line, "the point in %s may mark thousands or a fraction; leave it out, or add a 0 to the fraction", row.Cells[1])
 	}
 	index, err := g.Wordnet.Index()
 	if err != nil {

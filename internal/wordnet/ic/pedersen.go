@@ -99,7 +99,8 @@ func fit(g *synsets.Graph, source text.Source, pos wordnet.POS, sums []float64, 
 	case absent > all/100 || absent > 0 && strays > 0:
 		return fault.Invalidf("%s does not fit wordnet %s: it lacks the offsets of %d of the %d %s synsets, so it is cut short or "+
 			"made for another build (Debian's has other offsets for verbs); add Princeton's or NLTK's copy with "+
-			"'yuyi wordnet add PATH --id ID', give --ic a table of counts, or leave --ic out", source.Name, g.Wordnet.Info().ID, absent, all, pos)
+			"'yuyi wordnet add PATH --id ID', keep to another part of speech with --pos, or use other counts",
+			source.Name, g.Wordnet.Info().ID, absent, all, pos)
 	case largest > total:
 		return fault.Invalidf("%s: a %s's count is above the sum of those marked ROOT; use the file as Pedersen published it", source.Name, pos)
 	}
