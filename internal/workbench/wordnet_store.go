@@ -38,7 +38,7 @@ type WordnetAddRequest struct {
 	ID       string      "json:\"id\" doc:\"install it under this `ID` (default pwn30, cwn or the like)\""
 	Counts   text.Source "json:\"counts\" doc:\"take sense counts from `FILE`: a table of id and count, cntlist.rev or lopetools' JSON\""
 	Facets   text.Source "json:\"facets\" doc:\"add the facets in `TABLE`; SOURCE may then be an installed wordnet's id\""
-	Encoding string      `json:"encoding" doc:"of a glossary"`
+	Encoding string      `json:"encoding" doc:"of a glossary, a tab file or XML"`
 	Lexicon  string      "json:\"lexicon\" doc:\"of a WN-LMF file's lexicons, install only `ID`\""
 	Borrow   string      "json:\"borrow\" doc:\"take missing definitions and relations from the wordnet `ID`, or from none\""
 	Force    bool        `json:"force" doc:"replace a different wordnet of the same id"`
@@ -118,7 +118,7 @@ func (w *Workbench) installWordnets(ctx context.Context, r WordnetAddRequest) (i
 	}
 	entry, known := catalogue.Lookup(strings.ToLower(r.Source))
 	base := func(id, version string) (*wordnet.Lexicon, error) { return w.base(ctx, id, version) }
-	lexicons, err := r.read(ctx, lmf.Options{Only: r.Lexicon, Base: base})
+	lexicons, err := r.read(ctx, lmf.Options{Only: r.Lexicon, Encoding: r.Encoding, Base: base})
 	switch {
 	case known && err == nil:
 		progress.Noticef(ctx, "took the folder ./%s, and downloaded nothing", r.Source)

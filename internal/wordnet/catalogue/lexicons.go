@@ -16,7 +16,7 @@ import (
 // ReadAll is Read with the formats that link to other wordnets: OMW's tab files,
 // and WN-LMF, which may hold several lexicons.
 func ReadAll(ctx context.Context, path string, o lmf.Options) ([]*wordnet.Lexicon, error) {
-	if source, found, err := omw.Find(path); err != nil {
+	if source, found, err := omw.Find(path, o.Encoding); err != nil {
 		return nil, err
 	} else if found {
 		return one(omw.Read(ctx, source))

@@ -3,6 +3,7 @@ package lmf
 import (
 	"archive/tar"
 	"archive/zip"
+	"cmp"
 	"errors"
 	"io"
 	"os"
@@ -158,12 +159,13 @@ func (f *finder) broken(err error) error {
 var declaration = regexp.MustCompile(`^<\?xml[^>]*encoding=["']([\w.-]+)`)
 
 // scanner decodes the file as it declares.
-func (f File) scanner() (s scanner, err error) {
+func (f File) scanner(encoding string) (s scanner, err error) {
 	s = scanner{source: text.String(f.Name, f.Content), in: f.Content}
 	// A declaration that can be read as ASCII is not in UTF-16, whatever it says.
 	if m := declaration.FindStringSubmatch(s.in[:min(len(s.in), 200)]); m != nil && !strings.HasPrefix(strings.ToLower(m[1]), "utf") {
 		s.source.Encoding = m[1]
 	}
+	s.source.Encoding = cmp.Or(encoding, s.source.Encoding)
 	// Most files need no second copy.
 	if s.source.Encoding != "" || !strings.HasPrefix(s.in, "<") || strings.Contains(s.in, "\r") || strings.Contains(s.in, "\x00") || !utf8.ValidString(s.in) {
 		s.source.Name = strings.TrimSuffix(f.Name, compression(f.Name))

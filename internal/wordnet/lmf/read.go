@@ -17,7 +17,8 @@ import (
 
 // Options say which lexicons to read, and where extensions find their bases.
 type Options struct {
-	Only string // the id of the one lexicon that is wanted, if not all are
+	Only     string // the id of the one lexicon that is wanted, if not all are
+	Encoding string // in place of the one that a file declares
 	// Base returns the installed wordnet with a WN-LMF id and version, or else an error that says what to do.
 	Base func(id, version string) (*wordnet.Lexicon, error)
 }
@@ -52,7 +53,7 @@ func (s *scanner) short(e *element, name string) string {
 func Read(ctx context.Context, files []File, o Options) (lexicons []*wordnet.Lexicon, err error) {
 	r := &reader{Options: o}
 	for _, f := range files {
-		if r.scanner, err = f.scanner(); err != nil {
+		if r.scanner, err = f.scanner(o.Encoding); err != nil {
 			return nil, err
 		}
 		if r.resource(ctx); r.err != nil || ctx.Err() != nil {

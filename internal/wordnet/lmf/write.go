@@ -27,7 +27,7 @@ type writer struct {
 
 // Write writes a lexicon from Wordnet.Lexicon as WN-LMF 1.4.
 func Write(ctx context.Context, out io.Writer, lex *wordnet.Lexicon) error {
-	w := &writer{printer: printer{Writer: bufio.NewWriterSize(out, 1<<16)}, names: namesOf(lex), lex: lex, entries: make([][]int, len(lex.Words))}
+	w := &writer{Writer: bufio.NewWriterSize(out, 1<<16), names: namesOf(lex), lex: lex, entries: make([][]int, len(lex.Words))}
 	for i := range lex.Senses {
 		w.entries[lex.Senses[i].Word] = append(w.entries[lex.Senses[i].Word], i)
 	}

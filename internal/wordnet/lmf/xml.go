@@ -95,7 +95,7 @@ func (s *scanner) until(end string) string {
 func (s *scanner) name() string {
 	start := s.at
 	for ; s.at < len(s.in); s.at++ {
-		if c := s.in[s.at]; !('a' <= c|0x20 && c|0x20 <= 'z' || '-' <= c && c <= ':' && c != '/' || c == '_' || c >= utf8.RuneSelf) {
+		if c := s.in[s.at]; c != ':' && c < utf8.RuneSelf && !isNameRune(rune(c)) {
 			break
 		}
 	}

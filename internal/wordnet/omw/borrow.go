@@ -58,7 +58,7 @@ func Borrow(lex, lender *wordnet.Lexicon) (Loan, error) {
 	if err := b.link(); err != nil {
 		return Loan{}, err
 	}
-	for ref := 0; ref < len(b.links); ref++ { // which grows
+	for ref := 0; ref < len(b.links); ref++ { //nolint:intrange // the list grows
 		if b.links[ref] >= 0 {
 			b.addHypernyms(&lender.Synsets[b.links[ref]])
 		}

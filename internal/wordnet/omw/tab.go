@@ -28,10 +28,11 @@ var (
 const remedy = "a row is an offset such as 02084071-n, a type such as cmn:lemma, and a word, with tabs between them"
 
 // Find returns a tab file, or the one in a folder. It reports whether there is one.
-func Find(path string) (source text.Source, found bool, err error) {
+func Find(path, encoding string) (source text.Source, found bool, err error) {
 	entries, err := os.ReadDir(path)
 	if err != nil {
 		source = text.File(path)
+		source.Encoding = encoding
 		return source, isTab(source), nil //nolint:nilerr // it is not a folder
 	}
 	for _, e := range entries {
@@ -39,6 +40,7 @@ func Find(path string) (source text.Source, found bool, err error) {
 			if found {
 				return source, false, fault.Invalidf("%s has several tab files; name one, such as %s", path, file.Name)
 			}
+			file.Encoding = encoding
 			source, found = file, true
 		}
 	}
