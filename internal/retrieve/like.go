@@ -58,7 +58,8 @@ func (d Dictionary) Like(ctx context.Context, description string, pos wordnet.PO
 	}
 	hits := make([]Hit, 0, len(meanings))
 	err = d.eachVector(ctx, meanings, func(m meaning, v []float32) {
-		hits = append(hits, Hit{Sense: m.first, Score: vector.Dot(query[0], v)})
+		// The cache's rounding changes a vector's length a little.
+		hits = append(hits, Hit{Sense: m.first, Score: vector.Dot(query[0], vector.Normalise(v))})
 	})
 	slices.SortFunc(hits, func(a, b Hit) int { return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Sense, b.Sense)) })
 	return hits, err

@@ -90,7 +90,8 @@ func compileLinks(wn *wordnet.Wordnet) ([]byte, error) {
 		if key, ok := ParseKey(ili); ok && key.IsILI() {
 			keys[2*ref] = key
 		}
-		if a, ok := addressOf(synset.ID); ok && hasOffsets {
+		// A synset without words may be borrowed, with another edition's offset as its id.
+		if a, ok := addressOf(synset.ID); ok && hasOffsets && len(synset.Senses) > 0 {
 			keys[2*ref+1] = a.key()
 		}
 		ids[ref].ID = synset.ID
