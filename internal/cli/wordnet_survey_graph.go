@@ -19,6 +19,7 @@ type pictureEdge struct {
 	Type   string   `json:"type"`
 	Target string   `json:"target"`
 	Origin string   `json:"origin"`
+	Lifted *bool    `json:"lifted"`
 	More   *int     `json:"more"`
 	Words  []string `json:"words"`
 }
@@ -37,7 +38,7 @@ func renderNeighbourhood(out *output, n workbench.Neighbourhood) error {
 
 func pictureEdges(list []pictureEdge, source string, b *workbench.Branch) []pictureEdge {
 	for _, target := range b.Targets {
-		list = append(list, pictureEdge{source, b.Type, target.Name, target.Origin, nil, target.Words})
+		list = append(list, pictureEdge{source, b.Type, target.Name, target.Origin, &target.Lifted, nil, target.Words})
 		for _, next := range target.Relations {
 			list = pictureEdges(list, target.Name, next)
 		}
@@ -85,6 +86,9 @@ func neighbourNode(n *workbench.Neighbour) plot.Node {
 		stroke := plot.Dotted // "n more" is drawn as the most trusted of its siblings
 		for _, target := range b.Targets {
 			child := neighbourNode(target)
+			if slices.Contains(n.Words, child.Label) { // "bank" beside "bank" would say nothing
+				child.Label = target.Name
+			}
 			child.Edge, stroke = b.Type, min(stroke, child.Stroke)
 			node.Children = append(node.Children, child)
 		}

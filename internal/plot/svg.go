@@ -7,6 +7,7 @@ package plot
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/xml"
 	"fmt"
 	"io"
@@ -75,23 +76,29 @@ func (f font) width(s string) float64 {
 // wrap breaks s into at most the given number of lines, and ends what it cuts short with "…".
 func (f font) wrap(s string, width float64, most int) (lines []string) {
 	for s = strings.Join(strings.Fields(s), " "); s != ""; {
-		end := f.fitting(s, width)
+		end := f.lineEnd(s, width)
 		if end < len(s) && len(lines) == most-1 {
-			return append(lines, strings.TrimSpace(s[:f.fitting(s, width-f.size)])+"…")
-		}
-		if space := strings.LastIndexByte(s[:min(end+1, len(s))], ' '); end < len(s) && space > end/2 {
-			end = space
+			return append(lines, s[:f.lineEnd(s, width-f.size)]+"…")
 		}
 		lines, s = append(lines, s[:end]), strings.TrimSpace(s[end:])
 	}
 	return lines
 }
 
-// fitting is the size of the longest start of s that fits, of one character at least.
-func (f font) fitting(s string, width float64) int {
+// lineEnd is where s is broken: at a late space, or else before a character that is no punctuation mark.
+func (f font) lineEnd(s string, width float64) int {
+	space, letter := 0, 0
 	for i, r := range s {
+		if r == ' ' {
+			space = i
+		} else if !unicode.IsPunct(r) && !unicode.IsMark(r) {
+			letter = i
+		}
 		if width -= f.width(string(r)); width < 0 && i > 0 {
-			return i
+			if space > i/2 {
+				return space
+			}
+			return cmp.Or(letter, i)
 		}
 	}
 	return len(s)

@@ -36,9 +36,9 @@ type Neighbour struct {
 	POS       string    `json:"pos"`
 	Rank      int       `json:"rank,omitempty" doc:"of the word's own sense, whose lemma is then the first of words"`
 	Origin    string    `json:"origin" enum:"stated,inferred,borrowed"`
+	Lifted    bool      `json:"lifted" doc:"the relation that leads here holds between senses of the two synsets"`
 	Relations []*Branch `json:"relations,omitempty" doc:"a synset that comes again has them only the first time"`
 
-	node  graph.Node
 	depth int
 	via   graph.Edge
 }
@@ -86,8 +86,8 @@ func (w *Workbench) neighbourhood(ctx context.Context, r WordnetGraphRequest) (r
 	n.queue = slices.Clone(result.Senses)
 	followed := map[graph.Node]bool{}
 	for i := 0; i < len(n.queue) && err == nil; i++ {
-		if from := n.queue[i]; from.depth < r.Depth && !followed[from.node] {
-			followed[from.node], err = true, n.follow(from)
+		if from := n.queue[i]; from.depth < r.Depth && !followed[from.via.To] {
+			followed[from.via.To], err = true, n.follow(from)
 		}
 	}
 	return result, err
@@ -130,14 +130,14 @@ func (n *neighbours) senses() (shown []*Neighbour, more int, err error) {
 
 func (n *neighbours) neighbour(via graph.Edge, depth int) (*Neighbour, error) {
 	synset, err := n.describe(via.To)
-	return &Neighbour{GraphSynset: synset, POS: n.Graph.POS(via.To).String(), Origin: via.Origin.String(), node: via.To, depth: depth, via: via}, err
+	return &Neighbour{GraphSynset: synset, POS: n.Graph.POS(via.To).String(), Origin: via.Origin.String(), Lifted: via.Lifted, depth: depth, via: via}, err
 }
 
 // follow gives a neighbour its relations, but for the way back.
 func (n *neighbours) follow(from *Neighbour) error {
 	back, _ := synsets.Inverse(from.via.Type)
 	edges := map[string][]graph.Edge{}
-	for e := range n.Edges(from.node) {
+	for e := range n.Edges(from.via.To) {
 		if (e.Type != back || e.To != from.via.From) && (len(n.types) == 0 || slices.Contains(n.types, e.Type)) {
 			edges[e.Type] = append(edges[e.Type], e)
 		}

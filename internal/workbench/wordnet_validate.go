@@ -21,6 +21,7 @@ type WordnetValidateRequest struct {
 	Source     string      `json:"source" arg:"ID|PATH" required:"true" doc:"an installed wordnet's id, or a wordnet's path"`
 	Vocabulary text.Source "json:\"vocabulary\" doc:\"report definitions that use words not in `FILE`\""
 	Kind       []string    "json:\"kind\" doc:\"check only these `KINDS`, separated by commas, and list every finding\""
+	Lexicon    string      "json:\"lexicon\" doc:\"of a WN-LMF file's lexicons, check only `ID`\""
 	Strict     bool        `json:"strict" doc:"fail on warnings too"`
 }
 
@@ -70,7 +71,7 @@ func (w *Workbench) validateWordnet(ctx context.Context, r WordnetValidateReques
 		}
 	}
 	var wordnets []*wordnet.Wordnet
-	if wordnets, o.Source, err = w.toValidate(ctx, r.Source); err != nil {
+	if wordnets, o.Source, err = w.toValidate(ctx, r.Source, r.Lexicon); err != nil {
 		return result, err
 	}
 	findings := o.Source.Findings
@@ -135,13 +136,13 @@ func (r WordnetValidateRequest) sumUp(kinds []validate.Kind, findings []validate
 }
 
 // toValidate opens an installed wordnet, or builds in memory the lexicons at a path.
-func (w *Workbench) toValidate(ctx context.Context, name string) (wordnets []*wordnet.Wordnet, source validate.Source, err error) {
+func (w *Workbench) toValidate(ctx context.Context, name, lexicon string) (wordnets []*wordnet.Wordnet, source validate.Source, err error) {
 	_, absent := os.Stat(name)
 	_, known := catalogue.Lookup(strings.ToLower(name))
 	if _, err := w.wordnetInfo(name); absent == nil && (err == nil || known) {
 		progress.Noticef(ctx, "taking %s for the wordnet of that id; write ./%[1]s for the path", name)
 	} else if absent == nil {
-		return w.buildFrom(ctx, name)
+		return w.buildFrom(ctx, name, lexicon)
 	} else if isAbsent(err) && !known || fault.KindOf(err) == fault.Invalid {
 		return nil, source, fault.Errorf(fault.NotFound, "%s is neither a path nor an installed wordnet; check it against 'yuyi wordnet list'", name)
 	}
@@ -149,8 +150,8 @@ func (w *Workbench) toValidate(ctx context.Context, name string) (wordnets []*wo
 	return []*wordnet.Wordnet{wn}, source, err
 }
 
-func (w *Workbench) buildFrom(ctx context.Context, path string) (wordnets []*wordnet.Wordnet, source validate.Source, err error) {
-	o := lmf.Options{Base: func(id, version string) (*wordnet.Lexicon, error) { return w.base(ctx, id, version) }}
+func (w *Workbench) buildFrom(ctx context.Context, path, lexicon string) (wordnets []*wordnet.Wordnet, source validate.Source, err error) {
+	o := lmf.Options{Only: lexicon, Base: func(id, version string) (*wordnet.Lexicon, error) { return w.base(ctx, id, version) }}
 	var lexicons []*wordnet.Lexicon
 	// Whatever is not WN-LMF, or cannot be opened as it, is for the catalogue to explain.
 	if files, unread := lmf.Find(path); unread == nil && files != nil {

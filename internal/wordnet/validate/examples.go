@@ -36,7 +36,7 @@ func (c *checker) examples(ctx context.Context) error {
 			if len(example.Targets) > 0 {
 				marks = "; it marks " + example.Targets[0].Of(example.Text)
 			}
-			c.report(p.place, ExampleLacksWord, `"%s" lacks %s%s`, example.Text, strings.Join(lemmas, " and "), marks)
+			c.report(p.place, ExampleLacksWord, `its example "%s" lacks %s%s`, example.Text, strings.Join(lemmas, ", "), marks)
 		}
 	}
 	return nil
@@ -57,6 +57,12 @@ func (c *checker) hasWord(example wordnet.Example, lemmas []string) (bool, error
 	return in(example.Text, words), err
 }
 
+// inflects also tries plain endings, for a word that is an entry only inside a phrase: "eked out".
+func (w word) inflects(base string) bool {
+	ending, ok := strings.CutPrefix(w.forms[0], strings.TrimSuffix(base, "e"))
+	return slices.Contains(w.forms, base) || ok && len(base) > 2 && (ending == "ed" || ending == "ing" || w.forms[0] == base+"s")
+}
+
 // holds reports whether the words of s include those of a lemma, in order.
 func holds(s string, words []word, lemma string) bool {
 	wanted := cut(lemma)
@@ -69,7 +75,7 @@ func holds(s string, words []word, lemma string) bool {
 	latest := make([]int, len(wanted)) // where each start of the lemma last ended, from 1
 	for i, w := range words {
 		for j := len(wanted) - 1; j >= 0; j-- {
-			if slices.Contains(w.forms, wanted[j].forms[0]) && (j == 0 || latest[j-1] > 0 && i-latest[j-1] <= farthest) {
+			if w.inflects(wanted[j].forms[0]) && (j == 0 || latest[j-1] > 0 && i-latest[j-1] <= farthest) {
 				latest[j] = i + 1
 			}
 		}
