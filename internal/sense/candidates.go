@@ -79,11 +79,11 @@ func (f *finder) queries(s *Sentence) (queries []query, err error) {
 		for len(multiwords) > 0 && multiwords[0].From < i {
 			multiwords = multiwords[1:]
 		}
-		if t.Lang != f.lang {
+		labels := f.chineseTerm(s, i)
+		if t.Lang != f.lang && labels == nil {
 			continue
 		}
-		var labels []Label
-		if len(multiwords) > 0 && multiwords[0].From == i {
+		if labels == nil && len(multiwords) > 0 && multiwords[0].From == i {
 			labels = append(labels, Label{Multiword: multiwords[0]})
 		}
 		for _, label := range append(labels, Label{From: i, To: i + 1, Lemma: t.Lemma, POS: t.POS}) {
@@ -98,6 +98,26 @@ func (f *finder) queries(s *Sentence) (queries []query, err error) {
 		}
 	}
 	return queries, nil
+}
+
+// longestTerm is in tokens.
+const longestTerm = 8
+
+// chineseTerm finds the longest entry of a glossary that several tokens spell, from
+// the i'th. The segmenter cuts a term such as 詞彙網路 into words, as its corpus does.
+// Other wordnets list words, whose tokens mostly meet by chance.
+func (f *finder) chineseTerm(s *Sentence, i int) (longest []Label) {
+	if f.lang != text.Chinese || s.Targets != nil || !f.Info().Glossary() {
+		return nil
+	}
+	term := s.Tokens[i].Lemma
+	for j := i + 1; j < min(len(s.Tokens), i+longestTerm); j++ {
+		term += s.Tokens[j].Lemma
+		if strings.ContainsFunc(term, text.IsHan) && f.index.POS(wordnet.Key(term)) != 0 {
+			longest = []Label{{From: i, To: j + 1, Lemma: term, POS: s.Tokens[j].POS}}
+		}
+	}
+	return longest
 }
 
 func (f *finder) candidates(q *query) ([]*candidate, error) {
@@ -119,7 +139,7 @@ func keep(all []*candidate, wanted func(*candidate) bool) []*candidate {
 // loses the right sense in one item out of ten.
 func chineseCandidates(q *query, all []*candidate) []*candidate {
 	// A name or a number that only looks like one of the wordnet's words has none of its senses.
-	if q.sentence.Targets == nil && (q.POS == "Nb" || !strings.ContainsFunc(q.Lemma, unicode.IsLetter)) {
+	if q.sentence.Targets == nil && q.To == q.From+1 && (q.POS == "Nb" || !strings.ContainsFunc(q.Lemma, unicode.IsLetter)) {
 		return keep(all, func(c *candidate) bool {
 			return len(c.Tags) == 0 || slices.Contains(c.Tags, q.POS) || q.POS == "Nb" && slices.Contains(c.Tags, "Nc")
 		})

@@ -1,11 +1,13 @@
 package sense
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
+	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"yuyi/internal/text"
 	"yuyi/internal/transformer"
@@ -76,12 +78,11 @@ func (f *FacetScorer) Score(ctx context.Context, sentences []*Sentence) error {
 		words := s.Sentence
 		for i := range s.Labels {
 			label := &s.Labels[i]
-			if s.Tokens[label.From].Lang != f.lang {
+			if label.lang != f.lang {
 				continue
 			}
-			ref, _, err := f.SenseByID(label.Choices[0].ID)
-			sense, errSense := f.Sense(ref)
-			if err = cmp.Or(err, errSense); err != nil {
+			sense, err := f.Sense(label.sense)
+			if err != nil {
 				return err
 			}
 			if len(sense.Facets) < 2 {
@@ -93,7 +94,7 @@ func (f *FacetScorer) Score(ctx context.Context, sentences []*Sentence) error {
 				}
 			}
 			span := text.Span{Start: s.Tokens[label.From].Start, End: s.Tokens[label.To-1].End}
-			uses, passages = append(uses, use{label, s.Text, sense}), append(passages, transformer.Passage{Text: s.Context, Spans: cues(words.Tokens, span)})
+			uses, passages = append(uses, use{label, s.Text, sense}), append(passages, transformer.Passage{Text: f.ended(s.Context), Spans: cues(words, span)})
 		}
 	}
 	states, err := f.pool(ctx, passages)
@@ -117,6 +118,18 @@ func (f *FacetScorer) Score(ctx context.Context, sentences []*Sentence) error {
 	return nil
 }
 
+// ended gives a text a full stop if it ends in a word. Without one, the last
+// word's state stands for the sentence's end more than for the word.
+func (f *FacetScorer) ended(s string) string {
+	switch last, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(s)); {
+	case unicode.IsPunct(last):
+		return s
+	case f.lang == text.Chinese:
+		return s + "。"
+	}
+	return s + "."
+}
+
 // margin finds the cue that most prefers one facet to all the others.
 func margin(cues, facets [][]float32, facet int) (most float64, cue int) {
 	most = math.Inf(-1)
@@ -134,15 +147,24 @@ func margin(cues, facets [][]float32, facet int) (most float64, cue int) {
 	return most, cue
 }
 
-// cues are the nouns, verbs, adjectives and classifiers nearest to a word, or else the word itself.
-func cues(tokens []text.Token, word text.Span) (spans []text.Span) {
-	for _, t := range tokens {
+// cues are the nouns, verbs, adjectives and classifiers nearest to a word: those
+// of its clause, or else of its sentence, or else the word itself.
+func cues(s text.Sentence, word text.Span) (spans []text.Span) {
+	for _, t := range s.Tokens {
 		if !t.Overlaps(word) && (wordnet.POSOf(t.POS) <= wordnet.Adjective && t.POS != "AUX" && t.POS != "SHI" || t.POS == "Nf") {
 			spans = append(spans, t.Span)
 		}
 	}
 	if spans == nil {
 		return []text.Span{word}
+	}
+	const breaks = ",;，；。！？"
+	start, end := strings.LastIndexAny(s.Text[:word.Start], breaks), len(s.Text)
+	if i := strings.IndexAny(s.Text[word.End:], breaks); i >= 0 {
+		end = word.End + i
+	}
+	if clause := slices.DeleteFunc(slices.Clone(spans), func(c text.Span) bool { return c.Start < start || c.Start > end }); len(clause) > 0 {
+		spans = clause
 	}
 	distance := func(s text.Span) int { return max(word.Start-s.End, s.Start-word.End) }
 	slices.SortStableFunc(spans, func(a, b text.Span) int { return distance(a) - distance(b) })
@@ -168,7 +190,7 @@ func (f *FacetScorer) facetVectors(ctx context.Context, sense wordnet.Sense) (ve
 			if err != nil {
 				return nil, err
 			}
-			passages = append(passages, transformer.Passage{Text: e.Text, Spans: cues(s.Tokens, word)})
+			passages = append(passages, transformer.Passage{Text: f.ended(e.Text), Spans: cues(s, word)})
 		}
 		states, err := f.pool(ctx, passages)
 		if err != nil {

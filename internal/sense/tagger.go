@@ -41,6 +41,9 @@ type Label struct {
 	// or, in Chinese, whose senses are not in order of frequency, the commonest.
 	Baseline string
 	Facets   []Facet // of the likeliest sense, once a FacetScorer has seen it
+
+	lang  text.Lang        // of the wordnet
+	sense wordnet.SenseRef // the likeliest
 }
 
 // Choice is a sense, and its probability given that one of the word's listed senses is right.
@@ -136,7 +139,16 @@ func (t *Tagger) Tag(ctx context.Context, sentences []*Sentence, top int) error 
 		return err
 	}
 	for _, s := range sentences {
-		slices.SortFunc(s.Labels, func(a, b Label) int { return a.From - b.From })
+		slices.SortFunc(s.Labels, func(a, b Label) int { return cmp.Or(a.From-b.From, b.To-a.To) })
+		// A Chinese term, such as AI模型, may hold a word that the English tagger has labelled.
+		end := 0
+		s.Labels = slices.DeleteFunc(s.Labels, func(l Label) bool {
+			inside := l.From < end
+			if !inside {
+				end = l.To
+			}
+			return inside
+		})
 	}
 	return nil
 }
@@ -203,7 +215,7 @@ func (t *Tagger) label(q *query, p []float64, top int) error {
 	if t.lang == text.Chinese {
 		baseline = slices.MaxFunc(q.candidates, byCount)
 	}
-	q.Baseline = baseline.ID
+	q.Baseline, q.lang, q.sense = baseline.ID, t.lang, best.ref
 	q.sentence.Labels = append(q.sentence.Labels, q.Label)
 	return nil
 }

@@ -2,10 +2,11 @@ package wordnet
 
 import "slices"
 
-// The names in Extra of what the Chinese Wordnet needs beyond WN-LMF.
+// The names in Extra of what glossaries and the Chinese Wordnet need beyond WN-LMF.
 const (
 	ownDefinition  = "own definition"
 	inferredSynset = "inferred"
+	userGlossary   = "glossary"
 	addedFacet     = "added"
 )
 
@@ -51,5 +52,14 @@ func (f *Facet) MarkAdded() { f.Extra = append(f.Extra, Attr{Name: addedFacet}) 
 // Added reports whether MarkAdded was called.
 func (f *Facet) Added() bool {
 	_, ok := attrNamed(f.Extra, addedFacet)
+	return ok
+}
+
+// MarkGlossary records that the wordnet is a user's list of terms.
+func (i *Info) MarkGlossary() { i.Extra = append(i.Extra, Attr{Name: userGlossary}) }
+
+// Glossary reports whether MarkGlossary was called.
+func (i Info) Glossary() bool {
+	_, ok := attrNamed(i.Extra, userGlossary)
 	return ok
 }

@@ -24,7 +24,7 @@ type TagRequest struct {
 	SegmentRequest
 	Top            int     "json:\"top\" default:\"1\" minimum:\"1\" doc:\"list each word's `N` likeliest senses\""
 	Facets         bool    `json:"facets" doc:"also score each facet of the chosen sense; several may hold at once"`
-	FacetThreshold float64 "json:\"facet_threshold\" default:\"0.015\" minimum:\"-2\" maximum:\"2\" doc:\"the `SCORE` from which a facet holds\""
+	FacetThreshold float64 "json:\"facet_threshold\" default:\"0.03\" minimum:\"-2\" maximum:\"2\" doc:\"the `SCORE` from which a facet holds\""
 	SenseOptions
 	Provenance bool `json:"provenance" doc:"tell which version, wordnets and models made the result"`
 }

@@ -45,6 +45,7 @@ func Import(ctx context.Context, source text.Source) (*wordnet.Lexicon, error) {
 		return nil, err
 	}
 	lex := &wordnet.Lexicon{Info: wordnet.Info{Title: "Glossary " + filepath.Base(source.Name)}}
+	lex.Info.MarkGlossary()
 	lines, ranks, seen := map[string]int{}, map[string]int{}, map[[4]string]wordnet.SenseRef{}
 	var word string
 	var continued []int
