@@ -54,12 +54,8 @@ func (w *Wordnet) ResolveSynsets(query string) (refs []SynsetRef, err error) {
 }
 
 func (w *Wordnet) namedSenses(query string) ([]SenseRef, error) {
-	x, err := w.Index()
-	if err != nil {
-		return nil, err
-	}
-	if refs := x.inflected(Key(query)); len(refs) > 0 {
-		return refs, nil
+	if refs, err := w.inflected(Key(query)); err != nil || len(refs) > 0 {
+		return refs, err
 	}
 	for _, id := range []string{query, strings.ToLower(query)} { // sense keys are in lower case
 		if ref, found, err := w.SenseByID(id); err != nil {
@@ -69,21 +65,6 @@ func (w *Wordnet) namedSenses(query string) ([]SenseRef, error) {
 		}
 	}
 	return w.byName(query)
-}
-
-// inflected lists a key's own senses, then those of its base forms.
-func (x *Index) inflected(key string) []SenseRef {
-	refs := slices.Clone(x.Senses(key))
-	for pos := range Other + 1 {
-		for _, base := range x.BaseForms(key, pos) {
-			for _, ref := range x.Senses(base) {
-				if base != key && x.pos[ref] == pos {
-					refs = append(refs, ref)
-				}
-			}
-		}
-	}
-	return refs
 }
 
 func (w *Wordnet) namedSynsets(query string) ([]SynsetRef, error) {

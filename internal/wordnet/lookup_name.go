@@ -36,28 +36,23 @@ func (w *Wordnet) Name(ref SynsetRef) (string, error) {
 // numbered lists the senses that a name with this word and letter counts
 // through: for "a" all adjectives, and for "s" the satellites alone.
 func (w *Wordnet) numbered(key string, letter byte) (refs []SenseRef, err error) {
-	x, err := w.Index()
-	if err != nil {
-		return nil, err
-	}
-	for _, ref := range x.Senses(key) {
-		counts := nameLetters[min(x.pos[ref], Other)] == letter
-		if letter == 's' && x.pos[ref] == Adjective {
+	k := &keyReader{w: w}
+	if pos := strings.IndexByte(nameLetters, letter); pos >= 0 {
+		refs = k.senses(key, POSSet(0).With(POS(pos)))
+	} else if letter == 's' {
+		for _, ref := range k.senses(key, POSSet(0).With(Adjective)) {
 			sense, err := w.Sense(ref)
 			if err != nil {
 				return nil, err
 			}
-			synset, err := w.Synset(sense.Synset)
-			if err != nil {
+			if synset, err := w.Synset(sense.Synset); err != nil {
 				return nil, err
+			} else if synset.Satellite {
+				refs = append(refs, ref)
 			}
-			counts = synset.Satellite
-		}
-		if counts {
-			refs = append(refs, ref)
 		}
 	}
-	return refs, nil
+	return refs, k.err
 }
 
 // splitName reads dog.n.01 from its end, since a word may hold full stops.
@@ -77,7 +72,7 @@ func (w *Wordnet) byName(name string) ([]SenseRef, error) {
 		return nil, nil
 	}
 	refs, err := w.numbered(key, letter)
-	if number < 1 || number > len(refs) {
+	if err != nil || number < 1 || number > len(refs) {
 		return nil, err
 	}
 	return refs[number-1 : number], nil

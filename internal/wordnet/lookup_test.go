@@ -1,12 +1,14 @@
 package wordnet
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"yuyi/internal/fault"
 	"yuyi/internal/text"
 )
 
@@ -111,4 +113,21 @@ func TestEditDistanceAgreesWithItsDefinition(t *testing.T) {
 		a, b := word.Draw(t, "a"), word.Draw(t, "b")
 		equal(t, min(editDistance(a, b, 2, make([]int, 3*(len(b)+1))), 3), min(plain(a, b), 3))
 	})
+}
+
+func TestKeyReaderAgreesWithTheIndex(t *testing.T) {
+	w := must(everyField().Build())
+	x, k := must(w.Index()), &keyReader{w: w}
+	for _, key := range []string{"green", "green tea", "chai", "茶", "absent", ""} {
+		equal(t, []any{k.POS(key), k.Continues(key), k.err}, []any{x.POS(key), x.Continues(key), nil})
+		equal(t, fmt.Sprint(k.senses(key, ^POSSet(0)), k.Exceptions(key, Noun)), fmt.Sprint(x.Senses(key), x.Exceptions(key, Noun)))
+	}
+}
+
+func TestResolveReportsDamage(t *testing.T) {
+	var b bytes.Buffer
+	equal(t, everyField().Write(&b), nil)
+	damaged := bytes.Replace(b.Bytes(), []byte("chai"), []byte("chat"), 1)
+	_, err := must(Parse("damaged", damaged)).Resolve("chai")
+	equal(t, fault.KindOf(err), fault.Damaged)
 }

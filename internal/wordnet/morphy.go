@@ -19,6 +19,22 @@ var detachments = [Other][]struct{ suffix, ending string }{
 // with form itself first if it is one. Any one word of a multiword may be the
 // inflected one: "gave up", "attorneys general".
 func (x *Index) BaseForms(form string, pos POS) []string {
+	return morphy{x, x.english}.baseForms(form, pos)
+}
+
+// morphy undoes inflections, against the entries of an Index or of a keyReader.
+type morphy struct {
+	entries
+	english bool
+}
+
+type entries interface {
+	POS(key string) POSSet
+	Continues(key string) bool
+	Exceptions(form string, pos POS) []string
+}
+
+func (x morphy) baseForms(form string, pos POS) []string {
 	var found []string
 	try := func(key string) {
 		if x.POS(key).Has(pos) && !slices.Contains(found, key) {
@@ -42,7 +58,7 @@ func (x *Index) BaseForms(form string, pos POS) []string {
 }
 
 // uninflect gives try each string that form might be an inflection of.
-func (x *Index) uninflect(form string, pos POS, try func(string)) {
+func (x morphy) uninflect(form string, pos POS, try func(string)) {
 	// A listed form takes no rule: that is how WordNet keeps "bed" from "be".
 	irregular := x.Exceptions(form, pos)
 	for _, base := range irregular {

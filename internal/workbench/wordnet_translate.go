@@ -58,18 +58,22 @@ func (w *Workbench) linked(ctx context.Context, wn *wordnet.Wordnet) linkedWordn
 
 // complete adds the offset to a lone ILI, or the reverse, from a wordnet that
 // has both. So pwn30 joins oewn, with only ILIs, to tab files, with only offsets.
-func (l linkedWordnet) complete(keys []omw.Key) []omw.Key {
+func (l linkedWordnet) complete(keys []omw.Key) ([]omw.Key, error) {
 	if len(keys) != 1 {
-		return keys
+		return keys, nil
 	}
 	for _, other := range l.others() {
-		for _, ref := range other.links.Synsets(keys...) {
-			if both := other.links.Keys(ref); len(both) == 2 {
-				return both
+		refs, err := other.links.Synsets(keys...)
+		if err != nil {
+			return nil, err
+		}
+		for _, ref := range refs {
+			if both, err := other.links.Keys(ref); err != nil || len(both) == 2 {
+				return both, err
 			}
 		}
 	}
-	return keys
+	return keys, nil
 }
 
 // resolve finds the senses with an ILI or an offset that only links lead to.
@@ -85,9 +89,15 @@ func (l linkedWordnet) resolve(ctx context.Context, query string) (senses []word
 	// An offset is not passed on, since editions have offsets of their own.
 	keys := []omw.Key{key}
 	if key.IsILI() {
-		keys = l.complete(keys)
+		if keys, err = l.complete(keys); err != nil {
+			return nil, err
+		}
 	}
-	for _, ref := range links.Synsets(keys...) {
+	refs, err := links.Synsets(keys...)
+	if err != nil {
+		return nil, err
+	}
+	for _, ref := range refs {
 		synset, err := l.wn.Synset(ref)
 		if err != nil {
 			return nil, err
@@ -108,9 +118,19 @@ func (l linkedWordnet) translations(ref wordnet.SynsetRef) ([]Translation, error
 	if err != nil {
 		return nil, err
 	}
-	keys := l.complete(links.Keys(ref))
+	keys, err := links.Keys(ref)
+	if err == nil {
+		keys, err = l.complete(keys)
+	}
+	if err != nil {
+		return nil, err
+	}
 	for _, other := range l.others() {
-		for _, ref := range other.links.Synsets(keys...) {
+		refs, err := other.links.Synsets(keys...)
+		if err != nil {
+			return nil, err
+		}
+		for _, ref := range refs {
 			synset, err := other.wn.Synset(ref)
 			if err != nil {
 				return nil, err

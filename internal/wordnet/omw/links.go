@@ -7,6 +7,7 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"sort"
 
 	"yuyi/internal/pack"
 	"yuyi/internal/progress"
@@ -41,16 +42,15 @@ func (k Key) IsILI() bool { return k&7 == iliKind }
 
 // Links finds a wordnet's synsets by key, and their keys. It is safe for concurrent use.
 type Links struct {
-	file    *pack.File
-	keys    []Key
-	synsets []uint64
+	file          *pack.File
+	keys, synsets *pack.Section
 }
 
 // OpenLinks returns a wordnet's links from the cache, after compiling them if need be.
 func OpenLinks(ctx context.Context, wn *wordnet.Wordnet, cacheDir string) (*Links, error) {
 	path := filepath.Join(cacheDir, "links", wn.Digest()[:32]+".yuyi")
 	if f, err := pack.Open(path, linksFormat); err == nil {
-		if l, err := loadLinks(f); err == nil && len(l.keys) == 2*wn.Info().Synsets {
+		if l, err := loadLinks(f); err == nil && l.keys.Len() == 8*wn.Info().Synsets {
 			return l, nil
 		}
 		_ = f.Close()
@@ -70,8 +70,8 @@ func OpenLinks(ctx context.Context, wn *wordnet.Wordnet, cacheDir string) (*Link
 }
 
 func loadLinks(f *pack.File) (*Links, error) {
-	keys, keysErr := pack.Array[Key](f, "keys")
-	synsets, err := pack.Array[uint64](f, "synsets")
+	keys, keysErr := f.Section("keys")
+	synsets, err := f.Section("synsets")
 	return &Links{f, keys, synsets}, errors.Join(keysErr, err)
 }
 
@@ -115,17 +115,32 @@ func compileLinks(wn *wordnet.Wordnet) ([]byte, error) {
 func (l *Links) Close() error { return l.file.Close() }
 
 // Keys returns those that a synset has.
-func (l *Links) Keys(ref wordnet.SynsetRef) []Key {
-	return slices.DeleteFunc(slices.Clone(l.keys[2*ref:][:2]), func(k Key) bool { return k == 0 })
+func (l *Links) Keys(ref wordnet.SynsetRef) ([]Key, error) {
+	b, err := l.keys.Bytes(8*int(ref), 8*int(ref)+8)
+	return slices.DeleteFunc(slices.Clone(pack.View[Key](b)), func(k Key) bool { return k == 0 }), err
 }
 
 // Synsets returns those with the first of the keys that any has.
-func (l *Links) Synsets(keys ...Key) (refs []wordnet.SynsetRef) {
+func (l *Links) Synsets(keys ...Key) (refs []wordnet.SynsetRef, err error) {
+	// Read one by one, so that only the blocks on the way are checked.
+	entry := func(i int) (Key, wordnet.SynsetRef) {
+		b, damaged := l.synsets.Bytes(8*i, 8*i+8)
+		if damaged != nil {
+			err = damaged
+			return 0, 0
+		}
+		both := pack.View[uint64](b)[0]
+		return Key(both >> 32), wordnet.SynsetRef(both)
+	}
+	n := l.synsets.Len() / 8
 	for i := 0; i < len(keys) && refs == nil; i++ {
-		at, _ := slices.BinarySearch(l.synsets, uint64(keys[i])<<32)
-		for ; at < len(l.synsets) && Key(l.synsets[at]>>32) == keys[i]; at++ {
-			refs = append(refs, wordnet.SynsetRef(l.synsets[at]))
+		for at := sort.Search(n, func(at int) bool { key, _ := entry(at); return key >= keys[i] }); at < n; at++ {
+			key, ref := entry(at)
+			if key != keys[i] {
+				break
+			}
+			refs = append(refs, ref)
 		}
 	}
-	return refs
+	return refs, err
 }
