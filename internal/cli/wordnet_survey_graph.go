@@ -82,7 +82,17 @@ func neighbourNode(n *workbench.Neighbour) plot.Node {
 		ID: "synset " + n.Name, Label: cmp.Or(strings.Join(words, ", "), n.Name),
 		Tip: fmt.Sprintf("%s (%s): %s", n.Name, n.ID, n.Definition), Stroke: plot.Stroke(slices.Index(origins[:], n.Origin)),
 	}
+	more := func(edge string, count int, stroke plot.Stroke) {
+		if count > 0 {
+			node.Children = append(node.Children, plot.Node{ID: "more " + edge + " " + n.Name, Label: fmt.Sprintf("%d more", count), Bare: true, Edge: edge, Stroke: stroke})
+		}
+	}
+	unshown := 0 // in the relations that the cap on nodes left no room for
 	for _, b := range n.Relations {
+		if len(b.Targets) == 0 {
+			unshown += b.More
+			continue
+		}
 		stroke := plot.Dotted // "n more" is drawn as the most trusted of its siblings
 		for _, target := range b.Targets {
 			child := neighbourNode(target)
@@ -92,15 +102,9 @@ func neighbourNode(n *workbench.Neighbour) plot.Node {
 			child.Edge, stroke = b.Type, min(stroke, child.Stroke)
 			node.Children = append(node.Children, child)
 		}
-		if len(b.Targets) == 0 {
-			stroke = plot.Solid
-		}
-		if b.More > 0 {
-			node.Children = append(node.Children, plot.Node{
-				ID: "more " + b.Type + " " + n.Name, Label: fmt.Sprintf("%d more", b.More), Bare: true, Edge: b.Type, Stroke: stroke,
-			})
-		}
+		more(b.Type, b.More, stroke)
 	}
+	more("", unshown, plot.Solid)
 	return node
 }
 

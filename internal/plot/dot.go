@@ -35,6 +35,9 @@ func (t Tree) DOT(w io.Writer) error {
 		return names[n.ID]
 	}
 	name(&t.Root)
+	for i := range t.Root.Children { // their labels win over those of deeper nodes with their IDs
+		name(&t.Root.Children[i])
+	}
 	t.Root.walk(func(parent, n *Node) {
 		c.printf(`  n%d -> n%d [label=%s, style=%s, color="%s", fontcolor="%[5]s"]`,
 			name(parent), name(n), quote(edgeLabel(n.Edge)), styles[n.Stroke], edgeColour(edges, n.Edge))

@@ -120,6 +120,7 @@ func (s *Source) duplicates(content string, elements []element) (edits []edit) {
 		}
 		s.Findings = append(s.Findings, e.of(e.finding(DuplicateID, "this %s has the id of the %s on line %d", e.name, owner.name, owner.line)))
 		if slices.Index(declaring, e.name) > slices.Index(declaring, owner.name) {
+			s.lines[e.id] = e.position
 			owners[e.id], e = e, owner
 		}
 		if through := throughID.FindString(content[e.start:e.end]); through != "" {
