@@ -9,6 +9,7 @@ import csv
 import math
 import os
 import random
+import resource
 import statistics
 import subprocess
 import sys
@@ -137,13 +138,21 @@ def timed(args: list[str]) -> tuple[float, str]:
     return time.perf_counter() - began, output
 
 
+def cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def race(folder: Path, pairs: list[Pair], work: Path) -> None:
     path, n = write_pairs(work / "race.csv", pairs), len(pairs)
-    ours = statistics.median(timed(command(path, work / "out.csv", "wup"))[0] for _ in range(7))
+    runs, before = 7, cpu_seconds()
+    ours = statistics.median(timed(command(path, work / "out.csv", "wup"))[0] for _ in range(runs))
+    between = cpu_seconds()
     theirs, working = timed([sys.executable, __file__, "--peer", str(folder), str(path), str(work / "peer.csv")])
     print(
         f"wup, {n:,} pairs, whole process: yuyi {ours:.3f} s ({n / ours:,.0f} a second), NLTK {theirs:.1f} s ({n / theirs:,.0f}): "
-        f"{theirs / ours:.0f} times; {float(working) / ours:.0f} times without NLTK's start-up"
+        f"{theirs / ours:.0f} times; {float(working) / ours:.0f} times without NLTK's start-up; "
+        f"{(cpu_seconds() - between) * runs / (between - before):.0f} times by CPU time"
     )
 
 

@@ -18,13 +18,16 @@ type compiler struct {
 	pos     []wordnet.POS
 	counts  []float64
 	synsets []graph.Node // of each sense
+
+	climbs   map[[2]graph.Node]bool // the ends of the wordnet's own hypernym relations
+	inferred []graph.Edge           // hypernyms that wait until those are known
 }
 
 func compile(ctx context.Context, wn *wordnet.Wordnet) ([]pack.Part, error) {
 	n := wn.Info().Synsets
 	c := &compiler{
 		wn: wn, pos: make([]wordnet.POS, n), counts: make([]float64, n),
-		synsets: make([]graph.Node, wn.Info().Senses),
+		synsets: make([]graph.Node, wn.Info().Senses), climbs: make(map[[2]graph.Node]bool, n),
 	}
 	var group errgroup.Group
 	var names []pack.Part
@@ -76,6 +79,13 @@ func (c *compiler) readRelations() error {
 	for ref, relations := range lexical {
 		c.add(c.synsets[ref], relations, true)
 	}
+	// In NLTK's WordNet 3.0, inhibit.v.04 is both hypernym and hyponym of
+	// restrain.v.01. To infer from the second would make a cycle.
+	for _, e := range c.inferred {
+		if !c.climbs[[2]graph.Node{e.To, e.From}] {
+			c.edges.Add(e)
+		}
+	}
 	return nil
 }
 
@@ -92,8 +102,15 @@ func (c *compiler) add(from graph.Node, relations []wordnet.Relation, ofSense bo
 			continue
 		}
 		c.edges.Add(e)
-		if inverse, ok := Inverse(r.Type); ok {
-			c.edges.Add(graph.Edge{From: e.To, To: from, Type: inverse, Origin: max(e.Origin, graph.Inferred), Lifted: e.Lifted})
+		if slices.Contains(upward, e.Type) {
+			c.climbs[[2]graph.Node{from, e.To}] = true
+		}
+		inverse, ok := Inverse(e.Type)
+		back := graph.Edge{From: e.To, To: from, Type: inverse, Origin: max(e.Origin, graph.Inferred), Lifted: e.Lifted}
+		if slices.Contains(upward, inverse) {
+			c.inferred = append(c.inferred, back)
+		} else if ok {
+			c.edges.Add(back)
 		}
 	}
 }

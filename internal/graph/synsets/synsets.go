@@ -33,7 +33,7 @@ import (
 //
 // A file of another version is compiled again, so raise it with any change to
 // these, to the inverses or to how synsets are named.
-var format = pack.Format{Kind: "synset graph", Version: 2, Remedy: "delete it"}
+var format = pack.Format{Kind: "synset graph", Version: 3, Remedy: "delete it"}
 
 // class sums up the synsets of one part of speech.
 type class struct {

@@ -156,6 +156,16 @@ func TestRelationsAreLiftedAndMarked(t *testing.T) {
 	}
 }
 
+func TestNoHypernymIsInferredAgainstAStatedOne(t *testing.T) {
+	lex := lexicon("to-inhibit", "to-restrain to-inhibit", "to-hold")
+	for _, ref := range []uint32{0, 2} {
+		lex.Synsets[1].Relations = append(lex.Synsets[1].Relations, wordnet.Relation{Type: "hyponym", To: wordnet.ToSynset, Ref: ref})
+	}
+	if g := open(t, lex, ""); len(g.Taxonomy.Parents(0)) != 0 || g.Taxonomy.MaxDepth(2) != 2 {
+		t.Errorf("inhibit is under %v, and hold has depth %d", g.Taxonomy.Parents(0), g.Taxonomy.MaxDepth(2))
+	}
+}
+
 func TestADamagedCacheIsCompiledAgain(t *testing.T) {
 	cache := t.TempDir()
 	for range 2 {
