@@ -55,7 +55,9 @@ def references(wn: Any) -> dict[str, float]:
             for name, methods in SYNSET_LINKS.items():
                 found[f"relations {name} from_synsets"] += sum(len(getattr(synset, m)()) for m in methods)
             for name, method in SENSE_LINKS.items():
-                links = {(a.key(), b.key()) for a in synset.lemmas() for b in getattr(a, method)()}
+                # Spellings in one synset that differ only in case are one sense, as in index.sense.
+                pairs = [(a, b) for a in synset.lemmas() for b in getattr(a, method)()]
+                links = {(a.name().lower(), b.synset(), b.name().lower()) for a, b in pairs}
                 found[f"relations {name} from_senses"] += len(links)
         found[f"pos {pos} words"], found[f"pos {pos} senses"] = len(own), own.total()
         found[f"pos {pos} polysemous"] = sum(n > 1 for n in own.values())

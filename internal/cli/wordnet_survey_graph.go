@@ -82,6 +82,9 @@ func neighbourNode(n *workbench.Neighbour) plot.Node {
 		ID: "synset " + n.Name, Label: cmp.Or(strings.Join(words, ", "), n.Name),
 		Tip: fmt.Sprintf("%s (%s): %s", n.Name, n.ID, n.Definition), Stroke: plot.Stroke(slices.Index(origins[:], n.Origin)),
 	}
+	if len(words) == 0 { // a hypernym borrowed from another language
+		node.Note = n.Definition
+	}
 	more := func(edge string, count int, stroke plot.Stroke) {
 		if count > 0 {
 			node.Children = append(node.Children, plot.Node{ID: "more " + edge + " " + n.Name, Label: fmt.Sprintf("%d more", count), Bare: true, Edge: edge, Stroke: stroke})

@@ -2,7 +2,9 @@ package workbench
 
 import (
 	"context"
+	"strings"
 
+	"yuyi/internal/fault"
 	"yuyi/internal/progress"
 	"yuyi/internal/wordnet"
 	"yuyi/internal/wordnet/stats"
@@ -37,7 +39,7 @@ var WordnetStats = Op[WordnetStatsRequest, Statistics]{
 }
 
 func (w *Workbench) wordnetStats(ctx context.Context, r WordnetStatsRequest) (Statistics, error) {
-	wn, err := w.wordnet(ctx, r.ID)
+	wn, err := w.wordnetArgument(ctx, r.ID)
 	if err != nil {
 		return Statistics{}, err
 	}
@@ -46,6 +48,15 @@ func (w *Workbench) wordnetStats(ctx context.Context, r WordnetStatsRequest) (St
 		progress.Noticef(ctx, "Zipf's law is not fitted, since no two words differ in their number of senses")
 	}
 	return Statistics{r.ID, wn.Info().Title, r.POS, r.Table, counted}, err
+}
+
+// wordnetArgument is wordnet for a command that has no flag --wordnet to recommend.
+func (w *Workbench) wordnetArgument(ctx context.Context, id string) (*wordnet.Wordnet, error) {
+	wn, err := w.wordnet(ctx, id)
+	if fault.KindOf(err) == fault.NotFound {
+		err = fault.Errorf(fault.NotFound, "%s", strings.Replace(err.Error(), "give --wordnet", "name", 1))
+	}
+	return wn, err
 }
 
 // posNamed is the part of speech with a name, or for "" all of them.

@@ -146,7 +146,7 @@ func (w *Workbench) toValidate(ctx context.Context, name, lexicon string) (wordn
 	} else if isAbsent(err) && !known || fault.KindOf(err) == fault.Invalid {
 		return nil, source, fault.Errorf(fault.NotFound, "%s is neither a path nor an installed wordnet; check it against 'yuyi wordnet list'", name)
 	}
-	wn, err := w.wordnet(ctx, name)
+	wn, err := w.wordnetArgument(ctx, name)
 	return []*wordnet.Wordnet{wn}, source, err
 }
 

@@ -46,10 +46,11 @@ func (c *checker) hasWord(example wordnet.Example, lemmas []string) (bool, error
 	in := func(s string, words []word) bool {
 		return slices.ContainsFunc(lemmas, func(lemma string) bool { return holds(s, words, lemma) })
 	}
-	marked := "" // its halves may be any distance apart
+	var targets []string // a word's halves may be any distance apart
 	for _, target := range example.Targets {
-		marked += target.Of(example.Text) + " "
+		targets = append(targets, target.Of(example.Text))
 	}
+	marked := strings.Join(targets, " ")
 	if in(marked, c.words(marked)) || in(example.Text, c.words(example.Text)) {
 		return true, nil
 	}

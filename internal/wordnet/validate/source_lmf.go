@@ -2,6 +2,7 @@ package validate
 
 import (
 	"encoding/xml"
+	"errors"
 	"fmt"
 	"io"
 	"regexp"
@@ -64,7 +65,7 @@ func (s *Source) outline(file lmf.File) (elements []element) {
 		line, _ := d.InputPos()
 		start := int(d.InputOffset())
 		token, err := d.RawToken()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return elements
 		} else if err != nil {
 			return nil

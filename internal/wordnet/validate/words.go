@@ -42,7 +42,7 @@ func cut(s string) (words []word) {
 		case open && !unspaced(r):
 			words[len(words)-1].End = end
 		default:
-			words, open = append(words, word{Span: text.Span{Start: i, End: end}}), !unspaced(r)
+			words, open = append(words, word{Start: i, End: end}), !unspaced(r)
 		}
 	}
 	for i, w := range words {
