@@ -19,6 +19,7 @@ var tagCommand = command[workbench.TagRequest, workbench.Records]{
 	op: workbench.Tag, readsText: true, formats: []table.Format{conllu, vertical}, render: renderRecords,
 	example: `  yuyi tag --text "She sat on the bank of the river."
   yuyi tag --text 我今天打了一通電話 --top 3
+  yuyi tag --text 埔里種的茶很好喝 --facets
   yuyi tag posts.jsonl.gz --output tagged.jsonl`,
 }
 

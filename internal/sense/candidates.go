@@ -110,10 +110,11 @@ func (f *finder) chineseTerm(s *Sentence, i int) (longest []Label) {
 	if f.lang != text.Chinese || s.Targets != nil || !f.Info().Glossary() {
 		return nil
 	}
-	term := s.Tokens[i].Lemma
+	var spelt strings.Builder
+	spelt.WriteString(s.Tokens[i].Lemma)
 	for j := i + 1; j < min(len(s.Tokens), i+longestTerm); j++ {
-		term += s.Tokens[j].Lemma
-		if strings.ContainsFunc(term, text.IsHan) && f.index.POS(wordnet.Key(term)) != 0 {
+		spelt.WriteString(s.Tokens[j].Lemma)
+		if term := spelt.String(); strings.ContainsFunc(term, text.IsHan) && f.index.POS(wordnet.Key(term)) != 0 {
 			longest = []Label{{From: i, To: j + 1, Lemma: term, POS: s.Tokens[j].POS}}
 		}
 	}

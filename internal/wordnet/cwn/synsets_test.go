@@ -2,6 +2,7 @@ package cwn
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -36,7 +37,7 @@ func TestInferredSynsets(t *testing.T) {
 		for i, s := range lex.Senses {
 			synset := lex.Synsets[s.Synset]
 			definition, _ := wn.Definition(s)
-			if examples := append(s.Examples, synset.Examples...); definition != senses[i][2:] || len(examples) != 1 || examples[0].Text != senses[i] {
+			if examples := slices.Concat(s.Examples, synset.Examples); definition != senses[i][2:] || len(examples) != 1 || examples[0].Text != senses[i] {
 				t.Errorf("%s: sense %d has %s and %v", c.why, i, definition, examples)
 			}
 			if got = append(got, synset.ID); synset.Inferred() != (len(synset.Senses) > 1) {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"yuyi/internal/fault"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
@@ -52,7 +54,7 @@ func Import(ctx context.Context, source text.Source) (*wordnet.Lexicon, error) {
 	for _, row := range rows {
 		definition, id, class := OneLine(row.Cells[1]), row.Cells[2], row.Cells[3]
 		if row.Cells[0] != "" {
-			word = OneLine(strings.ReplaceAll(row.Cells[0], "_", " "))
+			word = OneLine(strings.ReplaceAll(norm.NFC.String(row.Cells[0]), "_", " "))
 		} else { // as merged cells leave it
 			continued = append(continued, row.Line)
 		}

@@ -13,7 +13,8 @@ func TestImport(t *testing.T) {
 	for content, want := range map[string]string{
 		"Term,Meaning,Example\nbank,shore,a <bank>|b\n,firm\nBank,shore,c\ngive_up,stop\n": "en bank-1 bank shore 3; bank-2 bank firm 0; give_up-1 give up stop 0; ",
 		"編號\t詞彙\t釋義\n007\t茶\t飲料\n\t打\t敲\n\tGG\t完了\n":                                       "zh 007 茶 飲料 0; 打-1 打 敲 0; gg-1 GG 完了 0; ",
-		"bank,河岸\n": "en bank-1 bank 河岸 0; ",
+		"café,a\ncafe\u0301,b\n": "en café-1 café a 0; café-2 café b 0; ",
+		"bank,河岸\n":              "en bank-1 bank 河岸 0; ",
 	} {
 		lex, err := Import(t.Context(), text.String("f", content))
 		if err != nil {
