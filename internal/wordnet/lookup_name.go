@@ -10,6 +10,15 @@ import (
 // nameLetters stand for each POS in a name. NLTK has no x, which is WN-LMF's.
 const nameLetters = "nvarx"
 
+// Lemma decodes only a sense's id and lemma, which are its record's first fields.
+func (w *Wordnet) Lemma(ref SenseRef) (id, lemma string, err error) {
+	both, err := decode(w, w.senses, uint32(ref), func(c *codec, both *[2]string) {
+		c.string(&both[0])
+		c.string(&both[1])
+	})
+	return both[0], both[1], err
+}
+
 // Name gives a synset's name as NLTK makes it, such as dog.n.01: its first word,
 // and its place among that word's senses. A synset with no word has its id.
 func (w *Wordnet) Name(ref SynsetRef) (string, error) {

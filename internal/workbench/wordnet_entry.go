@@ -90,12 +90,12 @@ func readEntry(wn *wordnet.Wordnet, ref wordnet.SenseRef) (e senseEntry, err err
 func lemmasOf(wn *wordnet.Wordnet, refs []wordnet.SenseRef) ([]string, error) {
 	lemmas := []string{}
 	for _, ref := range refs {
-		sense, err := wn.Sense(ref)
+		_, lemma, err := wn.Lemma(ref)
 		if err != nil {
 			return nil, err
 		}
-		if !slices.Contains(lemmas, sense.Lemma) {
-			lemmas = append(lemmas, sense.Lemma)
+		if !slices.Contains(lemmas, lemma) {
+			lemmas = append(lemmas, lemma)
 		}
 	}
 	return lemmas, nil
@@ -152,7 +152,7 @@ func showRelation(wn *wordnet.Wordnet, r wordnet.Relation) (ShownRelation, error
 	if !named {
 		return shown, nil
 	}
-	sense, err := wn.Sense(ref)
-	shown.ID, shown.Lemma = cmp.Or(shown.ID, sense.ID), sense.Lemma
+	id, lemma, err := wn.Lemma(ref)
+	shown.ID, shown.Lemma = cmp.Or(shown.ID, id), lemma
 	return shown, err
 }

@@ -3,8 +3,11 @@ package workbench
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"yuyi/internal/fault"
 	"yuyi/internal/progress"
@@ -82,20 +85,23 @@ func (w *Workbench) showSenses(ctx context.Context, wn *wordnet.Wordnet, word st
 			return nil, err
 		}
 	}
+	// Most of the time goes on checking the files' blocks, which cores can share.
 	senses := make([]ShownSense, len(refs))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, ref := range refs {
-		entry, err := readEntry(wn, ref)
-		if err != nil {
-			return nil, err
-		}
-		if senses[i], err = entry.show(wn); err != nil {
-			return nil, err
-		}
-		if senses[i].Translations, err = linked.translations(entry.sense.Synset); err != nil {
-			return nil, err
-		}
+		group.Go(func() error {
+			entry, err := readEntry(wn, ref)
+			if err == nil {
+				senses[i], err = entry.show(wn)
+			}
+			if err == nil {
+				senses[i].Translations, err = linked.translations(entry.sense.Synset)
+			}
+			return err
+		})
 	}
-	return senses, nil
+	return senses, group.Wait()
 }
 
 // wordnetFor chooses by script. What has none, such as a CWN id, goes to the
