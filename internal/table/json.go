@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
+	"encoding/json/jsontext"
 	"io"
 )
 
@@ -62,20 +63,31 @@ func Marshal(v any) ([]byte, error) {
 type jsonRows struct {
 	*Records
 	columns []string
+	object  []byte
 }
 
 func (j *jsonRows) Row(cells ...any) error {
-	object := []byte{'{'}
+	j.object = append(j.object[:0], '{')
 	for i, cell := range cells {
 		if i > 0 {
-			object = append(object, ',')
+			j.object = append(j.object, ',')
 		}
-		name, _ := Marshal(j.columns[i]) // a string always encodes
+		j.object = append(AppendString(j.object, j.columns[i]), ':')
+		if s, ok := cell.(string); ok { // most cells, and much quicker than Marshal
+			j.object = AppendString(j.object, s)
+			continue
+		}
 		value, err := Marshal(cell)
 		if err != nil {
 			return err
 		}
-		object = append(append(append(object, name...), ':'), value...)
+		j.object = append(j.object, value...)
 	}
-	return j.Write(append(object, '}'))
+	return j.Write(append(j.object, '}'))
+}
+
+// AppendString appends s as a JSON string.
+func AppendString(b []byte, s string) []byte {
+	b, _ = jsontext.AppendQuote(b, s) // the error only says that invalid UTF-8 was replaced
+	return b
 }

@@ -46,7 +46,7 @@ func NewWriter(w io.Writer, format Format, style Style, columns ...string) (Writ
 	case Aligned:
 		return newAligned(w, style, columns), nil
 	case JSON, JSONL:
-		return &jsonRows{NewRecords(w, format), columns}, nil
+		return &jsonRows{Records: NewRecords(w, format), columns: columns}, nil
 	case CSV:
 		return newDelimited(w, ',', columns)
 	case TSV:

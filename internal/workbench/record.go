@@ -1,7 +1,6 @@
 package workbench
 
 import (
-	"encoding/json/jsontext"
 	"iter"
 	"math"
 	"sort"
@@ -12,6 +11,7 @@ import (
 
 	"yuyi/internal/segment"
 	"yuyi/internal/sense"
+	"yuyi/internal/table"
 	"yuyi/internal/text"
 )
 
@@ -211,8 +211,7 @@ func appendFacets(b []byte, facets []sense.Facet) []byte {
 }
 
 func appendString(b []byte, name, s string) []byte {
-	b, _ = jsontext.AppendQuote(append(b, name...), s) // fails only on invalid UTF-8, which input never is
-	return b
+	return table.AppendString(append(b, name...), s)
 }
 
 func closeList(b []byte) []byte {

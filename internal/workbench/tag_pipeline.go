@@ -58,6 +58,9 @@ func (w *Workbench) chooseWordnets(ctx context.Context, ids []string, open wordn
 	c := &wordnetChoice{ctx, map[text.Lang]*wordnet.Wordnet{}, map[text.Lang]func() (*wordnet.Wordnet, error){}}
 	for _, id := range ids {
 		wn, err := w.wordnet(ctx, id)
+		if err == nil {
+			err = checkAnalysable(wn.Info())
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -139,6 +142,9 @@ func (w *Workbench) pipeline(ctx context.Context, r TagRequest) (*pipeline, erro
 			wn, err := open()
 			if err != nil {
 				return nil, err
+			}
+			if lender := wn.Info().BorrowedFrom(); lender != "" {
+				progress.Noticef(ctx, "wordnet %s borrows its definitions from %s", wn.Info().ID, lender)
 			}
 			t, err := w.tagger(ctx, wn, r.SenseOptions, head)
 			if err == nil && r.Provenance {
