@@ -17,9 +17,7 @@ def rank(yuyi: str, flags: list[str], description: str, answers: set[str]) -> fl
     command = [yuyi, "wordnet", "find", "--like", description, "--limit", "0", "--format", "json", *flags]
     senses = json.loads(subprocess.check_output(command))["senses"]
     for place, sense in enumerate(senses, 1):
-        # CWN's senses are ranked one by one, so a synonym there is no answer.
-        words = [sense["lemma"], *sense["synonyms"]] if description.isascii() else [sense["lemma"]]
-        if answers & {word.lower() for word in words}:
+        if answers & {word.lower() for word in [sense["lemma"], *sense["synonyms"]]}:
             return place
     return math.inf
 

@@ -97,8 +97,8 @@ func (d Dictionary) eachVector(ctx context.Context, meanings []meaning, use func
 	}
 	key := sha256.Sum256(fmt.Appendln(nil, glossVersion, d.Wordnet.Digest(), encoderKey))
 	cache, err := vector.OpenCache(filepath.Join(d.CacheDir, "definitions", fmt.Sprintf("%x.f16", key[:16])), d.Encoder.Width())
-	defer cache.Close()
 	uncached(err)
+	defer cache.Close()
 	var missing []meaning
 	for _, m := range meanings {
 		if v := cache.Get(uint32(m.first)); v != nil {

@@ -84,7 +84,9 @@ func TestILIsOfWordNet30FollowItsOrder(t *testing.T) {
 
 func TestNear(t *testing.T) {
 	w := lookupFixture()
-	fold := func(r rune) rune { return []rune(strings.NewReplacer("頭", "头", "髮", "发").Replace(string(r)))[0] }
+	fold := func(r rune) rune {
+		return []rune(strings.NewReplacer("頭", "头", "髮", "发").Replace(string(r)))[0]
+	}
 	for query, want := range map[string][]string{
 		"dgo": {"dog"}, "huonds": {"hound"}, "doog": {"dog"}, "ua": {"US", "u"}, "dog.n.09": {"dog"}, "dog%1:": {"dog"},
 		"头发": {"頭髮"}, "x": {}, "%": {}, "cat": {},
