@@ -5,8 +5,11 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"runtime/debug"
 	"slices"
 	"strings"
+
+	"github.com/spf13/cobra"
 
 	"yuyi/internal/table"
 	"yuyi/internal/workbench"
@@ -22,7 +25,7 @@ func wordnetCommands() []face {
 		},
 		command[struct{}, []workbench.InstalledWordnet]{op: workbench.WordnetList, render: rows[workbench.InstalledWordnet]},
 		command[workbench.WordnetRemoveRequest, workbench.RemovedWordnet]{op: workbench.WordnetRemove, render: record[workbench.RemovedWordnet]},
-		command[workbench.WordnetShowRequest, workbench.WordSenses]{
+		brief{command[workbench.WordnetShowRequest, workbench.WordSenses]{
 			op: workbench.WordnetShow, render: renderWordSenses,
 			example: `  yuyi wordnet show bank
   yuyi wordnet show "gave up"
@@ -30,9 +33,18 @@ func wordnetCommands() []face {
   yuyi wordnet show bank%1:17:01:: --format json
   yuyi wordnet show dog.n.01
   yuyi wordnet show i46360 --wordnet all`,
-		},
+		}},
 		wordnetFindCommand,
 	}
+}
+
+// brief is a command so short that one collection of garbage would be an eighth of its time.
+type brief struct{ face }
+
+func (b brief) cobra(w *workbench.Workbench) *cobra.Command {
+	cmd := b.face.cobra(w)
+	cmd.PreRun = func(*cobra.Command, []string) { debug.SetGCPercent(300) }
+	return cmd
 }
 
 func renderWordSenses(out *output, result workbench.WordSenses) error {
