@@ -19,6 +19,21 @@ func (w *Wordnet) Lemma(ref SenseRef) (id, lemma string, err error) {
 	return both[0], both[1], err
 }
 
+// Lemmas gives the words of some senses, each once.
+func (w *Wordnet) Lemmas(refs []SenseRef) ([]string, error) {
+	lemmas := []string{}
+	for _, ref := range refs {
+		_, lemma, err := w.Lemma(ref)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(lemmas, lemma) {
+			lemmas = append(lemmas, lemma)
+		}
+	}
+	return lemmas, nil
+}
+
 // Name gives a synset's name as NLTK makes it, such as dog.n.01: its first word,
 // and its place among that word's senses. A synset with no word has its id.
 func (w *Wordnet) Name(ref SynsetRef) (string, error) {

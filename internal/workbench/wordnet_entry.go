@@ -81,24 +81,9 @@ func readEntry(wn *wordnet.Wordnet, ref wordnet.SenseRef) (e senseEntry, err err
 	var errs [3]error
 	e.Definition, errs[0] = wn.Definition(e.sense)
 	e.Name, errs[1] = wn.Name(e.sense.Synset)
-	e.Synonyms, errs[2] = lemmasOf(wn, e.synset.Senses)
+	e.Synonyms, errs[2] = wn.Lemmas(e.synset.Senses)
 	e.Synonyms = slices.DeleteFunc(e.Synonyms, func(lemma string) bool { return lemma == e.Lemma })
 	return e, cmp.Or(errs[:]...)
-}
-
-// lemmasOf gives the words of some senses, each once.
-func lemmasOf(wn *wordnet.Wordnet, refs []wordnet.SenseRef) ([]string, error) {
-	lemmas := []string{}
-	for _, ref := range refs {
-		_, lemma, err := wn.Lemma(ref)
-		if err != nil {
-			return nil, err
-		}
-		if !slices.Contains(lemmas, lemma) {
-			lemmas = append(lemmas, lemma)
-		}
-	}
-	return lemmas, nil
 }
 
 func (e senseEntry) show(wn *wordnet.Wordnet) (shown ShownSense, err error) {

@@ -2,7 +2,6 @@ package workbench
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"sync"
 
@@ -63,12 +62,12 @@ func (l linkedWordnet) complete(keys []omw.Key) ([]omw.Key, error) {
 		return keys, nil
 	}
 	for _, other := range l.others() {
-		refs, err := other.links.Synsets(keys...)
+		found, err := other.links.Synsets(keys...)
 		if err != nil {
 			return nil, err
 		}
-		for _, ref := range refs {
-			if both, err := other.links.Keys(ref); err != nil || len(both) == 2 {
+		for _, link := range found {
+			if both, err := other.links.Keys(link.Ref); err != nil || len(both) == 2 {
 				return both, err
 			}
 		}
@@ -93,12 +92,12 @@ func (l linkedWordnet) resolve(ctx context.Context, query string) (senses []word
 			return nil, err
 		}
 	}
-	refs, err := links.Synsets(keys...)
+	found, err := links.Synsets(keys...)
 	if err != nil {
 		return nil, err
 	}
-	for _, ref := range refs {
-		synset, err := l.wn.Synset(ref)
+	for _, link := range found {
+		synset, err := l.wn.Synset(link.Ref)
 		if err != nil {
 			return nil, err
 		}
@@ -126,21 +125,15 @@ func (l linkedWordnet) translations(ref wordnet.SynsetRef) ([]Translation, error
 		return nil, err
 	}
 	for _, other := range l.others() {
-		refs, err := other.links.Synsets(keys...)
+		linked, err := other.links.Synsets(keys...)
 		if err != nil {
 			return nil, err
 		}
-		for _, ref := range refs {
-			synset, err := other.wn.Synset(ref)
-			if err != nil {
-				return nil, err
+		for _, link := range linked {
+			if len(link.Words) > 0 {
+				found = append(found, Translation{other.wn.Info().ID, other.wn.Info().Lang, link.ID, link.Words})
 			}
-			words, err := lemmasOf(other.wn, synset.Senses)
-			if err != nil {
-				return nil, err
-			}
-			found = append(found, Translation{other.wn.Info().ID, other.wn.Info().Lang, synset.ID, words})
 		}
 	}
-	return slices.DeleteFunc(found, func(t Translation) bool { return len(t.Words) == 0 }), nil
+	return found, nil
 }

@@ -2,12 +2,16 @@ package omw
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"encoding/binary"
 	"errors"
 	"io"
+	"math"
 	"path/filepath"
 	"slices"
 	"sort"
+	"strings"
 
 	"yuyi/internal/pack"
 	"yuyi/internal/progress"
@@ -17,8 +21,11 @@ import (
 // A wordnet's links are compiled once into a pack file, named by its digest:
 //
 //	keys     two uint32 for each synset: the Key of its ILI and of its offset, or 0
-//	synsets  uint64, sorted: Key<<32 | synset
-var linksFormat = pack.Format{Kind: "synset links", Version: 1, Remedy: "delete it"}
+//	index    uint64, sorted: Key<<32 | where its record begins, and ends the one before
+//	records  the synset as a uint32, then its id and its words, with NUL between them
+//
+// The words are repeated here so that a translation costs two checked blocks and not five.
+var linksFormat = pack.Format{Kind: "synset links", Version: 2, Remedy: "delete it"}
 
 // Key names a meaning across wordnets: by its ILI, or by its offset in
 // Princeton's own build of WordNet 3.0.
@@ -42,8 +49,15 @@ func (k Key) IsILI() bool { return k&7 == iliKind }
 
 // Links finds a wordnet's synsets by key, and their keys. It is safe for concurrent use.
 type Links struct {
-	file          *pack.File
-	keys, synsets *pack.Section
+	file                 *pack.File
+	keys, index, records *pack.Section
+}
+
+// Link is a synset that a key leads to.
+type Link struct {
+	Ref   wordnet.SynsetRef
+	ID    string
+	Words []string
 }
 
 // OpenLinks returns a wordnet's links from the cache, after compiling them if need be.
@@ -71,11 +85,13 @@ func OpenLinks(ctx context.Context, wn *wordnet.Wordnet, cacheDir string) (*Link
 
 func loadLinks(f *pack.File) (*Links, error) {
 	keys, keysErr := f.Section("keys")
-	synsets, err := f.Section("synsets")
-	return &Links{f, keys, synsets}, errors.Join(keysErr, err)
+	index, indexErr := f.Section("index")
+	records, err := f.Section("records")
+	return &Links{f, keys, index, records}, errors.Join(keysErr, indexErr, err)
 }
 
-func compileLinks(wn *wordnet.Wordnet) ([]byte, error) {
+// synsetKeys gives the section "keys".
+func synsetKeys(wn *wordnet.Wordnet) ([]Key, error) {
 	n, hasOffsets := wn.Info().Synsets, HasOffsets(wn.Info())
 	keys, ids := make([]Key, 2*n), make([]wordnet.Synset, n)
 	for ref := range n {
@@ -99,15 +115,39 @@ func compileLinks(wn *wordnet.Wordnet) ([]byte, error) {
 	for ref, a := range princetonOffsets(ids) {
 		keys[2*ref+1] = a.key()
 	}
-	var synsets []uint64
+	return keys, nil
+}
+
+func compileLinks(wn *wordnet.Wordnet) ([]byte, error) {
+	keys, err := synsetKeys(wn)
+	if err != nil {
+		return nil, err
+	}
+	var index []uint64
 	for i, key := range keys {
 		if key != 0 {
-			synsets = append(synsets, uint64(key)<<32|uint64(i/2))
+			index = append(index, uint64(key)<<32|uint64(i/2))
 		}
 	}
-	slices.Sort(synsets)
+	slices.Sort(index)
+	var records []byte
+	for i, both := range index {
+		index[i] = both>>32<<32 | uint64(len(records))
+		synset, err := wn.Synset(wordnet.SynsetRef(both))
+		if err != nil {
+			return nil, err
+		}
+		words, err := wn.Lemmas(synset.Senses)
+		if err != nil {
+			return nil, err
+		}
+		records = binary.LittleEndian.AppendUint32(records, uint32(both))
+		records = append(records, strings.Join(append([]string{synset.ID}, words...), "\x00")...)
+	}
+	index = append(index, math.MaxUint32<<32|uint64(len(records)))
 	var b bytes.Buffer
-	err := pack.Write(&b, linksFormat, pack.Part{Name: "keys", Data: pack.Raw(keys)}, pack.Part{Name: "synsets", Data: pack.Raw(synsets)})
+	err = pack.Write(&b, linksFormat,
+		pack.Part{Name: "keys", Data: pack.Raw(keys)}, pack.Part{Name: "index", Data: pack.Raw(index)}, pack.Part{Name: "records", Data: records})
 	return b.Bytes(), err
 }
 
@@ -121,26 +161,32 @@ func (l *Links) Keys(ref wordnet.SynsetRef) ([]Key, error) {
 }
 
 // Synsets returns those with the first of the keys that any has.
-func (l *Links) Synsets(keys ...Key) (refs []wordnet.SynsetRef, err error) {
+func (l *Links) Synsets(keys ...Key) (links []Link, err error) {
 	// Read one by one, so that only the blocks on the way are checked.
-	entry := func(i int) (Key, wordnet.SynsetRef) {
-		b, damaged := l.synsets.Bytes(8*i, 8*i+8)
+	entry := func(i int) (key Key, start int) {
+		b, damaged := l.index.Bytes(8*i, 8*i+8)
 		if damaged != nil {
 			err = damaged
 			return 0, 0
 		}
 		both := pack.View[uint64](b)[0]
-		return Key(both >> 32), wordnet.SynsetRef(both)
+		return Key(both >> 32), int(uint32(both))
 	}
-	n := l.synsets.Len() / 8
-	for i := 0; i < len(keys) && refs == nil; i++ {
+	n := l.index.Len()/8 - 1
+	for i := 0; i < len(keys) && links == nil; i++ {
 		for at := sort.Search(n, func(at int) bool { key, _ := entry(at); return key >= keys[i] }); at < n; at++ {
-			key, ref := entry(at)
+			key, start := entry(at)
 			if key != keys[i] {
 				break
 			}
-			refs = append(refs, ref)
+			_, end := entry(at + 1)
+			record, damaged := l.records.Bytes(start, end)
+			if damaged != nil || len(record) < 4 {
+				return nil, cmp.Or(err, damaged, l.file.Damaged("a record is cut short"))
+			}
+			fields := strings.Split(string(record[4:]), "\x00")
+			links = append(links, Link{wordnet.SynsetRef(binary.LittleEndian.Uint32(record)), fields[0], fields[1:]})
 		}
 	}
-	return refs, err
+	return links, err
 }
