@@ -145,5 +145,9 @@ func chineseCandidates(q *query, all []*candidate) []*candidate {
 			return len(c.Tags) == 0 || slices.Contains(c.Tags, q.POS) || q.POS == "Nb" && slices.Contains(c.Tags, "Nc")
 		})
 	}
+	// The Chinese Open Wordnet lists 人+的, "personal", under 人. A noun is not that.
+	if own := keep(all, func(c *candidate) bool { return !strings.Contains(c.Lemma, "+") }); len(own) > 0 && wordnet.POSOf(q.POS) == wordnet.Noun {
+		return own
+	}
 	return all
 }

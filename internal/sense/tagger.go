@@ -208,7 +208,8 @@ func (t *Tagger) label(q *query, p []float64, top int) error {
 	if t.lang == text.English && q.given().POS == "" && best.POS != wordnet.POSOf(q.POS) && best.POS != wordnet.Other {
 		q.POS = best.POS.UPOS()
 	}
-	if q.given().Lemma == "" && (q.To > q.From+1 || wordnet.Key(best.Lemma) != wordnet.Key(q.Lemma)) {
+	// A Chinese word's lemma stays Traditional, even if its wordnet is not.
+	if q.given().Lemma == "" && (q.To > q.From+1 || t.lang == text.English && wordnet.Key(best.Lemma) != wordnet.Key(q.Lemma)) {
 		q.Lemma = best.Lemma // a multiword, or a sense found under another form
 	}
 	baseline := q.candidates[0]

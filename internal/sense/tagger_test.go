@@ -136,6 +136,18 @@ func TestAPersonMustFitTheNameBesideIt(t *testing.T) {
 	}
 }
 
+func TestANounIsNotItsOwnAdjective(t *testing.T) {
+	lex := &wordnet.Lexicon{Info: wordnet.Info{Lang: text.Chinese}}
+	personal := wordnet.Sense{ID: "personal", Lemma: "人+的", POS: wordnet.Adjective}
+	personal.AddAlias("人")
+	lex.Add(personal, "")
+	lex.Add(wordnet.Sense{ID: "person", Lemma: "人"}, "")
+	queries := must(must(newLexicon(must(lex.Build()))).finder().queries(sentence(text.Chinese, "人/人/Na 人/人/VH")))
+	if len(queries[0].candidates) != 1 || queries[0].candidates[0].ID != "person" || len(queries[1].candidates) != 2 {
+		t.Errorf("%d candidates as a noun, %d otherwise", len(queries[0].candidates), len(queries[1].candidates))
+	}
+}
+
 func TestLostCountIsNotZero(t *testing.T) {
 	lex := &wordnet.Lexicon{Info: wordnet.Info{Lang: text.Chinese}}
 	lost := wordnet.Sense{ID: "lost", Lemma: "大"}

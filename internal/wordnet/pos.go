@@ -3,6 +3,7 @@ package wordnet
 import (
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
 )
 
@@ -62,11 +63,14 @@ func POSOf(tag string) POS {
 }
 
 // Key is the form under which a lemma is looked up: lower case, with a space
-// for "_" and full-width Latin made narrow. Stored files depend on it.
+// for "_", full-width Latin made narrow and accents composed. Stored files depend on it.
 func Key(lemma string) string {
 	// Folding allocates, and only these blocks have anything to fold.
 	if strings.ContainsFunc(lemma, func(r rune) bool { return r == '\u3000' || 0xFF00 <= r && r <= 0xFFEF }) {
 		lemma = width.Fold.String(lemma)
+	}
+	if strings.ContainsFunc(lemma, func(r rune) bool { return 0x300 <= r && r <= 0x36F }) {
+		lemma = norm.NFC.String(lemma) // macOS and some PDFs write accents apart
 	}
 	return strings.ReplaceAll(strings.ToLower(lemma), "_", " ")
 }

@@ -137,8 +137,12 @@ func (w *Workbench) installWordnets(ctx context.Context, r WordnetAddRequest) (i
 	if ids, err = r.name(lexicons); err != nil {
 		return nil, err
 	}
-	for _, lex := range lexicons { // in turn, since one may borrow from another
+	for i, lex := range lexicons { // in turn, since one may borrow from another
 		if err := w.installWordnet(ctx, lex, r); err != nil {
+			if len(lexicons) > 1 {
+				err = fmt.Errorf("%w. Of the file's %d lexicons, %d are installed (%s); --lexicon ID adds one alone",
+					err, len(ids), i, cmp.Or(strings.Join(ids[:i], ", "), "none"))
+			}
 			return nil, err
 		}
 	}

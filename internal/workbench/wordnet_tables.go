@@ -32,10 +32,10 @@ func (r WordnetAddRequest) read(ctx context.Context, o lmf.Options) ([]*wordnet.
 	return []*wordnet.Lexicon{lex}, err
 }
 
-// amends reports whether the request only adds facets to an installed wordnet.
+// amends reports whether the request only adds counts or facets to an installed wordnet.
 func (w *Workbench) amends(r WordnetAddRequest) bool {
 	// With --force, an id that can be downloaded is got afresh.
-	if _, known := catalogue.Lookup(strings.ToLower(r.Source)); r.Facets.Raw == nil || r.Force && known && r.ID == "" {
+	if _, known := catalogue.Lookup(strings.ToLower(r.Source)); r.Facets.Raw == nil && r.Counts.Raw == nil || r.Force && known && r.ID == "" {
 		return false
 	}
 	_, noPath := os.Stat(r.Source)
@@ -43,7 +43,7 @@ func (w *Workbench) amends(r WordnetAddRequest) bool {
 	return noPath != nil && absent == nil
 }
 
-// amend adds facets to an installed wordnet, or to a copy of it under --id.
+// amend adds counts or facets to an installed wordnet, or to a copy of it under --id.
 func (w *Workbench) amend(ctx context.Context, r WordnetAddRequest) ([]string, error) {
 	if r.Borrow != "" || r.Lexicon != "" {
 		return nil, fault.Invalidf("%s is installed, and --borrow and --lexicon are for importing; leave them out, or name its file", r.Source)

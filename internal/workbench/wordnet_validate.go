@@ -22,6 +22,7 @@ type WordnetValidateRequest struct {
 	Vocabulary text.Source "json:\"vocabulary\" doc:\"report definitions that use words not in `FILE`\""
 	Kind       []string    "json:\"kind\" doc:\"check only these `KINDS`, separated by commas, and list every finding\""
 	Lexicon    string      "json:\"lexicon\" doc:\"of a WN-LMF file's lexicons, check only `ID`\""
+	Encoding   string      `json:"encoding" doc:"of a glossary, a tab file or XML"`
 	Strict     bool        `json:"strict" doc:"fail on warnings too"`
 }
 
@@ -71,7 +72,7 @@ func (w *Workbench) validateWordnet(ctx context.Context, r WordnetValidateReques
 		}
 	}
 	var wordnets []*wordnet.Wordnet
-	if wordnets, o.Source, err = w.toValidate(ctx, r.Source, r.Lexicon); err != nil {
+	if wordnets, o.Source, err = w.toValidate(ctx, r); err != nil {
 		return result, err
 	}
 	findings := o.Source.Findings
@@ -136,13 +137,14 @@ func (r WordnetValidateRequest) sumUp(kinds []validate.Kind, findings []validate
 }
 
 // toValidate opens an installed wordnet, or builds in memory the lexicons at a path.
-func (w *Workbench) toValidate(ctx context.Context, name, lexicon string) (wordnets []*wordnet.Wordnet, source validate.Source, err error) {
+func (w *Workbench) toValidate(ctx context.Context, r WordnetValidateRequest) (wordnets []*wordnet.Wordnet, source validate.Source, err error) {
+	name := r.Source
 	_, absent := os.Stat(name)
 	_, known := catalogue.Lookup(strings.ToLower(name))
 	if _, err := w.wordnetInfo(name); absent == nil && (err == nil || known) {
 		progress.Noticef(ctx, "taking %s for the wordnet of that id; write ./%[1]s for the path", name)
 	} else if absent == nil {
-		return w.buildFrom(ctx, name, lexicon)
+		return w.buildFrom(ctx, r)
 	} else if isAbsent(err) && !known || fault.KindOf(err) == fault.Invalid {
 		return nil, source, fault.Errorf(fault.NotFound, "%s is neither a path nor an installed wordnet; check it against 'yuyi wordnet list'", name)
 	}
@@ -150,14 +152,15 @@ func (w *Workbench) toValidate(ctx context.Context, name, lexicon string) (wordn
 	return []*wordnet.Wordnet{wn}, source, err
 }
 
-func (w *Workbench) buildFrom(ctx context.Context, path, lexicon string) (wordnets []*wordnet.Wordnet, source validate.Source, err error) {
-	o := lmf.Options{Only: lexicon, Base: func(id, version string) (*wordnet.Lexicon, error) { return w.base(ctx, id, version) }}
+func (w *Workbench) buildFrom(ctx context.Context, r WordnetValidateRequest) (wordnets []*wordnet.Wordnet, source validate.Source, err error) {
+	path := r.Source
+	o := lmf.Options{Only: r.Lexicon, Encoding: r.Encoding, Base: func(id, version string) (*wordnet.Lexicon, error) { return w.base(ctx, id, version) }}
 	var lexicons []*wordnet.Lexicon
 	// Whatever is not WN-LMF, or cannot be opened as it, is for the catalogue to explain.
 	if files, unread := lmf.Find(path); unread == nil && files != nil {
 		source = validate.MendLMF(files)
 		lexicons, err = lmf.Read(ctx, files, o)
-	} else if lexicons, err = catalogue.ReadAll(ctx, path, o); err == nil {
+	} else if lexicons, err = (WordnetAddRequest{Source: path, Encoding: r.Encoding}).read(ctx, o); err == nil {
 		source, err = validate.Folder(path)
 	}
 	for i := 0; i < len(lexicons) && err == nil; i++ {

@@ -58,7 +58,7 @@ func Apply(lex *wordnet.Lexicon, source text.Source) (Match, error) {
 		return Match{}, fault.Invalidf("%s: no row names a sense of this wordnet; give each row a sense id%s and its count", source.Name, example)
 	}
 	for ref := range lex.Senses {
-		lex.Senses[ref].Count = m.sums[ref]
+		lex.Senses[ref].SetCount(m.sums[ref])
 	}
 	for _, ref := range m.lost {
 		lex.Senses[ref].LoseCount()

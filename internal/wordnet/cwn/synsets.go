@@ -45,6 +45,7 @@ func inferSynsets(ctx context.Context, lex *wordnet.Lexicon) {
 // agrees with every sense of the other.
 func synonymGroups(lex *wordnet.Lexicon) [][]int {
 	groups, linked := make([][]int, len(lex.Senses)), map[[2]int]bool{}
+	opposed := map[[2]int]bool{} // by a relation that no two synonyms can have
 	var alike, unlike [][2]int
 	sameDefinition := func(a, b int) bool {
 		return lex.Synsets[a].Definition == lex.Synsets[b].Definition && lex.Synsets[a].Definition != ""
@@ -53,6 +54,9 @@ func synonymGroups(lex *wordnet.Lexicon) [][]int {
 		groups[a] = []int{a}
 		for _, r := range lex.Senses[a].Relations {
 			b, ok := r.Sense()
+			if ok && slices.Contains([]string{"hypernym", "hyponym", "holonym", "meronym", "antonym"}, r.Type) {
+				opposed[[2]int{a, int(b)}], opposed[[2]int{int(b), a}] = true, true
+			}
 			if !ok || r.Type != "synonym" {
 				continue
 			}
@@ -66,7 +70,7 @@ func synonymGroups(lex *wordnet.Lexicon) [][]int {
 	}
 	// A link that only one side states is often a slip of the id.
 	disagree := func(a, b int) bool {
-		return lex.Senses[a].POS != lex.Senses[b].POS || lex.Senses[a].Lemma == lex.Senses[b].Lemma ||
+		return lex.Senses[a].POS != lex.Senses[b].POS || lex.Senses[a].Lemma == lex.Senses[b].Lemma || opposed[[2]int{a, b}] ||
 			!sameDefinition(a, b) && (!linked[[2]int{a, b}] || !linked[[2]int{b, a}])
 	}
 	for _, link := range append(alike, unlike...) { // the surer first

@@ -17,6 +17,7 @@ func TestInferredSynsets(t *testing.T) {
 		{"one-sided", "a=x b=y", "01", "0 1"},
 		{"a chain", "a=x b=y c=z d=w", "01 10 12 21 23 32", "syn_0 syn_0 syn_2 syn_2"},
 		{"the surer link wins", "a=y b=x c=x", "01 10 21", "0 syn_1 syn_1"},
+		{"also its hypernym", "a=x b=x", "01 10h", "0 1"},
 		{"one word", "a=x a=x", "01 10", "0 1"},
 	} {
 		lex := &wordnet.Lexicon{}
@@ -26,7 +27,8 @@ func TestInferredSynsets(t *testing.T) {
 		}
 		for link := range strings.FieldsSeq(c.links) {
 			from := &lex.Senses[link[0]-'0']
-			from.Relations = append(from.Relations, wordnet.Relation{Type: "synonym", To: wordnet.ToSense, Ref: uint32(link[1] - '0')})
+			kind := map[string]string{"": "synonym", "h": "hypernym"}[link[2:]]
+			from.Relations = append(from.Relations, wordnet.Relation{Type: kind, To: wordnet.ToSense, Ref: uint32(link[1] - '0')})
 		}
 		inferSynsets(t.Context(), lex)
 		wn, err := lex.Build()
