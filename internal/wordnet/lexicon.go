@@ -60,6 +60,12 @@ func (l *Lexicon) Write(w io.Writer) error {
 		pos[i], counts[i] = l.Senses[i].POS, uint32(l.Senses[i].Count)
 		l.Info.Counted += min(l.Senses[i].Count, 1)
 	}
+	l.Info.Fillers = 0
+	for i := range l.Synsets {
+		if l.Synsets[i].Filler() {
+			l.Info.Fillers++
+		}
+	}
 	c := &codec{names: []string{""}, places: map[string]int{"": 0}}
 	records := slices.Concat(
 		encode(c, "words", l.Words, (*codec).word),

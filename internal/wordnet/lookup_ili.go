@@ -6,7 +6,7 @@ import (
 )
 
 // The interlingual index began by numbering the synsets of WordNet 3.0 in the
-// order of its files. So that wordnet has ILIs although its files give none, and
+// order of its files. So that wordnet gets ILIs although its files give none, and
 // in Debian's build too, whose offsets differ and whose order does not.
 var princetonFiles = [...]struct {
 	firstID          string
@@ -26,45 +26,34 @@ func ILINumber(ili string) (int, bool) {
 	return int(n), ok && err == nil
 }
 
-// ILI returns a synset's id in the interlingual index, or "".
-func (w *Wordnet) ILI(ref SynsetRef) (string, error) {
-	synset, err := w.Synset(ref)
-	if err != nil || synset.ILI != "" {
-		return synset.ILI, err
-	}
-	if princeton, err := w.inPrincetonOrder(); !princeton {
-		return "", err
-	}
-	last := len(princetonFiles) - 1
-	for int(ref) < princetonFiles[last].firstRef {
-		last--
-	}
-	return "i" + strconv.Itoa(princetonFiles[last].firstILI+int(ref)-princetonFiles[last].firstRef), nil
-}
-
-func (w *Wordnet) inPrincetonOrder() (bool, error) {
-	if w.info.Version != "3.0" || w.info.Synsets != 117_659 {
-		return false, nil
+// FillILIs gives the synsets their ILIs, if the lexicon is WordNet 3.0 in the order of its files.
+func (l *Lexicon) FillILIs() {
+	if l.Info.Version != "3.0" || len(l.Synsets) != 117_659 {
+		return
 	}
 	for _, file := range princetonFiles {
-		if id, err := decode(w, w.synsets, uint32(file.firstRef), (*codec).string); err != nil || !strings.HasSuffix(id, file.firstID) {
-			return false, err
+		if !strings.HasSuffix(l.Synsets[file.firstRef].ID, file.firstID) {
+			return
 		}
 	}
-	return true, nil
+	for _, file := range princetonFiles {
+		for i := range file.length {
+			l.Synsets[file.firstRef+i].ILI = "i" + strconv.Itoa(file.firstILI+i)
+		}
+	}
 }
 
 func (w *Wordnet) byILI(number int) (refs []SynsetRef, err error) {
-	princeton, err := w.inPrincetonOrder()
-	if err != nil {
-		return nil, err
-	}
+	ili := "i" + strconv.Itoa(number)
+	// Its place in WordNet 3.0 is tried first, to spare a search.
 	for _, file := range princetonFiles {
-		if place := number - file.firstILI; princeton && 0 <= place && place < file.length {
-			return []SynsetRef{SynsetRef(file.firstRef + place)}, nil
+		if place := number - file.firstILI; 0 <= place && place < file.length && w.info.Synsets == 117_659 {
+			ref := SynsetRef(file.firstRef + place)
+			if synset, err := w.Synset(ref); err != nil || synset.ILI == ili {
+				return []SynsetRef{ref}, err
+			}
 		}
 	}
-	ili := "i" + strconv.Itoa(number)
 	for ref := range SynsetRef(w.info.Synsets) {
 		if synset, err := w.Synset(ref); err != nil {
 			return nil, err
@@ -73,4 +62,10 @@ func (w *Wordnet) byILI(number int) (refs []SynsetRef, err error) {
 		}
 	}
 	return refs, nil
+}
+
+// ILI returns a synset's id in the interlingual index, or "".
+func (w *Wordnet) ILI(ref SynsetRef) (string, error) {
+	synset, err := w.Synset(ref)
+	return synset.ILI, err
 }

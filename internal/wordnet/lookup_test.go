@@ -71,13 +71,15 @@ func TestANameResolvesToItsSynset(t *testing.T) {
 
 func TestILIsOfWordNet30FollowItsOrder(t *testing.T) {
 	lex := &Lexicon{Info: Info{Version: "3.0"}, Synsets: make([]Synset, 117_659)}
-	equal(t, must(must(lex.Build()).ILI(0)), "")
+	lex.FillILIs()
+	equal(t, lex.Synsets[0].ILI, "")
 	for _, file := range princetonFiles {
 		lex.Synsets[file.firstRef].ID = file.firstID
 	}
+	lex.FillILIs()
 	w := must(lex.Build())
 	for ref, ili := range map[SynsetRef]string{0: "i35545", 82_114: "i117659", 82_115: "i21778", 95_882: "i1", 117_658: "i21777"} {
-		equal(t, must(w.ILI(ref)), ili)
+		equal(t, must(w.Synset(ref)).ILI, ili)
 		equal(t, must(w.ResolveSynsets(ili)), []SynsetRef{ref})
 	}
 }

@@ -31,6 +31,8 @@ type Info struct {
 	Senses  int `json:"senses"`
 	Synsets int `json:"synsets"`
 	Counted int `json:"counted"` // senses with a count above 0
+
+	Fillers int `json:"fillers,omitempty"` // of Synsets, those that only complete a borrowed taxonomy
 }
 
 // Word is a lemma in one part of speech: WN-LMF's lexical entry.

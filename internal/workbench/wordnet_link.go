@@ -102,6 +102,9 @@ func (w *Workbench) borrow(ctx context.Context, lex *wordnet.Lexicon, from strin
 		} else if err != nil {
 			return fault.Invalidf("%s cannot borrow from %s: %w; name another with --borrow, or give --borrow none", lex.Info.ID, id, err)
 		}
+		if err := w.lendMeasures(ctx, lex, id, loan); err != nil {
+			return err
+		}
 		progress.Noticef(ctx, "%s borrows %d definitions and %d relations from %s, and %d hypernyms that it has no word for; %d of its %d synsets have no link there",
 			lex.Info.ID, loan.Definitions, loan.Relations, id, loan.Wordless, loan.Unlinked, loan.Linked+loan.Unlinked)
 		return nil
@@ -109,6 +112,18 @@ func (w *Workbench) borrow(ctx context.Context, lex *wordnet.Lexicon, from strin
 	progress.Noticef(ctx, "%s lacks definitions or relations and cannot borrow them; add an English wordnet that it links to (pwn30 for offsets, oewn for ILIs), then add %[1]s again with --force: %v",
 		lex.Info.ID, cmp.Or(absent, errors.New("none is installed")))
 	return nil
+}
+
+func (w *Workbench) lendMeasures(ctx context.Context, lex *wordnet.Lexicon, lender string, loan omw.Loan) error {
+	wn, err := w.wordnet(ctx, lender)
+	if err != nil {
+		return err
+	}
+	g, err := w.synsetGraph(ctx, wn)
+	if err == nil {
+		g.Lend(lex, loan.Links)
+	}
+	return err
 }
 
 // addSpellings lets the tagger, which looks up Traditional words, find those of

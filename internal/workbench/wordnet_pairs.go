@@ -40,7 +40,11 @@ func (w *Workbench) scorePairs(ctx context.Context, r WordnetSimilarityRequest) 
 	if err != nil {
 		return nil, err
 	}
-	s, err := w.pairScorer(ctx, r, t.typicalWord())
+	if r.Wordnet == "" {
+		r.Wordnet = t.typicalWordnet(func(word string) string { return w.wordnetFor(ctx, word) })
+		progress.Noticef(ctx, "%s: using wordnet %s; to choose another, give --wordnet", r.Pairs.Name, r.Wordnet)
+	}
+	s, err := w.pairScorer(ctx, r, "")
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +87,7 @@ func (s *pairScorer) rowScorer(a, b int) func(context.Context, *ScoredRows) erro
 		if nodes, ok := resolved.Load(query); ok {
 			return nodes.([]graph.Node), nil
 		}
-		nodes, err := s.resolve(query)
+		nodes, err := s.resolve(query, s.ResolveCell)
 		if err == nil {
 			resolved.Store(query, nodes)
 		}
@@ -219,7 +223,7 @@ func (t *pairTable) square(source text.Source) error {
 		return fault.Invalidf("%s has %d rows and up to %d columns, too many cells to hold; divide it", source.Name, len(t.rows), width)
 	}
 	for i, row := range t.rows {
-		t.rows[i].Cells = append(row.Cells, make([]string, width-len(row.Cells))...)
+		t.rows[i].Cells = append(t.rows[i].Cells, make([]string, width-len(row.Cells))...)
 	}
 	t.header = append(t.header, make([]string, width-len(t.header))...)
 	t.header[t.a], t.header[t.b] = cmp.Or(t.header[t.a], "a"), cmp.Or(t.header[t.b], "b")
@@ -233,16 +237,22 @@ func (t *pairTable) square(source text.Source) error {
 	return nil
 }
 
-// typicalWord returns a word in the script that most of the first rows have.
-func (t *pairTable) typicalWord() (word string) {
-	rows, most := map[text.Lang]int{}, 0
+// typicalWordnet returns the one that most cells of the first rows choose.
+// Blanks and numerals have no vote.
+func (t *pairTable) typicalWordnet(choose func(word string) string) string {
+	votes, best := map[string]int{}, defaultWordnet(text.English)
 	for _, row := range t.rows[:min(len(t.rows), 100)] {
-		lang := text.LangOf(row.Cells[t.a])
-		if rows[lang]++; rows[lang] > most {
-			word, most = row.Cells[t.a], rows[lang]
+		for _, cell := range []string{row.Cells[t.a], row.Cells[t.b]} {
+			if cell == "" || synsets.Numeral(cell) {
+				continue
+			}
+			id := choose(cell)
+			if votes[id]++; votes[id] > votes[best] {
+				best = id
+			}
 		}
 	}
-	return word
+	return best
 }
 
 // outputColumns puts the measure before the score's columns if the file has

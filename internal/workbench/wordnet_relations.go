@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"yuyi/internal/fault"
 	"yuyi/internal/graph"
@@ -119,23 +120,38 @@ func (w *Workbench) scopedGraph(ctx context.Context, scope GraphScope, word stri
 		g.id = w.wordnetFor(ctx, word)
 	}
 	wn, err := w.wordnet(ctx, g.id)
-	if err == nil {
-		g.Graph, err = w.synsetGraph(ctx, wn)
+	if err != nil {
+		return g, err
 	}
-	return g, err
+	whole, err := w.synsetGraph(ctx, wn)
+	if err != nil {
+		return g, err
+	}
+	linked := w.linked(ctx, wn)
+	var found atomic.Int64
+	g.Graph = whole.WithLinks(func(query string) ([]wordnet.SenseRef, error) {
+		notices := ctx
+		if found.Load() >= 2 { // a file may hold thousands
+			notices = context.Background()
+		}
+		senses, err := linked.resolve(notices, query)
+		found.Add(int64(min(len(senses), 1)))
+		return senses, err
+	})
+	return g, nil
 }
 
 func (g scopedGraph) inScope(n graph.Node) bool { return g.pos == "" || g.POS(n).String() == g.pos }
 
-// resolve returns the synsets in scope that a query may mean.
-func (g scopedGraph) resolve(query string) ([]graph.Node, error) {
-	nodes, err := g.Resolve(strings.Join(strings.Fields(query), " "))
+// resolve returns the synsets in scope that a query may mean, by Resolve or ResolveCell.
+func (g scopedGraph) resolve(query string, by func(string) ([]graph.Node, error)) ([]graph.Node, error) {
+	nodes, err := by(strings.Join(strings.Fields(query), " "))
 	return slices.DeleteFunc(nodes, func(n graph.Node) bool { return !g.inScope(n) }), err
 }
 
 // find is resolve for a query that must mean something.
 func (g scopedGraph) find(query string) ([]graph.Node, error) {
-	nodes, err := g.resolve(query)
+	nodes, err := g.resolve(query, g.Resolve)
 	if err == nil && len(nodes) == 0 {
 		err = fault.Errorf(fault.NotFound, "wordnet %s has no %s; see what it has with 'yuyi wordnet show'",
 			g.id, strings.TrimSpace(g.pos+` "`+query+`"`))

@@ -19,6 +19,8 @@ type compiler struct {
 	counts  []float64
 	synsets []graph.Node // of each sense
 
+	lentNames []string
+
 	climbs   map[[2]graph.Node]bool // the ends of the wordnet's own hypernym relations
 	inferred []graph.Edge           // hypernyms that wait until those are known
 }
@@ -26,7 +28,7 @@ type compiler struct {
 func compile(ctx context.Context, wn *wordnet.Wordnet) ([]pack.Part, error) {
 	n := wn.Info().Synsets
 	c := &compiler{
-		wn: wn, pos: make([]wordnet.POS, n), counts: make([]float64, n),
+		wn: wn, pos: make([]wordnet.POS, n), counts: make([]float64, n), lentNames: make([]string, n),
 		synsets: make([]graph.Node, wn.Info().Senses), climbs: make(map[[2]graph.Node]bool, n),
 	}
 	var group errgroup.Group
@@ -41,17 +43,11 @@ func compile(ctx context.Context, wn *wordnet.Wordnet) ([]pack.Part, error) {
 	}
 	g := c.edges.Build(n)
 	taxonomy := g.Hierarchy(upward...)
-	var classes [wordnet.Other + 1]class
-	for node := range graph.Node(n) {
-		k := &classes[c.pos[node]]
-		k.Synsets++
-		k.Placed += min(len(taxonomy.Parents(node)), 1)
-		k.Depth = max(k.Depth, taxonomy.MaxDepth(node))
-	}
+	taxonomies, err := c.taxonomies(taxonomy)
 	return append(slices.Concat(g.Parts(), taxonomy.Parts(), names),
 		pack.Part{Name: "pos", Data: pack.Raw(c.pos)}, pack.Part{Name: "counts", Data: pack.Raw(c.counts)},
-		pack.JSONPart("classes", classes),
-	), nil
+		pack.Part{Name: "names.lent", Data: pack.Raw(c.lentRanks())}, pack.JSONPart("taxonomies", taxonomies),
+	), err
 }
 
 func (c *compiler) readRelations() error {
@@ -73,7 +69,7 @@ func (c *compiler) readRelations() error {
 		if err != nil {
 			return err
 		}
-		c.pos[ref] = min(synset.POS, wordnet.Other)
+		c.pos[ref], c.lentNames[ref] = min(synset.POS, wordnet.Other), synset.LentName()
 		c.add(graph.Node(ref), synset.Relations, false)
 	}
 	for ref, relations := range lexical {

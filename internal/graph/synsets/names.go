@@ -4,7 +4,6 @@ import (
 	"errors"
 	"math/bits"
 	"slices"
-	"strings"
 
 	"github.com/zeebo/xxh3"
 
@@ -84,19 +83,4 @@ func (x *names) Named(list []string) []graph.Node {
 		}
 	}
 	return nodes
-}
-
-func (x *names) byName(m, n graph.Node) int { return strings.Compare(x.Name(m), x.Name(n)) }
-
-// Resolve returns the synsets that a query may mean, as wordnet.ResolveSynsets does.
-func (g *Graph) Resolve(query string) ([]graph.Node, error) {
-	if nodes := g.Named([]string{query}); nodes[0] != None {
-		return nodes, nil
-	}
-	refs, err := g.Wordnet.ResolveSynsets(query)
-	nodes := make([]graph.Node, len(refs))
-	for i, ref := range refs {
-		nodes[i] = graph.Node(ref)
-	}
-	return nodes, err
 }

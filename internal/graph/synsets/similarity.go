@@ -78,7 +78,7 @@ func (c *Comparer) Compare(m, n graph.Node) float64 {
 	case WuPalmer:
 		return c.wuPalmer(m, n, rooted)
 	case LeacockChodorow:
-		depth := c.g.classes[p].Depth
+		depth := c.g.taxonomies[p].Depth
 		if c.g.needsRoot(p, p) { // even with NoRoot, as in NLTK
 			depth++
 		}
@@ -91,7 +91,7 @@ func (c *Comparer) Compare(m, n graph.Node) float64 {
 }
 
 // hasTaxonomy reports whether most synsets of a part of speech have a hypernym.
-func (g *Graph) hasTaxonomy(p wordnet.POS) bool { return 2*g.classes[p].Placed > g.classes[p].Synsets }
+func (g *Graph) hasTaxonomy(p wordnet.POS) bool { return g.taxonomies[p].Full }
 
 // needsRoot reports whether to imagine a root above all others, as NLTK does
 // for all but two nouns. Without a taxonomy, as for adjectives and in CWN, that

@@ -29,18 +29,12 @@ import (
 //	names, names.at  UTF-8, and uint32 for each synset and one more: where its name begins
 //	names.hash       a power of two of uint32 slots, each 0 or a synset plus 1, probed
 //	                 linearly from the name's 64-bit XXH3
-//	classes          JSON: a class for each part of speech
+//	names.lent       empty, or uint32 for each synset: its rank by its lender's name, or 0
+//	taxonomies       JSON: wordnet.Taxonomies
 //
 // A file of another version is compiled again, so raise it with any change to
 // these, to the inverses or to how synsets are named.
-var format = pack.Format{Kind: "synset graph", Version: 3, Remedy: "delete it"}
-
-// class sums up the synsets of one part of speech.
-type class struct {
-	Synsets int `json:"synsets"`
-	Placed  int `json:"placed"` // those with a hypernym
-	Depth   int `json:"depth"`  // the greatest
-}
+var format = pack.Format{Kind: "synset graph", Version: 4, Remedy: "delete it"}
 
 // Graph is a wordnet's synsets and their relations. It is safe for concurrent use.
 type Graph struct {
@@ -51,7 +45,9 @@ type Graph struct {
 	file *pack.File
 	pos  []wordnet.POS
 	names
-	classes [wordnet.Other + 1]class
+	lentRanks  []uint32
+	taxonomies wordnet.Taxonomies
+	linked     func(query string) ([]wordnet.SenseRef, error)
 }
 
 // Open returns a wordnet's graph from the cache, after compiling it if need be.
@@ -88,15 +84,16 @@ func Open(ctx context.Context, wn *wordnet.Wordnet, cacheDir string) (*Graph, er
 
 func load(f *pack.File, wn *wordnet.Wordnet) (*Graph, error) {
 	g, n := &Graph{Wordnet: wn, file: f}, wn.Info().Synsets
-	var errs [4]error
+	var errs [5]error
 	g.Graph, errs[0] = graph.Load(f)
 	g.Taxonomy, errs[1] = graph.LoadHierarchy(f, n)
 	g.pos, errs[2] = pack.Array[wordnet.POS](f, "pos")
 	g.names, errs[3] = loadNames(f, n)
-	if err := errors.Join(errors.Join(errs[:]...), f.JSON("classes", &g.classes)); err != nil {
+	g.lentRanks, errs[4] = pack.Array[uint32](f, "names.lent")
+	if err := errors.Join(errors.Join(errs[:]...), f.JSON("taxonomies", &g.taxonomies)); err != nil {
 		return nil, err
 	}
-	if g.Len() != n || len(g.pos) != n {
+	if g.Len() != n || len(g.pos) != n || len(g.lentRanks) != 0 && len(g.lentRanks) != n {
 		return nil, f.Damaged("it is the graph of another wordnet")
 	}
 	return g, nil

@@ -108,22 +108,13 @@ func readTable(ctx context.Context, g *synsets.Graph, source text.Source) ([]flo
 	if row, ok := groupedByPoints(rows); ok {
 		return nil, source.Errorf(row.Line, "the point in %s may mark thousands or a fraction; leave it out, or add a 0 to the fraction", row.Cells[1])
 	}
-	index, err := g.Wordnet.Index()
-	if err != nil {
-		return nil, err
-	}
 	counts, matched := make([]float64, g.Len()), 0
 	for _, row := range rows {
-		name := row.Cells[0]
 		count, ok := parseCount(row.Cells[1])
 		if !ok {
 			return nil, source.Errorf(row.Line, "the count is %.40q; write a number that is not negative, in the column headed count", row.Cells[1])
 		}
-		// In a list of words, 1930 is a year and not an offset.
-		if len(name) < 8 && strings.Trim(name, "0123456789") == "" && index.POS(name) == 0 {
-			continue
-		}
-		nodes, err := g.Resolve(name)
+		nodes, err := g.ResolveCell(row.Cells[0])
 		if err != nil {
 			return nil, err
 		}

@@ -216,5 +216,6 @@ func (b *builder) extend(e *element, id, version string) {
 		b.keys[base.Senses[i].ID] = true
 	}
 	e.attrs = append(e.attrs, attribute{"label", base.Info.Title}, attribute{"license", base.Info.Licence})
+	b.Info.InheritLoan(base.Info)
 	b.Words, b.Senses, b.Synsets, b.Exceptions, b.inherited = base.Words, base.Senses, base.Synsets, base.Exceptions, len(base.Senses)
 }

@@ -34,6 +34,8 @@ type Loan struct {
 	Linked, Unlinked       int // of the borrower's own synsets
 	Definitions, Relations int
 	Wordless               int // synsets added to complete the taxonomy
+
+	Links []int // for each synset, added ones too, the lender's, or -1
 }
 
 // The reasons why nothing can be borrowed.
@@ -46,7 +48,6 @@ type borrower struct {
 	Loan
 	lex, lender *wordnet.Lexicon
 	offsets     []address                 // of the lender's synsets, if they are the link
-	links       []int                     // for each of lex.Synsets, the lender's, or -1
 	back        map[int]wordnet.SynsetRef // the first that links to one of the lender's
 }
 
@@ -58,12 +59,12 @@ func Borrow(lex, lender *wordnet.Lexicon) (Loan, error) {
 	if err := b.link(); err != nil {
 		return Loan{}, err
 	}
-	for ref := 0; ref < len(b.links); ref++ { //nolint:intrange // the list grows
-		if b.links[ref] >= 0 {
-			b.addHypernyms(&lender.Synsets[b.links[ref]])
+	for ref := 0; ref < len(b.Links); ref++ { //nolint:intrange // the list grows
+		if b.Links[ref] >= 0 {
+			b.addHypernyms(&lender.Synsets[b.Links[ref]])
 		}
 	}
-	for ref, link := range b.links {
+	for ref, link := range b.Links {
 		if link >= 0 {
 			b.fill(&lex.Synsets[ref], &lender.Synsets[link])
 		}
@@ -94,15 +95,15 @@ func (b *borrower) link() error {
 			link, ok = byOffset[a]
 		}
 		if !ok {
-			b.links, b.Unlinked = append(b.links, -1), b.Unlinked+1
+			b.Links, b.Unlinked = append(b.Links, -1), b.Unlinked+1
 			continue
 		}
 		if _, taken := b.back[link]; !taken {
 			b.back[link] = wordnet.SynsetRef(ref)
 		}
-		b.links, b.Linked = append(b.links, link), b.Linked+1
+		b.Links, b.Linked = append(b.Links, link), b.Linked+1
 	}
-	if b.offsets != nil && 10*b.Unlinked > len(b.links) {
+	if b.offsets != nil && 10*b.Unlinked > len(b.Links) {
 		return ErrOtherOffsets
 	} else if b.Linked == 0 {
 		return ErrNoLink
@@ -122,8 +123,10 @@ func (b *borrower) addHypernyms(of *wordnet.Synset) {
 			first := b.lex.Synsets[0].ID
 			id = first[:max(len(first)-len("02084071-n"), 0)] + b.offsets[link].String()
 		}
-		b.back[link], b.links = wordnet.SynsetRef(len(b.links)), append(b.links, link)
-		b.lex.Synsets, b.Wordless = append(b.lex.Synsets, wordnet.Synset{ID: id, POS: from.POS}), b.Wordless+1
+		b.back[link], b.Links = wordnet.SynsetRef(len(b.Links)), append(b.Links, link)
+		filler := wordnet.Synset{ID: id, POS: from.POS}
+		filler.MarkFiller()
+		b.lex.Synsets, b.Wordless = append(b.lex.Synsets, filler), b.Wordless+1
 	}
 }
 
@@ -152,8 +155,8 @@ func (b *borrower) fill(s, from *wordnet.Synset) {
 // rankByEnglish puts first a word's senses whose synsets are commonest in
 // English. It moves senses, so nothing may refer to them yet.
 func (b *borrower) rankByEnglish() {
-	counts := make([]int, len(b.links))
-	for ref, link := range b.links {
+	counts := make([]int, len(b.Links))
+	for ref, link := range b.Links {
 		if link >= 0 {
 			for _, sense := range b.lender.Synsets[link].Senses {
 				counts[ref] += b.lender.Senses[sense].Count

@@ -99,11 +99,7 @@ func synsetKeys(wn *wordnet.Wordnet) ([]Key, error) {
 		if err != nil {
 			return nil, err
 		}
-		ili, err := wn.ILI(wordnet.SynsetRef(ref))
-		if err != nil {
-			return nil, err
-		}
-		if key, ok := ParseKey(ili); ok && key.IsILI() {
+		if key, ok := ParseKey(synset.ILI); ok && key.IsILI() {
 			keys[2*ref] = key
 		}
 		// A synset without words may be borrowed, with another edition's offset as its id.

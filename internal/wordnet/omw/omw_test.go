@@ -2,6 +2,7 @@ package omw
 
 import (
 	"errors"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -49,12 +50,15 @@ func TestBorrowByOffset(t *testing.T) {
 			t.Fatalf("got %+v", lex.Info)
 		}
 		loan, err := Borrow(lex, lender)
-		if err != nil || loan != (Loan{Linked: 3, Definitions: 3, Relations: 2, Wordless: 1}) || Wants(lex) {
+		if err != nil || !reflect.DeepEqual(loan, Loan{Linked: 3, Definitions: 3, Relations: 2, Wordless: 1, Links: []int{0, 1, 3, 2}}) || Wants(lex) {
 			t.Fatalf("got %+v, %v", loan, err)
 		}
 		omit, own, fail := lex.Synsets[1], lex.Synsets[2], lex.Synsets[3]
 		if omit.Definition != "to omit" || omit.BorrowedFrom() != "english" || own.Definition != "不舊" || own.BorrowedFrom() != "" || fail.ID != "02422967-v" {
 			t.Errorf("got %+v", lex.Synsets)
+		}
+		if !fail.Filler() || own.Filler() {
+			t.Errorf("only the added synset is a filler: %+v", lex.Synsets)
 		}
 		if r := omit.Relations[0]; r.Ref != 3 || r.Origin != wordnet.Borrowed || r.Lemma != "fail" {
 			t.Errorf("got %+v", r)

@@ -29,6 +29,7 @@ type Class struct {
 	Polysemy   float64 `json:"polysemy" doc:"senses per word"`
 	Examples   int     `json:"examples"`
 	Facets     int     `json:"facets"`
+	Fillers    int     `json:"fillers" doc:"synsets without words that complete a borrowed taxonomy; they are not among synsets"`
 }
 
 // Relation counts the stored links of one type. A link and its inverse are two.
@@ -102,7 +103,11 @@ func (c *counter) read(w *wordnet.Wordnet) error {
 			return err
 		}
 		for _, pos := range [...]wordnet.POS{min(s.POS, wordnet.Other), all} {
-			c.classes[pos].Synsets++
+			if s.Filler() {
+				c.classes[pos].Fillers++
+			} else {
+				c.classes[pos].Synsets++
+			}
 			c.classes[pos].Examples += len(s.Examples)
 		}
 		c.link(s.Relations, true)
@@ -168,7 +173,7 @@ func (c *counter) byPOS() (classes []Class) {
 		class.POS, class.Polysemy = wordnet.POS(pos).String(), float64(class.Senses)/float64(max(class.Words, 1))
 		if wordnet.POS(pos) == all {
 			class.POS = "all"
-		} else if class.Senses+class.Synsets == 0 {
+		} else if class.Senses+class.Synsets+class.Fillers == 0 {
 			continue
 		}
 		classes = append(classes, class)

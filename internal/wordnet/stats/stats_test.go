@@ -20,6 +20,8 @@ func TestCount(t *testing.T) {
 		lex.Add(s, "", wordnet.Example{Text: "x"})
 	}
 	lex.Synsets[0].Relations = []wordnet.Relation{{Type: "hypernym", To: wordnet.ToSynset, Ref: 1, Origin: wordnet.Borrowed}}
+	lex.Synsets = append(lex.Synsets, wordnet.Synset{ID: "own"}, wordnet.Synset{ID: "filler"})
+	lex.Synsets[6].MarkFiller()
 	w, err := lex.Build()
 	if err != nil {
 		t.Fatal(err)
@@ -30,7 +32,7 @@ func TestCount(t *testing.T) {
 	}
 	got.Fit, got.Senses[0].Fitted, got.Senses[1].Fitted = nil, nil, nil
 	if want := (Stats{
-		POS:       []Class{{"noun", 3, 4, 4, 1, 4.0 / 3, 4, 0}, {"verb", 1, 1, 1, 0, 1, 1, 0}, {"all", 3, 5, 5, 1, 5.0 / 3, 5, 0}},
+		POS:       []Class{{"noun", 3, 4, 5, 1, 4.0 / 3, 4, 0, 1}, {"verb", 1, 1, 1, 0, 1, 1, 0, 0}, {"all", 3, 5, 6, 1, 5.0 / 3, 5, 0, 1}},
 		Relations: []Relation{{"antonym", 2, 0, 2, 1, 0, 1}, {"hypernym", 1, 1, 0, 0, 1, 0}},
 		Senses:    []Frequency{{1, 2, nil}, {3, 1, nil}},
 		Words:     []Word{{"run", 1, 3}, {"cat", 2, 1}, {"dog", 2, 1}},

@@ -188,17 +188,22 @@ func (c *checker) parts(yield func(part) bool) {
 // undefined says it once if nothing has a definition, as in many wordnets that translate English.
 func (c *checker) undefined() {
 	var lacking []place
+	synsets := 0
 	for i := range c.synsets {
 		s := &c.synsets[i]
+		if s.Filler() {
+			continue
+		}
+		synsets++
 		bare := func(ref wordnet.SenseRef) bool {
 			own, _ := c.senses[ref].OwnDefinition()
 			return own == ""
 		}
-		if blank(s.Definition) && (len(s.Senses) == 0 || slices.ContainsFunc(s.Senses, bare)) {
+		if (blank(s.Definition) || s.BorrowedFrom() != "") && (len(s.Senses) == 0 || slices.ContainsFunc(s.Senses, bare)) {
 			lacking = append(lacking, c.synsetPlace(wordnet.SynsetRef(i)))
 		}
 	}
-	if len(lacking) > 1 && len(lacking) == len(c.synsets) {
+	if len(lacking) > 1 && len(lacking) == synsets {
 		c.report(lacking[0], NoDefinition, "none of the %d synsets has a definition", len(lacking))
 		return
 	}

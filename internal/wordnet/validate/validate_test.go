@@ -143,3 +143,15 @@ func TestVocabulary(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatIsBorrowedDefinesNothing(t *testing.T) {
+	lex := linked(2)
+	lex.Synsets = append(lex.Synsets, wordnet.Synset{ID: "filler"})
+	lex.Synsets[2].MarkFiller()
+	for ref, want := range []string{"its definition is blank or absent", "none of the 2 synsets has a definition"} {
+		lex.Synsets[ref].BorrowDefinition("lent", "english")
+		if got := check(t, lex, Options{Kinds: []Kind{NoDefinition}}); !slices.Equal(got, []string{want}) {
+			t.Errorf("with %d borrowed: %q", ref+1, got)
+		}
+	}
+}

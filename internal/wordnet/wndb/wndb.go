@@ -66,6 +66,7 @@ func (d *Database) Import(ctx context.Context) (*wordnet.Lexicon, error) {
 			return nil, err
 		}
 	}
+	im.lex.FillILIs()
 	return im.lex, im.readCounts(ctx)
 }
 
