@@ -39,7 +39,7 @@ SYNSET_LINKS = {
 SENSE_LINKS = {"antonym": "antonyms", "derivation": "derivationally_related_forms"}
 
 
-class Reader(WordNetCorpusReader):  # type: ignore[misc]
+class Reader(WordNetCorpusReader):
     def map_wn(self, version: str = "wordnet") -> None:
         """Needs no second copy of WordNet."""
 

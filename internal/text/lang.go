@@ -14,6 +14,9 @@ const (
 	Chinese Lang = "zh"
 )
 
+// Analysed reports whether yuyi can find the language's words.
+func (l Lang) Analysed() bool { return l == English || l == Chinese }
+
 // Name is the language's name in English, for messages.
 func (l Lang) Name() string {
 	switch l {

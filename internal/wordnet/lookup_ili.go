@@ -63,9 +63,3 @@ func (w *Wordnet) byILI(number int) (refs []SynsetRef, err error) {
 	}
 	return refs, nil
 }
-
-// ILI returns a synset's id in the interlingual index, or "".
-func (w *Wordnet) ILI(ref SynsetRef) (string, error) {
-	synset, err := w.Synset(ref)
-	return synset.ILI, err
-}

@@ -89,12 +89,9 @@ func readEntry(wn *wordnet.Wordnet, ref wordnet.SenseRef) (e senseEntry, err err
 func (e senseEntry) show(wn *wordnet.Wordnet) (shown ShownSense, err error) {
 	s := e.sense
 	shown = ShownSense{
-		SenseSummary: e.SenseSummary, SynsetInferred: e.synset.Inferred(), Lexfile: e.synset.Lexfile,
+		SenseSummary: e.SenseSummary, SynsetInferred: e.synset.Inferred(), Lexfile: e.synset.Lexfile, ILI: e.synset.ILI,
 		Rank: s.Rank, Count: s.Count, Zhuyin: s.Zhuyin, Frames: s.Frames, Position: s.Position,
 		Examples: exampleTexts(slices.Concat(s.Examples, e.synset.Examples)),
-	}
-	if shown.ILI, err = wn.ILI(s.Synset); err != nil {
-		return shown, err
 	}
 	for _, f := range s.Facets {
 		relations, err := showRelations(wn, f.Relations)

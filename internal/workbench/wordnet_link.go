@@ -168,7 +168,7 @@ func (w *Workbench) addSpellings(ctx context.Context, lex *wordnet.Lexicon) erro
 
 // checkAnalysable refuses a wordnet in a language whose text yuyi cannot analyse.
 func checkAnalysable(info wordnet.Info) error {
-	if info.Lang == text.English || info.Lang == text.Chinese {
+	if info.Lang.Analysed() {
 		return nil
 	}
 	return fault.Errorf(fault.Unsupported, "wordnet %s is in the language %q, and yuyi analyses only English and Chinese; look its words up with 'yuyi wordnet show WORD --wordnet %[1]s'", info.ID, info.Lang)

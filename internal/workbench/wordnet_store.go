@@ -29,7 +29,7 @@ type InstalledWordnet struct {
 }
 
 func installedWordnet(id string, info wordnet.Info) InstalledWordnet {
-	return InstalledWordnet{id, info.Lang, info.Words, info.Senses, info.Synsets, info.Counted, info.Title}
+	return InstalledWordnet{id, info.Lang, info.Words, info.Senses, info.Synsets - info.Fillers, info.Counted, info.Title}
 }
 
 // WordnetAddRequest is the request of WordnetAdd.

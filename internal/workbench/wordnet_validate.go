@@ -174,7 +174,7 @@ func (w *Workbench) buildFrom(ctx context.Context, r WordnetValidateRequest) (wo
 // plainAnalyser analyses a wordnet's language with no wordnet's help, so that
 // findings do not depend on what is installed. It is nil if there is none.
 func (w *Workbench) plainAnalyser(ctx context.Context, info wordnet.Info) (func(string) (text.Sentence, error), error) {
-	if checkAnalysable(info) != nil {
+	if !info.Lang.Analysed() {
 		progress.Noticef(ctx, "%s is in the language %q, of whose inflections yuyi knows only those that the wordnet lists", info.ID, info.Lang)
 		return nil, nil
 	}
