@@ -41,6 +41,7 @@ func (c command[Request, Result]) cobra(w *workbench.Workbench) *cobra.Command {
 	}
 	cmd.Flags().SortFlags = false
 	in := newInputs(cmd, workbench.Fields(&request), c.readsText)
+	in.takesPaths = c.op.Access == workbench.LocalOnly
 	dest := newDestination(cmd, append(table.Formats(), c.formats...))
 
 	run := func(ctx context.Context, args []string) error {

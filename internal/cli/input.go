@@ -24,6 +24,7 @@ type inputs struct {
 	positional []workbench.Field
 	files      []fileFlag
 	readsText  bool
+	takesPaths bool     // the operation opens its plain arguments itself
 	literal    []string // --text
 	encoding   *string
 	read       []fs.FileInfo // every file that will be read
@@ -109,6 +110,10 @@ func (in *inputs) set(f workbench.Field, values []string) (err error) {
 			*p = append(*p, value)
 		default:
 			f.Value.SetString(value)
+			if in.takesPaths {
+				info, _ := os.Stat(value) // it may be an id
+				in.protect(info)
+			}
 		}
 		if err != nil {
 			return err
@@ -131,10 +136,15 @@ func (in *inputs) source(path string) (text.Source, error) {
 		return s, err
 	}
 	s.Encoding = *in.encoding
+	in.protect(info)
+	return s, nil
+}
+
+// protect keeps a file, if there is one, from being the output.
+func (in *inputs) protect(info fs.FileInfo) {
 	if info != nil && info.Mode().IsRegular() {
 		in.read = append(in.read, info)
 	}
-	return s, nil
 }
 
 // checkOutput refuses an output that is an input, or that the next run would take for one.
