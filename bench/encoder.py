@@ -4,6 +4,7 @@ Usage: encoder.py parity|speed SENTENCES [MODEL...]
 SENTENCES is a text file with one sentence a line.
 """
 
+import os
 import re
 import subprocess
 import sys
@@ -114,7 +115,8 @@ def main() -> int:
     lines = Path(path).read_text(encoding="utf-8").splitlines()
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
-        subprocess.run(["go", "build", "-o", str(work / "encoder"), "./bench/encoder"], cwd=ROOT, check=True)
+        env = os.environ | {"GOEXPERIMENT": "simd"}  # as in the Makefile; without it the slow kernels are timed
+        subprocess.run(["go", "build", "-o", str(work / "encoder"), "./bench/encoder"], cwd=ROOT, env=env, check=True)
         check = {"parity": parity, "speed": speed}[mode]
         passed = [check(work, name, lines) for name in names or MODELS[mode]]
     return 0 if all(passed) else 1
