@@ -33,9 +33,8 @@ type Request struct {
 
 // StatusError is a server's refusal. File wraps it as fault.Unavailable.
 type StatusError struct {
-	URL    string
-	Code   int
-	Header http.Header
+	URL  string
+	Code int
 }
 
 func (e *StatusError) Error() string {

@@ -159,7 +159,7 @@ func (t *transfer) accept(response *http.Response) (total int64, err error) {
 		t.have, t.answered = 0, true
 		return 0, networkError{errors.New("the server would not resume")}
 	}
-	status := &StatusError{URL: t.URL, Code: code, Header: response.Header}
+	status := &StatusError{URL: t.URL, Code: code}
 	if code >= http.StatusInternalServerError || code == http.StatusTooManyRequests {
 		return 0, networkError{status}
 	}

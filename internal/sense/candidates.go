@@ -146,8 +146,10 @@ func chineseCandidates(q *query, all []*candidate) []*candidate {
 		})
 	}
 	// The Chinese Open Wordnet lists 人+的, "personal", under 人. A noun is not that.
-	if own := keep(all, func(c *candidate) bool { return !strings.Contains(c.Lemma, "+") }); len(own) > 0 && wordnet.POSOf(q.POS) == wordnet.Noun {
-		return own
+	if wordnet.POSOf(q.POS) == wordnet.Noun {
+		if own := keep(all, func(c *candidate) bool { return !strings.Contains(c.Lemma, "+") }); len(own) > 0 {
+			return own
+		}
 	}
 	return all
 }

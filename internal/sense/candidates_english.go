@@ -64,7 +64,7 @@ func (f *finder) nameCandidates(q *query, nouns []*candidate) ([]*candidate, err
 		if synset.Lexfile != "noun.person" || !slices.ContainsFunc(synset.Relations, func(r wordnet.Relation) bool { return r.Type == "instance_hypernym" }) {
 			continue
 		}
-		aliases, err := f.lemmas(synset.Senses)
+		aliases, err := f.Lemmas(synset.Senses)
 		if err != nil {
 			return nil, err
 		}

@@ -75,7 +75,8 @@ func (f *FacetScorer) Score(ctx context.Context, sentences []*Sentence) error {
 	var uses []use
 	var passages []transformer.Passage
 	for _, s := range sentences {
-		words := s.Sentence
+		// With targets, the tokens are only those, and the other words are yet to be found.
+		words, whole := s.Sentence, s.Targets == nil
 		for i := range s.Labels {
 			label := &s.Labels[i]
 			if label.lang != f.lang {
@@ -88,7 +89,8 @@ func (f *FacetScorer) Score(ctx context.Context, sentences []*Sentence) error {
 			if len(sense.Facets) < 2 {
 				continue
 			}
-			if s.Targets != nil { // then the tokens are only the targets
+			if !whole {
+				whole = true
 				if words, err = f.analyse(s.Text); err != nil {
 					return err
 				}

@@ -45,7 +45,7 @@ func (l lexicon) portrait(ref wordnet.SenseRef) (p portrait, err error) {
 	if own, ok := sense.OwnDefinition(); ok {
 		synset.Definition, synset.Senses = own, []wordnet.SenseRef{ref}
 	}
-	words, err := l.lemmas(synset.Senses)
+	words, err := l.Lemmas(synset.Senses)
 	if err != nil {
 		return p, err
 	}
@@ -84,17 +84,6 @@ func (l lexicon) punctuation() (comma, colon string) {
 	return ", ", ": "
 }
 
-func (l lexicon) lemmas(refs []wordnet.SenseRef) (lemmas []string, err error) {
-	for _, ref := range refs {
-		s, err := l.Sense(ref)
-		if err != nil {
-			return nil, err
-		}
-		lemmas = append(lemmas, s.Lemma)
-	}
-	return lemmas, nil
-}
-
 // relatedWords names the nearest neighbours, one word each. Their glosses would
 // say more, at several times the cost of an empty cache.
 func (l lexicon) relatedWords(relations []wordnet.Relation, own []string) (words []string, err error) {
@@ -112,7 +101,7 @@ func (l lexicon) relatedWords(relations []wordnet.Relation, own []string) (words
 			}
 			senses = synset.Senses
 		}
-		lemmas, err := l.lemmas(senses)
+		lemmas, err := l.Lemmas(senses)
 		if err != nil {
 			return nil, err
 		}

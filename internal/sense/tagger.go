@@ -91,7 +91,7 @@ func New(ctx context.Context, wn *wordnet.Wordnet, encoder *transformer.Encoder,
 			return nil, err
 		}
 	}
-	if l.lang == text.Chinese && !encoder.Reads("喝茶打電話個買票") {
+	if l.lang == text.Chinese && !encoder.ReadsChinese() {
 		return nil, fault.Invalidf("model %s lacks most Chinese characters, so it could only guess their senses; choose another, or name it for English alone with --model en=%[1]s", encoder.Name())
 	}
 	encoderKey, err := encoder.CacheKey(ctx)

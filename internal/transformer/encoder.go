@@ -140,11 +140,14 @@ func (e *Encoder) Depth() int { return e.Layers }
 // sample, which must all differ. Those that it lacks become one token.
 func (e *Encoder) Reads(sample string) bool {
 	ids := map[int32]bool{}
-	for _, t := range e.tokenizer.EncodePlain(sample) {
-		ids[t.ID] = true
+	for _, id := range e.Subwords(sample) {
+		ids[id] = true
 	}
 	return 2*len(ids) > utf8.RuneCountInString(sample)
 }
+
+// ReadsChinese tries a few everyday characters.
+func (e *Encoder) ReadsChinese() bool { return e.Reads("喝茶打電話個買票") }
 
 // Fingerprint recognises the same weights under any name, so that what was
 // trained over them is used with no others.

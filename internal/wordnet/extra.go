@@ -17,12 +17,8 @@ const (
 
 // Value returns the value of the first Attr with a name, or "".
 func Value(attrs []Attr, name string) string {
-	for i := range attrs {
-		if attrs[i].Name == name {
-			return attrs[i].Value
-		}
-	}
-	return ""
+	value, _ := attrNamed(attrs, name)
+	return value
 }
 
 // BorrowDefinition gives the synset a definition from the wordnet with an id.

@@ -3,13 +3,13 @@ package wordnet
 // Lexicon decodes the whole wordnet. Writing the result gives the same file.
 func (w *Wordnet) Lexicon() (l *Lexicon, err error) {
 	l = &Lexicon{Info: w.info}
-	if l.Words, err = decodeAll(w.words.len(), w.Word); err != nil {
+	if l.Words, err = DecodeAll(w.words.len(), w.Word); err != nil {
 		return nil, err
 	}
-	if l.Senses, err = decodeAll(w.info.Senses, w.Sense); err != nil {
+	if l.Senses, err = DecodeAll(w.info.Senses, w.Sense); err != nil {
 		return nil, err
 	}
-	if l.Synsets, err = decodeAll(w.info.Synsets, w.Synset); err != nil {
+	if l.Synsets, err = DecodeAll(w.info.Synsets, w.Synset); err != nil {
 		return nil, err
 	}
 	if err := l.check(); err != nil {
@@ -27,7 +27,8 @@ func (w *Wordnet) Lexicon() (l *Lexicon, err error) {
 	return l, nil
 }
 
-func decodeAll[Ref ~uint32, T any](n int, one func(Ref) (T, error)) (all []T, err error) {
+// DecodeAll calls a method such as Wordnet.Sense for each of n references.
+func DecodeAll[Ref ~uint32, T any](n int, one func(Ref) (T, error)) (all []T, err error) {
 	all = make([]T, n)
 	for i := 0; i < n && err == nil; i++ {
 		all[i], err = one(Ref(i))

@@ -104,7 +104,7 @@ func (w *Wordnet) byOffset(query string) (refs []SynsetRef, err error) {
 	if err != nil {
 		return nil, err
 	}
-	prefix := first.ID[:max(len(first.ID)-len("02084071-n"), 0)]
+	prefix := OffsetPrefix(first.ID)
 	for _, letter := range letters {
 		if ref, found, err := w.SynsetByID(fmt.Sprintf("%s%08d-%c", prefix, offset, letter)); err != nil {
 			return nil, err
@@ -114,3 +114,6 @@ func (w *Wordnet) byOffset(query string) (refs []SynsetRef, err error) {
 	}
 	return refs, nil
 }
+
+// OffsetPrefix is what WN-LMF puts before the offset in an id: "omw-en-" of omw-en-02084071-n.
+func OffsetPrefix(id string) string { return id[:max(len(id)-len("02084071-n"), 0)] }

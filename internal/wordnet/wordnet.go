@@ -140,6 +140,10 @@ const (
 	Borrowed               // from another wordnet
 )
 
+func (o Origin) String() string {
+	return [...]string{"stated", "inferred", "borrowed"}[min(o, Borrowed)]
+}
+
 // Exception is an irregular form: "geese" of the noun "goose".
 type Exception struct {
 	Form, Base string

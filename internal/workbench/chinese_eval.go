@@ -48,11 +48,7 @@ func (w *Workbench) evalSegment(ctx context.Context, r EvalSegmentRequest) (Segm
 	if err != nil {
 		return SegmentScores{}, err
 	}
-	load, err := w.chineseAnalyser(WordOptions{Dict: r.Dict, Segmenter: r.Model}, func(text.Lang) (*wordnet.Wordnet, error) { return wn, nil })
-	if err != nil {
-		return SegmentScores{}, err
-	}
-	zh, err := load()
+	zh, err := w.openChinese(WordOptions{Dict: r.Dict, Segmenter: r.Model}, wn)
 	if err != nil {
 		return SegmentScores{}, err
 	}

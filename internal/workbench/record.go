@@ -165,7 +165,7 @@ func (r *Record) Words() iter.Seq2[int, Word] {
 	}
 }
 
-// Rounded is a probability as it is reported: further digits are noise.
+// Rounded is a probability or a cosine as it is reported: further digits are noise.
 func Rounded(p float64) float64 { return math.Round(p*1e4) / 1e4 }
 
 // AppendJSON appends the record as one line of JSON. It is written by hand

@@ -80,10 +80,9 @@ func (w *Workbench) absentWordnet(id string) error {
 		remedy = "get it with 'yuyi wordnet add " + entry.ID + "'"
 	}
 	var others []string
-	ids, _ := w.wordnets().IDs() // they are only a hint
-	for _, other := range ids {
-		if info, err := w.wordnetInfo(other); err == nil && (!known || info.Lang == entry.Lang) {
-			others = append(others, other)
+	for _, info := range w.installedInfos() {
+		if !known || info.Lang == entry.Lang {
+			others = append(others, info.ID)
 		}
 	}
 	if len(others) > 0 {

@@ -121,8 +121,7 @@ func showRelations(wn *wordnet.Wordnet, relations []wordnet.Relation) (shown []S
 }
 
 func showRelation(wn *wordnet.Wordnet, r wordnet.Relation) (ShownRelation, error) {
-	origin := [...]string{"stated", "inferred", "borrowed"}[min(r.Origin, wordnet.Borrowed)]
-	shown := ShownRelation{Type: r.Type, ID: r.ID, Lemma: r.Lemma, Origin: origin, Missing: r.To == wordnet.ToMissing}
+	shown := ShownRelation{Type: r.Type, ID: r.ID, Lemma: r.Lemma, Origin: r.Origin.String(), Missing: r.To == wordnet.ToMissing}
 	ref, named := r.Sense()
 	if synsetRef, ok := r.Synset(); ok {
 		synset, err := wn.Synset(synsetRef)

@@ -135,7 +135,7 @@ func (r WordnetFindRequest) list(ctx context.Context, hits []wordnetHit) ([]Foun
 		}
 		senses[i] = FoundSense{SenseSummary: entry.SenseSummary, Field: hit.Field, Text: hit.Text}
 		if r.Like != "" {
-			senses[i].Score = new(math.Round(float64(hit.Score)*1e4) / 1e4)
+			senses[i].Score = new(Rounded(float64(hit.Score)))
 		}
 	}
 	return senses, nil
@@ -181,7 +181,7 @@ func (w *Workbench) byMeaning(ctx context.Context, r WordnetFindRequest, wordnet
 	if err != nil {
 		return nil, "", err
 	}
-	if chinese && !encoder.Reads("喝茶打電話個買票") {
+	if chinese && !encoder.ReadsChinese() {
 		return nil, "", fault.Invalidf("model %s lacks most Chinese characters; choose another, or leave out --model", encoder.Name())
 	}
 	return func(wn *wordnet.Wordnet, pos wordnet.POSSet) ([]retrieve.Hit, error) {

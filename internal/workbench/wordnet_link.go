@@ -133,11 +133,7 @@ func (w *Workbench) addSpellings(ctx context.Context, lex *wordnet.Lexicon) erro
 	if lex.Info.Lang != text.Chinese || slices.ContainsFunc(lex.Senses, func(s wordnet.Sense) bool { return s.Tags != nil }) {
 		return nil
 	}
-	open, err := w.chineseAnalyser(WordOptions{}, func(text.Lang) (*wordnet.Wordnet, error) { return nil, nil })
-	if err != nil {
-		return err
-	}
-	zh, err := open()
+	zh, err := w.openChinese(WordOptions{}, nil)
 	if err != nil {
 		return err
 	}

@@ -123,11 +123,7 @@ func (w *Workbench) nearWords(wordnets []*wordnet.Wordnet, word string) (words [
 	const most = 8
 	fold := func(r rune) rune { return r }
 	if strings.ContainsFunc(word, text.IsHan) {
-		open, err := w.chineseAnalyser(WordOptions{}, func(text.Lang) (*wordnet.Wordnet, error) { return nil, nil })
-		if err != nil {
-			return nil, err
-		}
-		zh, err := open()
+		zh, err := w.openChinese(WordOptions{}, nil)
 		if err != nil {
 			return nil, err
 		}

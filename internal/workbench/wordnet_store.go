@@ -90,9 +90,7 @@ func (w *Workbench) readyWordnet(ctx context.Context, wn *wordnet.Wordnet, r Wor
 	}
 	if info.Lang == text.Chinese {
 		// Compiles the segmenter's word lists now, so that the first text does not wait for them.
-		if analyser, err := w.chineseAnalyser(WordOptions{}, func(text.Lang) (*wordnet.Wordnet, error) { return wn, nil }); err == nil {
-			_, _ = analyser() // a failure comes again, where it matters
-		}
+		_, _ = w.openChinese(WordOptions{}, wn) // a failure comes again, where it matters
 	}
 	if !r.Prepare {
 		return nil

@@ -1,7 +1,6 @@
 package workbench
 
 import (
-	"context"
 	"fmt"
 	"io"
 
@@ -28,7 +27,7 @@ type wordnetChooser = func(text.Lang) (*wordnet.Wordnet, error)
 // segmenter reads the user's files at once, so that a bad one fails before any
 // output. It sets a language up, and asks wordnetFor, only when it meets that
 // language.
-func (w *Workbench) segmenter(_ context.Context, o WordOptions, wordnetFor wordnetChooser) (*segment.Segmenter, error) {
+func (w *Workbench) segmenter(o WordOptions, wordnetFor wordnetChooser) (*segment.Segmenter, error) {
 	en, err := englishAnalyser(o, wordnetFor)
 	if err != nil {
 		return nil, err
@@ -87,6 +86,15 @@ func (w *Workbench) chineseAnalyser(o WordOptions, wordnetFor wordnetChooser) (f
 			return chinese.New(chinese.Options{Wordnet: wn, UserWords: words, CacheDir: w.cacheDir(), Model: model})
 		})
 	}, nil
+}
+
+// openChinese is chineseAnalyser for a caller that needs it now. The wordnet may be nil.
+func (w *Workbench) openChinese(o WordOptions, wn *wordnet.Wordnet) (*chinese.Analyser, error) {
+	open, err := w.chineseAnalyser(o, func(text.Lang) (*wordnet.Wordnet, error) { return wn, nil })
+	if err != nil {
+		return nil, err
+	}
+	return open()
 }
 
 // userModel reads a file of weights, or returns nil if none is named.

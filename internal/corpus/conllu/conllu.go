@@ -27,7 +27,6 @@ type Sentence struct {
 	Text           string // from "# text", or else from the forms and SpaceAfter
 	Tokens         []Token
 	Line           int  // where its comments begin
-	DocumentStart  bool // "# newdoc"
 	ParagraphStart bool // "# newpar" or "# newdoc"
 }
 
@@ -101,9 +100,7 @@ func (b *block) comment(comment string) {
 	switch strings.TrimSpace(key) {
 	case "text":
 		b.Text = strings.TrimSpace(value)
-	case "newdoc", "newdoc id":
-		b.DocumentStart, b.ParagraphStart = true, true
-	case "newpar", "newpar id":
+	case "newdoc", "newdoc id", "newpar", "newpar id":
 		b.ParagraphStart = true
 	}
 }

@@ -42,7 +42,7 @@ func compile(ctx context.Context, wn *wordnet.Wordnet) ([]pack.Part, error) {
 		return nil, err
 	}
 	g := c.edges.Build(n)
-	taxonomy := g.Hierarchy(upward...)
+	taxonomy := g.Hierarchy(Upward...)
 	taxonomies, err := c.taxonomies(taxonomy)
 	return append(slices.Concat(g.Parts(), taxonomy.Parts(), names),
 		pack.Part{Name: "pos", Data: pack.Raw(c.pos)}, pack.Part{Name: "counts", Data: pack.Raw(c.counts)},
@@ -98,12 +98,12 @@ func (c *compiler) add(from graph.Node, relations []wordnet.Relation, ofSense bo
 			continue
 		}
 		c.edges.Add(e)
-		if slices.Contains(upward, e.Type) {
+		if slices.Contains(Upward, e.Type) {
 			c.climbs[[2]graph.Node{from, e.To}] = true
 		}
 		inverse, ok := Inverse(e.Type)
 		back := graph.Edge{From: e.To, To: from, Type: inverse, Origin: max(e.Origin, graph.Inferred), Lifted: e.Lifted}
-		if slices.Contains(upward, inverse) {
+		if slices.Contains(Upward, inverse) {
 			c.inferred = append(c.inferred, back)
 		} else if ok {
 			c.edges.Add(back)

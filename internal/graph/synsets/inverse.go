@@ -5,9 +5,9 @@ import (
 	"sync"
 )
 
-// The types that lead up the taxonomy, and down it.
+// Upward lists the types that lead up the taxonomy, and downward their inverses.
 var (
-	upward   = []string{"hypernym", "instance_hypernym", "instance_of"}
+	Upward   = []string{"hypernym", "instance_hypernym", "instance_of"}
 	downward = []string{"hyponym", "instance_hyponym", "has_instance"}
 )
 
@@ -21,8 +21,8 @@ var inverses = sync.OnceValue(func() map[string]string {
 	} {
 		pair(symmetric, symmetric)
 	}
-	for i := range upward {
-		pair(upward[i], downward[i])
+	for i := range Upward {
+		pair(Upward[i], downward[i])
 	}
 	for _, kind := range []string{"nym", "_location", "_member", "_part", "_portion", "_substance"} {
 		pair("holo"+kind, "mero"+kind)

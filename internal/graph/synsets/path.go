@@ -24,9 +24,9 @@ func (g *Graph) HypernymPath(from, to []graph.Node) (path graph.Path, found bool
 	if !found {
 		return path, false
 	}
-	path, _ = g.ShortestPath([]graph.Node{start}, []graph.Node{top}, upward)
+	path, _ = g.ShortestPath([]graph.Node{start}, []graph.Node{top}, Upward)
 	// Searching downwards would visit all that is under the top.
-	back, _ := g.ShortestPath([]graph.Node{end}, []graph.Node{top}, upward)
+	back, _ := g.ShortestPath([]graph.Node{end}, []graph.Node{top}, Upward)
 	for _, up := range slices.Backward(back.Edges) {
 		inverse, _ := Inverse(up.Type)
 		down, _ := g.ShortestPath([]graph.Node{up.To}, []graph.Node{up.From}, []string{inverse})

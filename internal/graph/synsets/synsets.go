@@ -7,10 +7,8 @@
 package synsets
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"io"
 	"path/filepath"
 	"slices"
 
@@ -53,33 +51,14 @@ type Graph struct {
 // Open returns a wordnet's graph from the cache, after compiling it if need be.
 // With no folder for the cache, it is compiled in memory.
 func Open(ctx context.Context, wn *wordnet.Wordnet, cacheDir string) (*Graph, error) {
-	path := filepath.Join(cacheDir, "graphs", wn.Digest()[:32]+".yuyi")
-	if cacheDir != "" {
-		if f, err := pack.Open(path, format); err == nil {
-			if g, err := load(f, wn); err == nil {
-				return g, nil
-			}
-			_ = f.Close()
-		}
-	}
-	parts, err := compile(ctx, wn)
-	if err != nil {
-		return nil, err
-	}
-	var compiled bytes.Buffer
-	if err := pack.Write(&compiled, format, parts...); err != nil {
-		return nil, err
-	}
-	if cacheDir != "" {
-		if err := pack.Replace(path, func(w io.Writer) error { _, err := w.Write(compiled.Bytes()); return err }); err != nil {
+	return pack.Cached[*Graph]{
+		Dir: cacheDir, Name: filepath.Join("graphs", wn.Digest()[:32]+".yuyi"), Format: format,
+		Compile: func() ([]pack.Part, error) { return compile(ctx, wn) },
+		Load:    func(f *pack.File) (*Graph, error) { return load(f, wn) },
+		Unkept: func(err error) {
 			progress.Noticef(ctx, "the graph of %s will be compiled again next time: %v", wn.Info().ID, err)
-		}
-	}
-	f, err := pack.Parse(path, compiled.Bytes(), format)
-	if err != nil {
-		return nil, err
-	}
-	return load(f, wn)
+		},
+	}.Open()
 }
 
 func load(f *pack.File, wn *wordnet.Wordnet) (*Graph, error) {

@@ -134,8 +134,11 @@ func parseEntry(cells []string, columns []int) (Entry, error) {
 }
 
 func isFrequency(s string) bool {
-	_, err := strconv.ParseFloat(strings.NewReplacer(",", "", " ", "").Replace(width.Narrow.String(s)), 64)
-	return err == nil && strings.ContainsAny(width.Narrow.String(s), "0123456789")
+	if s = width.Narrow.String(s); !strings.ContainsAny(s, "0123456789") {
+		return false
+	}
+	_, err := strconv.ParseFloat(strings.ReplaceAll(strings.ReplaceAll(s, ",", ""), " ", ""), 64)
+	return err == nil
 }
 
 // ckipTag returns the CKIP tag that s names. It is "" for those of jieba's tags,

@@ -1,7 +1,6 @@
 package chinese
 
 import (
-	"bytes"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -124,35 +123,10 @@ func openLexicon(w *wordnet.Wordnet, cacheDir string) (*lexicon, error) {
 	}
 	// The lists' sizes stand for gse's version; hashing them would take a millisecond or two.
 	name := fmt.Sprintf("lexicon-%d-%d-%d-%s.yuyi", lexiconFormat.Version, len(simplifiedList), len(traditionalList), source)
-	path := filepath.Join(cacheDir, "chinese", name)
-	if cacheDir != "" {
-		if f, err := pack.Open(path, lexiconFormat); err == nil {
-			if x, err := readLexicon(f); err == nil {
-				return x, nil
-			}
-			_ = f.Close()
-		}
-	}
-	parts, err := compile(w)
-	if err != nil {
-		return nil, err
-	}
-	if cacheDir != "" {
-		_ = pack.WriteFile(path, lexiconFormat, parts...) // without a cache, each start is just slower
-	}
-	f, err := inMemory(name, lexiconFormat, parts)
-	if err != nil {
-		return nil, err
-	}
-	return readLexicon(f)
-}
-
-func inMemory(name string, format pack.Format, parts []pack.Part) (*pack.File, error) {
-	var b bytes.Buffer
-	if err := pack.Write(&b, format, parts...); err != nil {
-		return nil, err
-	}
-	return pack.Parse(name, b.Bytes(), format)
+	return pack.Cached[*lexicon]{
+		Dir: cacheDir, Name: filepath.Join("chinese", name), Format: lexiconFormat,
+		Compile: func() ([]pack.Part, error) { return compile(w) }, Load: readLexicon,
+	}.Open()
 }
 
 func readLexicon(f *pack.File) (*lexicon, error) {

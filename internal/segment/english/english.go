@@ -59,13 +59,19 @@ func tokensOf(words []word) []text.Token {
 // several words or a part of one, and a tag that it has guides its lemma.
 func (a *Analyser) Fill(s string, targets []text.Token) {
 	words := wordsOf(s, cutAt(Tokens(s), targets))
+	several := false // only a target of several words can be a multiword
 	for _, t := range targets {
 		from, to := covered(words, t.Span)
+		several = several || to-from > 1
 		if given := tagOf(t.POS); given != noTag && to-from == 1 {
 			words[from].allowed = setOf(given)
 		}
 	}
-	matches := a.scoredMatches(a.analyse(words))
+	a.analyse(words)
+	var matches []match
+	if several {
+		matches = a.scoredMatches(words)
+	}
 	for i := range targets {
 		t := &targets[i]
 		lemma, class := a.phrase(words, matches, *t)

@@ -59,12 +59,10 @@ type Relation struct {
 // "synset" or "facet" of a sense.
 type Triple struct{ Subject, Predicate, Object, Origin string }
 
-var origins = [...]string{wordnet.Stated: "stated", wordnet.Inferred: "inferred", wordnet.Borrowed: "borrowed"}
-
 func relations(lex *wordnet.Lexicon, list []wordnet.Relation) []Relation {
 	out := make([]Relation, len(list))
 	for i, r := range list {
-		out[i] = Relation{r.Type, "missing", r.ID, origins[min(r.Origin, wordnet.Borrowed)]}
+		out[i] = Relation{r.Type, "missing", r.ID, r.Origin.String()}
 		switch {
 		case r.To == wordnet.ToSynset:
 			out[i].To, out[i].ID = "synset", lex.Synsets[r.Ref].ID
@@ -132,9 +130,9 @@ func (s Synset) triples() (triples []Triple) {
 			triples = append(triples, Triple{subject, r.Type, r.ID, r.Origin})
 		}
 	}
-	stated, membership := origins[wordnet.Stated], origins[wordnet.Stated]
+	stated, membership := wordnet.Stated.String(), wordnet.Stated.String()
 	if s.Inferred {
-		membership = origins[wordnet.Inferred]
+		membership = wordnet.Inferred.String()
 	}
 	for _, sense := range s.Senses {
 		triples = append(triples, Triple{sense.ID, "lemma", sense.Lemma, stated})

@@ -67,7 +67,7 @@ func idPrefix(wn *wordnet.Wordnet) (string, error) {
 		return "", nil
 	}
 	first, err := wn.Synset(0)
-	return first.ID[:max(len(first.ID)-len("02084071-n"), 0)], err
+	return wordnet.OffsetPrefix(first.ID), err
 }
 
 func parseLine(fields []string) (id string, pos wordnet.POS, count float64, ok bool) {

@@ -120,8 +120,7 @@ func (b *borrower) addHypernyms(of *wordnet.Synset) {
 		from := &b.lender.Synsets[link]
 		id := from.ID
 		if b.offsets != nil { // with the prefix that the others have
-			first := b.lex.Synsets[0].ID
-			id = first[:max(len(first)-len("02084071-n"), 0)] + b.offsets[link].String()
+			id = wordnet.OffsetPrefix(b.lex.Synsets[0].ID) + b.offsets[link].String()
 		}
 		b.back[link], b.Links = wordnet.SynsetRef(len(b.Links)), append(b.Links, link)
 		filler := wordnet.Synset{ID: id, POS: from.POS}

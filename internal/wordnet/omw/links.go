@@ -1,12 +1,10 @@
 package omw
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
-	"io"
 	"math"
 	"path/filepath"
 	"slices"
@@ -62,25 +60,20 @@ type Link struct {
 
 // OpenLinks returns a wordnet's links from the cache, after compiling them if need be.
 func OpenLinks(ctx context.Context, wn *wordnet.Wordnet, cacheDir string) (*Links, error) {
-	path := filepath.Join(cacheDir, "links", wn.Digest()[:32]+".yuyi")
-	if f, err := pack.Open(path, linksFormat); err == nil {
-		if l, err := loadLinks(f); err == nil && l.keys.Len() == 8*wn.Info().Synsets {
-			return l, nil
-		}
-		_ = f.Close()
-	}
-	compiled, err := compileLinks(wn)
-	if err != nil {
-		return nil, err
-	}
-	if err := pack.Replace(path, func(w io.Writer) error { _, err := w.Write(compiled); return err }); err != nil {
-		progress.Noticef(ctx, "the links of %s will be compiled again next time: %v", wn.Info().ID, err)
-	}
-	f, err := pack.Parse(path, compiled, linksFormat)
-	if err != nil {
-		return nil, err
-	}
-	return loadLinks(f)
+	return pack.Cached[*Links]{
+		Dir: cacheDir, Name: filepath.Join("links", wn.Digest()[:32]+".yuyi"), Format: linksFormat,
+		Compile: func() ([]pack.Part, error) { return compileLinks(wn) },
+		Load: func(f *pack.File) (*Links, error) {
+			l, err := loadLinks(f)
+			if err == nil && l.keys.Len() != 8*wn.Info().Synsets {
+				err = f.Damaged("it has another number of synsets than its wordnet")
+			}
+			return l, err
+		},
+		Unkept: func(err error) {
+			progress.Noticef(ctx, "the links of %s will be compiled again next time: %v", wn.Info().ID, err)
+		},
+	}.Open()
 }
 
 func loadLinks(f *pack.File) (*Links, error) {
@@ -114,7 +107,7 @@ func synsetKeys(wn *wordnet.Wordnet) ([]Key, error) {
 	return keys, nil
 }
 
-func compileLinks(wn *wordnet.Wordnet) ([]byte, error) {
+func compileLinks(wn *wordnet.Wordnet) ([]pack.Part, error) {
 	keys, err := synsetKeys(wn)
 	if err != nil {
 		return nil, err
@@ -141,10 +134,7 @@ func compileLinks(wn *wordnet.Wordnet) ([]byte, error) {
 		records = append(records, strings.Join(append([]string{synset.ID}, words...), "\x00")...)
 	}
 	index = append(index, math.MaxUint32<<32|uint64(len(records)))
-	var b bytes.Buffer
-	err = pack.Write(&b, linksFormat,
-		pack.Part{Name: "keys", Data: pack.Raw(keys)}, pack.Part{Name: "index", Data: pack.Raw(index)}, pack.Part{Name: "records", Data: records})
-	return b.Bytes(), err
+	return []pack.Part{{Name: "keys", Data: pack.Raw(keys)}, {Name: "index", Data: pack.Raw(index)}, {Name: "records", Data: records}}, nil
 }
 
 // Close unmaps the links.

@@ -63,7 +63,7 @@ func isTab(source text.Source) bool {
 type tabReader struct {
 	*wordnet.Lexicon
 	language string
-	synsets  map[string]wordnet.SynsetRef
+	synsets  map[address]wordnet.SynsetRef
 	senses   map[string]bool
 	skipped  int
 }
@@ -72,7 +72,7 @@ type tabReader struct {
 func Read(ctx context.Context, source text.Source) (*wordnet.Lexicon, error) {
 	const largest = 64 << 20
 	size := 0
-	r := &tabReader{Lexicon: &wordnet.Lexicon{}, synsets: map[string]wordnet.SynsetRef{}, senses: map[string]bool{}}
+	r := &tabReader{Lexicon: &wordnet.Lexicon{}, synsets: map[address]wordnet.SynsetRef{}, senses: map[string]bool{}}
 	for line, err := range source.Lines() {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
@@ -130,10 +130,10 @@ func (r *tabReader) row(cells []string) string {
 			return "the row is in " + language + " and the file in " + r.language + ", but a file holds one language"
 		}
 	}
-	ref, ok := r.synsets[at.String()]
+	ref, ok := r.synsets[at]
 	if !ok {
 		ref = wordnet.SynsetRef(len(r.Synsets))
-		r.synsets[at.String()], r.Synsets = ref, append(r.Synsets, wordnet.Synset{ID: at.String(), POS: at.pos})
+		r.synsets[at], r.Synsets = ref, append(r.Synsets, wordnet.Synset{ID: at.String(), POS: at.pos})
 	}
 	// A definition or an example comes after its number.
 	switch synset, value := &r.Synsets[ref], cells[len(cells)-1]; kind {

@@ -69,7 +69,7 @@ func (c *checker) inverses() {
 // A family is types that lead upwards together, and must never lead back.
 // Kinds of wholes are apart: a thing may be the substance of its own part.
 var (
-	taxonomy = [][]string{{"hypernym", "instance_hypernym", "instance_of"}}
+	taxonomy = [][]string{synsets.Upward}
 	wholes   = [][]string{{"holonym"}, {"holo_part"}, {"holo_member"}, {"holo_substance"}, {"holo_portion"}, {"holo_location"}}
 )
 

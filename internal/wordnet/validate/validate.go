@@ -94,8 +94,8 @@ func Check(ctx context.Context, w *wordnet.Wordnet, o Options) (findings []Findi
 	c := &checker{Options: o, bases: map[string][]string{}}
 	var errs [3]error
 	c.index, errs[0] = w.Index()
-	c.senses, errs[1] = readAll(w.Info().Senses, w.Sense)
-	c.synsets, errs[2] = readAll(w.Info().Synsets, w.Synset)
+	c.senses, errs[1] = wordnet.DecodeAll(w.Info().Senses, w.Sense)
+	c.synsets, errs[2] = wordnet.DecodeAll(w.Info().Synsets, w.Synset)
 	if err := cmp.Or(errs[:]...); err != nil {
 		return nil, err
 	}
@@ -121,14 +121,6 @@ func Check(ctx context.Context, w *wordnet.Wordnet, o Options) (findings []Findi
 		}
 	}
 	return c.located(w)
-}
-
-func readAll[Ref ~uint32, T any](n int, read func(Ref) (T, error)) (all []T, err error) {
-	all = make([]T, n)
-	for i := 0; i < n && err == nil; i++ {
-		all[i], err = read(Ref(i))
-	}
-	return all, err
 }
 
 func (c *checker) report(at place, kind Kind, format string, args ...any) {
