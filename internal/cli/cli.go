@@ -80,6 +80,7 @@ func newRoot(w *workbench.Workbench) *cobra.Command {
 	}
 	groups := map[string]*cobra.Command{
 		"wordnet": group("wordnet", "Install wordnets and look words up"),
+		"corpus":  group("corpus", "Build corpora, and count and compare their words"),
 		"train":   group("train", "Train a model on labelled text"),
 		"eval":    group("eval", "Score a model against gold labels"),
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"yuyi/internal/fault"
 	"yuyi/internal/table"
 	"yuyi/internal/text"
 	"yuyi/internal/workbench"
@@ -51,7 +52,8 @@ func (c command[Request, Result]) cobra(w *workbench.Workbench) *cobra.Command {
 		if err := in.checkOutput(dest.path); err != nil {
 			return err
 		}
-		return dest.write(func(out *output) error {
+		return dest.write(func(out *output) (err error) {
+			defer fault.Recover(&err) // a long result is computed while it is rendered
 			result, err := c.op.Call(ctx, w, request)
 			if err != nil {
 				return err

@@ -178,6 +178,23 @@ func (s *Section) Bytes(start, end int) ([]byte, error) {
 	return s.data[start:end:end], nil
 }
 
+// Range is Bytes for inner loops: it reports damage by fault.Raise.
+func (s *Section) Range(start, end int) []byte {
+	b, err := s.Bytes(start, end)
+	if err != nil {
+		fault.Raise(err)
+	}
+	return b
+}
+
+// Uint64 is the number in Range(at, at+8).
+func (s *Section) Uint64(at uint) uint64 {
+	if at+8 > uint(len(s.data)) || !s.checked[at/blockSize].Load() || !s.checked[(at+7)/blockSize].Load() {
+		s.Range(int(at), int(at)+8)
+	}
+	return le.Uint64(s.data[at:])
+}
+
 func frameSum(header, tail []byte) uint32 {
 	return crc32.Update(crc32.Checksum(header, castagnoli), castagnoli, tail)
 }

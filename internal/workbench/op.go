@@ -44,6 +44,7 @@ type Op[Request, Result any] struct {
 
 // Call checks the request against its declaration and runs the operation.
 func (op Op[Request, Result]) Call(ctx context.Context, w *Workbench, request Request) (result Result, err error) {
+	defer fault.Recover(&err)
 	for _, f := range Fields(&request) {
 		if err := f.check(); err != nil {
 			return result, err

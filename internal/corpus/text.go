@@ -1,0 +1,104 @@
+package corpus
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/zeebo/xxh3"
+
+	"yuyi/internal/text"
+)
+
+// Written returns a token as it stands in the text, and what follows it up to
+// the next token or the end of its document.
+func (s *Segment) Written(pos int) (token, gap string) {
+	gap = s.gaps.At(pos)
+	if rest, ok := strings.CutPrefix(gap, respelt); ok {
+		token, gap, _ = strings.Cut(rest, respelt)
+		return token, gap
+	}
+	return s.attributes[0].At(pos), gap
+}
+
+// Passage returns the text of the tokens [from, to), and their spans in it.
+func (s *Segment) Passage(from, to int) (passage string, tokens []text.Span) {
+	var b strings.Builder
+	tokens = s.spell(&b, from, to)
+	if from == to {
+		return "", nil
+	}
+	return b.String()[:tokens[len(tokens)-1].End], tokens
+}
+
+func (s *Segment) spell(b *strings.Builder, from, to int) []text.Span {
+	tokens := make([]text.Span, to-from)
+	for i := range tokens {
+		token, gap := s.Written(from + i)
+		if tokens[i] = (text.Span{Start: b.Len(), End: b.Len() + len(token)}); token == "" && i > 0 {
+			tokens[i] = tokens[i-1]
+		}
+		b.WriteString(token)
+		b.WriteString(gap)
+	}
+	return tokens
+}
+
+// Document returns a document as it was added, except that regions now begin
+// and end with tokens, and that Word is among the columns.
+func (s *Segment) Document(doc int) *Document {
+	from, to := s.Docs.Span(doc)
+	var b strings.Builder
+	b.WriteString(s.leads.At(doc))
+	d := &Document{Meta: s.Docs.Fields(doc), Tokens: s.spell(&b, from, to)}
+	d.Text = b.String()
+	ids := make([]uint32, to-from)
+	for _, a := range s.attributes {
+		values := make([]string, len(ids))
+		for i, id := range a.IDs(ids, from) {
+			values[i] = a.Value(int(id))
+		}
+		d.Columns = append(d.Columns, Column{a.Name, values})
+	}
+	for _, st := range s.structures[1:] {
+		for region, last := st.Of(doc); region < last; region++ {
+			start, end := st.Span(region)
+			span := text.Span{Start: len(d.Text), End: len(d.Text)}
+			if start < to {
+				span = text.Span{Start: d.Tokens[start-from].Start, End: d.Tokens[start-from].Start}
+			}
+			if start < end {
+				span.End = d.Tokens[end-from-1].End
+			}
+			d.Regions = append(d.Regions, Region{st.Name, span, st.Fields(region)})
+		}
+	}
+	return d
+}
+
+// Fingerprint is the same for texts that differ only in white space.
+func Fingerprint(s string) uint64 {
+	var hash xxh3.Hasher
+	var kept [1024]byte
+	n := 0
+	for i := 0; i < len(s); {
+		if b := s[i]; b < utf8.RuneSelf {
+			kept[n] = b
+			if i++; b > ' ' {
+				n++
+			}
+		} else {
+			r, size := utf8.DecodeRuneInString(s[i:])
+			if !unicode.IsSpace(r) {
+				n += copy(kept[n:], s[i:i+size])
+			}
+			i += size
+		}
+		if n > len(kept)-utf8.UTFMax {
+			_, _ = hash.Write(kept[:n]) // it cannot fail
+			n = 0
+		}
+	}
+	_, _ = hash.Write(kept[:n])
+	return hash.Sum64()
+}
