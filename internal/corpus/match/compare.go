@@ -44,6 +44,30 @@ func Compare(op, bound string) (*Pattern, error) {
 	}), nil
 }
 
+// Between is the pattern of a range of numbers or dates, such as 18..25 or
+// 2019..2020-06, or of the dates within one, such as 2020. It is nil for any other text.
+func Between(text string) *Pattern {
+	if _, _, isDate := corpus.Period(text); isDate {
+		return Func(func(value string) bool {
+			if !strings.HasPrefix(value, text) {
+				return false
+			}
+			_, _, isDate := corpus.Period(value)
+			return isDate
+		})
+	}
+	from, to, _ := strings.Cut(text, "..")
+	for _, bound := range []string{from, to} {
+		_, isNumber := number(bound)
+		if _, _, isDate := corpus.Period(bound); !isNumber && !isDate {
+			return nil
+		}
+	}
+	least, _ := Compare(">=", from) // it takes any number or date
+	most, _ := Compare("<=", to)
+	return Func(func(value string) bool { return value == text || least.test(value) && most.test(value) })
+}
+
 func number(s string) (float64, bool) {
 	if s == "" || s[len(s)-1] < '0' || s[len(s)-1] > '9' { // also spares the cost of an error
 		return 0, false

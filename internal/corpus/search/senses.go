@@ -5,9 +5,6 @@ import (
 	"yuyi/internal/corpus/match"
 )
 
-// MeaningAttributes are those that test a token's sense.
-var MeaningAttributes = []string{corpus.Sense, "synset", "isa", "supersense"}
-
 // Senses is all that the engine knows of wordnets and taggers. Its functions
 // are called from several goroutines.
 type Senses interface {

@@ -123,11 +123,11 @@ func meeting(ctx context.Context, c *corpus.Corpus, condition string) (key corpu
 	if key, err = c.Metadata(strings.TrimSpace(condition[:at])); err != nil {
 		return key, op, nil, err
 	}
-	p, literal, err := pattern(strings.TrimPrefix(op, "!"), value)
+	p, err := pattern(strings.TrimPrefix(op, "!"), value)
 	if err == nil {
 		regions, err = Regions(ctx, c, key, p)
 	}
-	if err == nil && literal && value != "" && len(regions) == 0 {
+	if err == nil && strings.TrimPrefix(op, "!") == "=" && value != "" && len(regions) == 0 {
 		err = fault.Invalidf("nothing has that %s; it has values such as %s", key.Name, someValues(c, key, value))
 	}
 	if err == nil && op[0] == '!' {
@@ -136,28 +136,17 @@ func meeting(ctx context.Context, c *corpus.Corpus, condition string) (key corpu
 	return key, op, regions, err
 }
 
-func pattern(op, value string) (p *match.Pattern, literal bool, err error) {
-	from, to, isRange := strings.Cut(value, "..")
-	if _, _, isDate := corpus.Period(value); isDate {
-		from, to, isRange = value, value, true
-	}
+func pattern(op, value string) (*match.Pattern, error) {
 	switch {
 	case op == "~":
-		p, err = match.New(value, match.Flags{})
+		return match.New(value, match.Flags{})
 	case op != "=":
-		p, err = match.Compare(op, value)
-	case isRange && from != "" && to != "" && to[0] != '.':
-		least, err := match.Compare(">=", from)
-		if err != nil {
-			return nil, false, err
-		}
-		most, err := match.Compare("<=", to)
-		return match.Func(func(v string) bool { return v == value || least.Matcher()(v) && most.Matcher()(v) }), false, err
-	default:
-		p, err = match.New(value, match.Flags{Literal: true})
-		literal = true
+		return match.Compare(op, value)
 	}
-	return p, literal, err
+	if p := match.Between(value); p != nil {
+		return p, nil
+	}
+	return match.New(value, match.Flags{Literal: true})
 }
 
 // someValues lists a few values, the likeliest to have been meant first.
