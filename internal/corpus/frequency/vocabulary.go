@@ -104,8 +104,20 @@ func (v *Vocabulary) IDs(ids []uint32, from int) []uint32 {
 	return ids
 }
 
-// Tokens that are read at a time.
-const batch = 1 << 12
+const (
+	batch = 1 << 12 // tokens that are read at a time
+	piece = 1 << 20 // tokens that one core scans at a time
+)
+
+// scan passes on the ids of a subset's tokens, in batches.
+func (v *Vocabulary) scan(s subset.Subset, use func(ids []uint32, from int)) {
+	ids := make([]uint32, batch)
+	for _, r := range s {
+		for from := r.Start; from < r.End; from += batch {
+			use(v.IDs(ids[:min(batch, r.End-from)], from), from)
+		}
+	}
+}
 
 // Counts returns how many of the tokens in where have each value. A nil subset
 // is the whole corpus. No token is read of a segment that is wholly inside.
@@ -135,7 +147,6 @@ type share struct {
 
 // shareOut cuts a subset into whole segments, and pieces of the others.
 func shareOut(c *corpus.Corpus, where subset.Subset) (shares []share) {
-	const piece = 1 << 20
 	for i, s := range c.Segments {
 		whole := subset.Subset{{Start: s.Base, End: s.End()}}
 		if where == nil || slices.Equal(within(where, s.Base, s.End()), whole) {
@@ -164,12 +175,9 @@ func (v *Vocabulary) count(counts []int, sh share) {
 		}
 		return
 	}
-	var ids [batch]uint32
-	for _, r := range sh.ranges {
-		for from := r.Start; from < r.End; from += batch {
-			for _, id := range v.IDs(ids[:min(batch, r.End-from)], from) {
-				counts[id]++
-			}
+	v.scan(sh.ranges, func(ids []uint32, _ int) {
+		for _, id := range ids {
+			counts[id]++
 		}
-	}
+	})
 }
