@@ -109,9 +109,15 @@ func (d *destination) write(render func(*output) error) error {
 		width, _, _ := term.GetSize(int(os.Stdout.Fd()))
 		return render(&output{os.Stdout, format, table.Style{Width: width, Bold: os.Getenv("NO_COLOR") == ""}})
 	}
+	toFile := func(w io.Writer) error {
+		if _, err := io.WriteString(w, format.Mark()); err != nil {
+			return err
+		}
+		return to(w)
+	}
 	existing, err := os.Stat(d.path)
 	if err != nil {
-		return pack.Replace(d.path, to)
+		return pack.Replace(d.path, toFile)
 	}
 	if !existing.Mode().IsRegular() { // a device or a pipe must not be renamed over
 		f, err := os.OpenFile(d.path, os.O_WRONLY, 0)
@@ -124,7 +130,7 @@ func (d *destination) write(render func(*output) error) error {
 	if err != nil {
 		return err
 	}
-	return pack.Replace(path, to)
+	return pack.Replace(path, toFile)
 }
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }

@@ -10,6 +10,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/xuri/excelize/v2"
+	"golang.org/x/text/width"
 
 	"yuyi/internal/fault"
 )
@@ -22,7 +23,16 @@ type delimited struct {
 func newDelimited(w io.Writer, separator rune, columns []string) (Writer, error) {
 	d := &delimited{out: csv.NewWriter(w)}
 	d.out.Comma = separator
-	return d, d.out.Write(columns)
+	return d, header(d, columns)
+}
+
+// header writes the columns' names as a row, since they too may come from a user's data.
+func header(w Writer, columns []string) error {
+	cells := make([]any, len(columns))
+	for i, c := range columns {
+		cells[i] = c
+	}
+	return w.Row(cells...)
 }
 
 func (d *delimited) Row(cells ...any) error {
@@ -48,6 +58,9 @@ func (d *delimited) Flush() error {
 // it. Dashes and signed numbers are common tokens, harmless, and left alone.
 func isFormula(s string) bool {
 	s = strings.TrimLeftFunc(s, unicode.IsSpace)
+	if strings.HasPrefix(s, "\xef\xbc") { // some East Asian spreadsheets take ＝ for =
+		s = width.Fold.String(s)
+	}
 	if len(s) < 2 || !strings.ContainsAny(s[:1], "=+-@") || strings.Trim(s, "-") == "" {
 		return false
 	}
@@ -68,14 +81,15 @@ func newSheet(w io.Writer, columns []string) (Writer, error) {
 	if s.stream, err = s.file.NewStreamWriter(s.file.GetSheetName(0)); err != nil {
 		return nil, err
 	}
-	header := make([]any, len(columns))
-	for i, c := range columns {
-		header[i] = c
-	}
-	return s, s.Row(header...)
+	return s, header(s, columns)
 }
 
-func (s *sheet) Row(cells ...any) error {
+func (s *sheet) Row(cells ...any) (err error) {
+	defer func() {
+		if err != nil {
+			_ = s.file.Close() // a long sheet has a temporary file
+		}
+	}()
 	if s.rows++; s.rows > excelize.TotalRows {
 		return fault.Invalidf("a spreadsheet holds at most %d rows; write CSV or JSONL instead", excelize.TotalRows)
 	}

@@ -25,6 +25,15 @@ const (
 // Formats lists the formats, the default first.
 func Formats() []Format { return []Format{Aligned, JSON, JSONL, CSV, TSV, XLSX} }
 
+// Mark is what a file of the format begins with. Excel reads CSV and TSV as
+// UTF-8 only after a byte-order mark.
+func (f Format) Mark() string {
+	if f == CSV || f == TSV {
+		return "\ufeff"
+	}
+	return ""
+}
+
 // Style is how an aligned table looks.
 type Style struct {
 	Width int  // of the terminal, in cells; the last column wraps to it. 0 is unlimited.

@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"io"
 	"reflect"
 	"strings"
 	"testing"
@@ -56,10 +57,41 @@ func TestSpreadsheetKeepsTextAsText(t *testing.T) {
 	if want := [][]string{{"word", "p", "note"}, {"=1+1", "", "-5"}}; !reflect.DeepEqual(got, want) || formula != "" {
 		t.Errorf("rows %q, formula %q", got, formula)
 	}
-	for s, want := range map[string]bool{"-": false, "--": false, "+3.5": false, "-ing": true, "@a": true, "\t=A1": true, "-1+2": true, "-inf": true} {
+	for s, want := range map[string]bool{"-": false, "--": false, "+3.5": false, "-ing": true, "@a": true, "\t=A1": true, "-1+2": true, "-inf": true,
+		"＝A1": true, "－－": false, "，a": false} {
 		if isFormula(s) != want {
 			t.Errorf("isFormula(%q) = %v", s, !want)
 		}
+	}
+}
+
+func TestHeadersAreNoFormulas(t *testing.T) {
+	var b bytes.Buffer
+	w, err := NewWriter(&b, CSV, Style{}, "=A1", "word")
+	if err != nil || w.Close() != nil || b.String() != "'=A1,word\n" {
+		t.Errorf("%q, %v", &b, err)
+	}
+}
+
+func TestSpreadsheetCutsNothing(t *testing.T) {
+	full := strings.Repeat("茶", excelize.TotalCellChars)
+	f, err := excelize.OpenReader(strings.NewReader(render(t, XLSX, Style{}, []row{{Word: full}})))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, _ := f.GetCellValue("Sheet1", "A2"); got != full {
+		t.Errorf("a full cell has %d of its %d bytes", len(got), len(full))
+	}
+	if err := Write(io.Discard, XLSX, Style{}, []row{{Word: full[len("茶"):] + "𠮷"}}); err == nil { // two units of UTF-16
+		t.Error("an overfull cell was taken")
+	}
+	w, err := NewWriter(io.Discard, XLSX, Style{}, "word")
+	if err != nil {
+		t.Fatal(err)
+	}
+	w.(*sheet).rows = excelize.TotalRows - 1
+	if last, beyond := w.Row("a"), w.Row("b"); last != nil || beyond == nil {
+		t.Errorf("the last row: %v; the next: %v", last, beyond)
 	}
 }
 
