@@ -6,12 +6,13 @@
 package recording
 
 import (
+	"cmp"
 	"context"
 	"iter"
+	"slices"
 	"strings"
 
 	"yuyi/internal/corpus"
-	"yuyi/internal/fault"
 	"yuyi/internal/text"
 )
 
@@ -27,7 +28,7 @@ const (
 type Options struct {
 	Tier     []string "json:\"tier\" doc:\"in a recording, the speech is on `TIER`; repeat it for several, or use * as in '*@words'\""
 	Media    string   "json:\"media\" doc:\"the audio or video `FILE` of a transcript that names none\""
-	TimeUnit string   "json:\"time_unit\" enum:\"s,ms\" doc:\"`UNIT` of a timed table's plain numbers\""
+	TimeUnit string   "json:\"time_unit\" enum:\"s,ms,none\" doc:\"`UNIT` of the numbers in a table's start and end columns\""
 }
 
 // Extensions lists those of the formats, in lower case.
@@ -57,6 +58,62 @@ func isDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") =
 // Read yields the one document of a transcript, without an id. An error ends the sequence.
 func Read(ctx context.Context, src text.Source, format string, o Options) iter.Seq2[*corpus.Document, error] {
 	return func(yield func(*corpus.Document, error) bool) {
-		yield(nil, fault.Errorf(fault.Unsupported, "%s: %s cannot be read yet", src.Name, format))
+		read := readSubtitles
+		switch format {
+		case ELAN:
+			read = readELAN
+		case TextGrid:
+			read = readTextGrid
+		}
+		t, err := read(src)
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		yield(t.document(ctx, src, o))
 	}
 }
+
+// transcript is what any of the formats says of one recording.
+type transcript struct {
+	tiers  []*tier
+	media  []string // where the file says that its recording is, the likeliest first
+	spoken bool     // the format holds nothing but speech
+	cues   bool     // its intervals are never single words to be joined
+}
+
+type tier struct {
+	name, kind string // kind is ELAN's linguistic type
+	speaker    string
+	intervals  []interval
+	labels     bool // points, or terms from a fixed list
+	associated bool // each interval says something of one on another tier
+	symbolic   bool // the intervals only borrow their times
+}
+
+type interval struct {
+	corpus.Clip
+	value, speaker string
+	parent         string // the interval that it is a part of, if the format says
+	order          int    // among those that start together
+	parts          []part // in order, if there are finer times than its own
+	fields         []corpus.Field
+}
+
+// part is the text of an interval from an offset up to the next part.
+type part struct {
+	from int
+	corpus.Clip
+	fields []corpus.Field
+}
+
+// tier returns the named tier, which it adds if need be.
+func (t *transcript) tier(name string) *tier {
+	i := slices.IndexFunc(t.tiers, func(t *tier) bool { return t.name == name })
+	if i < 0 {
+		i, t.tiers = len(t.tiers), append(t.tiers, &tier{name: name})
+	}
+	return t.tiers[i]
+}
+
+func inTime(a, b interval) int { return cmp.Or(cmp.Compare(a.Start, b.Start), a.order-b.order) }
