@@ -94,21 +94,28 @@ func (p *pipeline) analyse(ctx context.Context, batch []Record) (sentences []*se
 			return nil, err
 		}
 		for j := range batch[i].Sentences {
-			s := &batch[i].Sentences[j].Sentence
-			traditional, converted, err := p.segmenter.Traditional(s.Text)
-			if err != nil {
-				return nil, err
-			}
-			if strings.ContainsFunc(s.Text, func(r rune) bool { return r > 0x3040 && unicode.In(r, unicode.Hiragana, unicode.Katakana) }) {
-				progress.Noticef(ctx, "some of the text looks Japanese; its kanji are tagged as if they were Chinese")
-			} else if converted {
-				progress.Noticef(ctx, "some of the text is in Simplified characters, and is read as Traditional; lemmas show the forms that were looked up")
-			}
-			// Some tokenisers lose count of offsets after a control character.
-			s.Context, sentences = blankControls(traditional), append(sentences, s)
+			sentences = append(sentences, &batch[i].Sentences[j].Sentence)
 		}
 	}
-	return sentences, nil
+	return sentences, p.setContexts(ctx, sentences)
+}
+
+// setContexts gives sentences the text that the encoder is to read.
+func (p *pipeline) setContexts(ctx context.Context, sentences []*sense.Sentence) error {
+	for _, s := range sentences {
+		traditional, converted, err := p.segmenter.Traditional(s.Text)
+		if err != nil {
+			return err
+		}
+		if strings.ContainsFunc(s.Text, func(r rune) bool { return r > 0x3040 && unicode.In(r, unicode.Hiragana, unicode.Katakana) }) {
+			progress.Noticef(ctx, "some of the text looks Japanese; its kanji are tagged as if they were Chinese")
+		} else if converted {
+			progress.Noticef(ctx, "some of the text is in Simplified characters, and is read as Traditional; lemmas show the forms that were looked up")
+		}
+		// Some tokenisers lose count of offsets after a control character.
+		s.Context = blankControls(traditional)
+	}
+	return nil
 }
 
 // tag analyses and tags a batch in place.
@@ -117,6 +124,29 @@ func (p *pipeline) tag(ctx context.Context, batch []Record) error {
 	if err != nil {
 		return err
 	}
+	return p.label(ctx, sentences)
+}
+
+// tagFixed tags sentences whose tokens are settled, as a corpus's are. Each has
+// its Text and its Tokens, with spans and perhaps a Lemma and a POS of any tag
+// set. The results have the same tokens, and Labels.
+func (p *pipeline) tagFixed(ctx context.Context, given []text.Sentence) ([]*sense.Sentence, error) {
+	sentences := make([]*sense.Sentence, len(given))
+	for i, g := range given {
+		s, err := p.segmenter.Fixed(blankControls(g.Text), g.Tokens)
+		if err != nil {
+			return nil, err
+		}
+		sentences[i] = &sense.Sentence{Sentence: s}
+	}
+	if err := p.setContexts(ctx, sentences); err != nil {
+		return nil, err
+	}
+	return sentences, p.label(ctx, sentences)
+}
+
+// label tags sentences that have their words and contexts.
+func (p *pipeline) label(ctx context.Context, sentences []*sense.Sentence) error {
 	for _, lang := range []text.Lang{text.English, text.Chinese} {
 		tagger, err := p.taggerFor(ctx, lang, sentences)
 		// One record may hold a whole book, whose states would not fit in memory.

@@ -49,13 +49,14 @@ type wordnetChoice struct {
 	ctx   context.Context
 	named map[text.Lang]*wordnet.Wordnet
 	open  map[text.Lang]func() (*wordnet.Wordnet, error)
+	met   sync.Map // has each language whose wordnet was asked for
 }
 
 type wordnetOpener = func(ctx context.Context, id string) (*wordnet.Wordnet, error)
 
 // chooseWordnets opens the named wordnets at once, and leaves the defaults to open.
 func (w *Workbench) chooseWordnets(ctx context.Context, ids []string, open wordnetOpener) (*wordnetChoice, error) {
-	c := &wordnetChoice{ctx, map[text.Lang]*wordnet.Wordnet{}, map[text.Lang]func() (*wordnet.Wordnet, error){}}
+	c := &wordnetChoice{ctx: ctx, named: map[text.Lang]*wordnet.Wordnet{}, open: map[text.Lang]func() (*wordnet.Wordnet, error){}}
 	for _, id := range ids {
 		wn, err := w.wordnet(ctx, id)
 		if err == nil {
@@ -72,6 +73,7 @@ func (w *Workbench) chooseWordnets(ctx context.Context, ids []string, open wordn
 	}
 	for _, lang := range []text.Lang{text.English, text.Chinese} {
 		c.open[lang] = sync.OnceValues(func() (*wordnet.Wordnet, error) {
+			c.met.Store(lang, true)
 			if wn := c.named[lang]; wn != nil {
 				return wn, nil
 			}
@@ -108,6 +110,7 @@ type pipeline struct {
 	wordnets  *wordnetChoice
 	taggers   map[text.Lang]func() (*tagger, error)
 	facets    map[text.Lang]func() (*sense.FacetScorer, error)
+	made      sync.Map // the Provenance of each language that was tagged
 }
 
 // tagger is a sense tagger with the names of its parts.
@@ -147,11 +150,14 @@ func (w *Workbench) pipeline(ctx context.Context, r TagRequest) (*pipeline, erro
 				progress.Noticef(ctx, "wordnet %s borrows its definitions from %s", wn.Info().ID, lender)
 			}
 			t, err := w.tagger(ctx, wn, r.SenseOptions, head)
-			if err == nil && r.Provenance {
+			if err != nil {
+				return nil, err
+			}
+			if p.made.Store(lang, t.made); r.Provenance {
 				progress.Noticef(ctx, "%s: yuyi %s, wordnet %s, model %s in %s, head %s",
 					lang.Name(), t.made.Version, t.made.Wordnet, t.made.Model, t.made.Numbers, t.made.Head)
 			}
-			return t, err
+			return t, nil
 		})
 		p.facets[lang] = sync.OnceValues(func() (*sense.FacetScorer, error) { return p.facetScorer(ctx, lang) })
 	}

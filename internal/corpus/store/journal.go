@@ -1,0 +1,3 @@
+package store
+
+const journalFile = "journal"

@@ -1,0 +1,80 @@
+package store
+
+import (
+	"slices"
+	"time"
+
+	"yuyi/internal/text"
+)
+
+// Settings say how a corpus's text was analysed, so that more can be analysed alike.
+type Settings struct {
+	Lang  text.Lang `json:"lang,omitempty"`
+	Lines string    `json:"lines,omitempty"`
+	// Named are the wordnets that the user chose. Other languages have their default.
+	Named []string `json:"named_wordnets,omitempty"`
+	// Wordnets are those named and those used, at most one for a language.
+	Wordnets []Wordnet `json:"wordnets,omitempty"`
+	// Files are the user's dictionaries and models. The corpus keeps a copy of each.
+	Files []File `json:"files,omitempty"`
+
+	Tag       bool     `json:"tag"`
+	Models    []string `json:"models,omitempty"`
+	Precision string   `json:"precision,omitempty"`
+	NoHead    bool     `json:"no_head,omitempty"`
+	Taggers   []Tagger `json:"taggers,omitempty"`
+}
+
+// Wordnet is the wordnet of a language. It has no ID if there was none.
+type Wordnet struct {
+	Lang   text.Lang `json:"lang"`
+	ID     string    `json:"id"`
+	Digest string    `json:"digest"`
+}
+
+// Tagger is what gave some of the senses.
+type Tagger struct {
+	Lang      text.Lang `json:"lang"`
+	Model     string    `json:"model"`
+	Precision string    `json:"model_precision"`
+	Head      string    `json:"head"`
+}
+
+// File is a user's file that the analysis needs.
+type File struct {
+	Flag     string `json:"flag"` // that named it
+	Name     string `json:"name"`
+	Encoding string `json:"encoding,omitempty"`
+	Digest   string `json:"digest"`
+	Data     []byte `json:"-"` // in an open corpus, only after Corpus.Load
+}
+
+// Wordnet returns a language's wordnet, if the corpus has met that language or named one.
+func (s *Settings) Wordnet(lang text.Lang) (Wordnet, bool) {
+	if i := slices.IndexFunc(s.Wordnets, func(w Wordnet) bool { return w.Lang == lang }); i >= 0 {
+		return s.Wordnets[i], true
+	}
+	return Wordnet{}, false
+}
+
+// Addition is one run of add or append.
+type Addition struct {
+	Time       time.Time `json:"time"`
+	Version    string    `json:"version"`
+	Inputs     []Input   `json:"inputs"`
+	Documents  int       `json:"documents"`
+	Tokens     int       `json:"tokens"`
+	Duplicates int       `json:"duplicates"`
+	BadRows    int       `json:"bad_rows"`
+	Dedupe     bool      `json:"dedupe"`
+	Clean      string    `json:"clean,omitempty"`
+	TextColumn string    `json:"text_column,omitempty"`
+	Columns    []string  `json:"columns,omitempty"`
+}
+
+// Input is a file that was read. A pipe has only a name.
+type Input struct {
+	Name   string `json:"name"`
+	Bytes  int64  `json:"bytes,omitempty"`
+	Sample string `json:"sample,omitempty"` // a hash of its size and of parts of its content
+}
