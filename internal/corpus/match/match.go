@@ -27,6 +27,7 @@ type Flags struct{ Literal, IgnoreCase, IgnoreDiacritics bool }
 // Pattern is a test of a whole value. It is safe for concurrent use.
 type Pattern struct {
 	Source string // as the user wrote it
+	Flags  Flags
 
 	exact      *string // the one value that matches
 	program    *syntax.Prog
@@ -38,7 +39,7 @@ type Pattern struct {
 
 // New compiles a regular expression, in Perl's syntax with Unicode's classes.
 func New(source string, flags Flags) (*Pattern, error) {
-	p, expression := &Pattern{Source: source, diacritics: flags.IgnoreDiacritics}, source
+	p, expression := &Pattern{Source: source, Flags: flags, diacritics: flags.IgnoreDiacritics}, source
 	if p.diacritics {
 		expression = withoutDiacritics(expression)
 	}

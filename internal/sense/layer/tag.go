@@ -1,0 +1,142 @@
+package layer
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"sync/atomic"
+	"time"
+
+	"yuyi/internal/corpus"
+	"yuyi/internal/parallel"
+	"yuyi/internal/progress"
+	"yuyi/internal/sense"
+)
+
+// Tags returns the tags of the tokens at some positions in a corpus. It first
+// tags those of their sentences that need it.
+func (l *Layer) Tags(ctx context.Context, c *corpus.Corpus, positions []int) ([]Tag, error) {
+	var units []unit
+	for _, pos := range positions {
+		if s, local := c.Locate(pos); !s.Tagged() {
+			units = append(units, unitAt(s, local))
+		}
+	}
+	if err := l.tagAll(ctx, units); err != nil {
+		return nil, err
+	}
+	tags := make([]Tag, len(positions))
+	for i, pos := range positions {
+		s, local := c.Locate(pos)
+		tags[i], _ = l.At(ctx, s, local)
+	}
+	return tags, nil
+}
+
+const (
+	batchTokens = 2000
+	// tokensPerSecond is a rough figure for one core, with sense vectors at hand.
+	tokensPerSecond = 1500
+	// saveEvery is the most work that a crash loses, beyond the batches under way.
+	saveEvery = 5 * time.Second
+)
+
+// batches cuts units into runs that give each core some work, and counts their tokens.
+func batches(units []unit) (runs [][]unit, tokens int) {
+	for _, u := range units {
+		tokens += u.to - u.from
+	}
+	size, start := 0, 0
+	for i, u := range units {
+		if size += u.to - u.from; size >= min(batchTokens, tokens/parallel.Workers()) || i == len(units)-1 {
+			runs, start, size = append(runs, units[start:i+1]), i+1, 0
+		}
+	}
+	return runs, tokens
+}
+
+// tagAll tags the units that need it, each distinct sentence once, on all cores.
+func (l *Layer) tagAll(ctx context.Context, units []unit) error {
+	var distinct []unit
+	copies := map[key][]unit{}
+	for _, u := range units {
+		if s := l.sentence(ctx, u); !s.tagged {
+			if copies[s.key] = append(copies[s.key], u); len(copies[s.key]) == 1 {
+				distinct = append(distinct, u)
+			}
+		}
+	}
+	if len(distinct) == 0 {
+		return nil
+	}
+	runs, tokens := batches(distinct)
+	progress.Noticef(ctx, "tagging %d of the corpus's sentences (%d tokens) with senses: %s, and longer for words that are new to the tagger; the tags are kept, even if you interrupt",
+		len(distinct), tokens, roughly(float64(tokens)/tokensPerSecond/float64(parallel.Workers())))
+	task := progress.Start(ctx, "tagging sentences", int64(len(distinct)), progress.Items)
+	defer task.Done()
+	defer l.save(ctx)
+	var saves atomic.Int64
+	began := time.Now()
+	return parallel.Each(ctx, len(runs), func(ctx context.Context, _, i int) error {
+		if err := l.tag(ctx, runs[i]); err != nil {
+			return err
+		}
+		for _, u := range runs[i] {
+			tagged := l.sentence(ctx, u)
+			for _, same := range copies[tagged.key] {
+				l.remember(same, tagged)
+			}
+		}
+		task.Add(int64(len(runs[i])))
+		if due := int64(time.Since(began) / saveEvery); saves.Swap(due) < due {
+			l.save(ctx)
+		}
+		return nil
+	})
+}
+
+func roughly(seconds float64) string {
+	switch {
+	case seconds < 5:
+		return "a few seconds"
+	case seconds < 100:
+		return fmt.Sprintf("about %.0f seconds", math.Round(seconds/5)*5)
+	case seconds < 6000:
+		return fmt.Sprintf("about %.0f minutes", seconds/60)
+	}
+	return fmt.Sprintf("about %.0f hours", seconds/3600)
+}
+
+func (l *Layer) save(ctx context.Context) {
+	if err := l.store.flush(); err != nil {
+		progress.Noticef(ctx, "tags cannot be kept in %s, so each run finds them again; free some space, or set YUYI_HOME to a folder that you can write", l.store.dir)
+	}
+}
+
+func (l *Layer) analyse(ctx context.Context, units []unit) (sentences []*sense.Sentence, err error) {
+	sentences = make([]*sense.Sentence, len(units))
+	for i, u := range units {
+		passage, tokens := u.text()
+		if sentences[i], err = l.tagger.Analyse(ctx, passage, tokens); err != nil {
+			return nil, err
+		}
+	}
+	return sentences, nil
+}
+
+func (l *Layer) tag(ctx context.Context, units []unit) error {
+	sentences, err := l.analyse(ctx, units)
+	if err == nil {
+		err = l.tagger.Tag(ctx, sentences)
+	}
+	if err != nil {
+		return err
+	}
+	for i, u := range units {
+		s, record := &sentence{key: l.sentence(ctx, u).key}, encode(sentences[i].Labels)
+		s.labels, s.tagged = decode(record)
+		l.remember(u, s)
+		l.store.put(s.key, record)
+	}
+	return nil
+}
