@@ -26,3 +26,17 @@ func TestCalibration(t *testing.T) {
 		t.Errorf("error = %v, want 0.35", got)
 	}
 }
+
+// At each bound, the observed share is 1.96 standard errors away.
+func TestWilson(t *testing.T) {
+	for _, c := range [][2]int{{81, 263}, {50, 100000}, {1, 1e9}} {
+		low, high := Wilson(c[0], c[1])
+		z := func(p float64) float64 { return (float64(c[0])/float64(c[1]) - p) / math.Sqrt(p*(1-p)/float64(c[1])) }
+		if math.Abs(z(low)-1.959964) > 1e-6 || math.Abs(z(high)+1.959964) > 1e-6 {
+			t.Errorf("%d of %d: %v to %v", c[0], c[1], low, high)
+		}
+	}
+	if low, high := Wilson(0, 20); low != 0 || math.Abs(high-0.161125) > 1e-6 {
+		t.Errorf("0 of 20: %v to %v", low, high)
+	}
+}

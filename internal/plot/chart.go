@@ -2,6 +2,7 @@ package plot
 
 import (
 	"io"
+	"math"
 	"slices"
 	"strconv"
 )
@@ -18,7 +19,7 @@ type Figure struct {
 	Charts []Chart
 }
 
-// Chart is one panel of a figure: Bars or Scatter.
+// Chart is one panel of a figure: Bars, Lines or Scatter.
 type Chart interface {
 	// draw starts at 0, 0, keeps within panelWidth and returns the height that it took.
 	draw(*canvas) float64
@@ -99,6 +100,9 @@ func (b Bars) draw(c *canvas) float64 {
 
 // number writes 117,659 and 0.125.
 func number(v float64) string {
+	if math.Abs(v) >= 1000 {
+		v = math.Round(v)
+	}
 	if v != float64(int64(v)) {
 		return strconv.FormatFloat(v, 'g', 4, 64)
 	}

@@ -105,47 +105,75 @@ func (s scale) ticks() (ticks []float64) {
 	return ticks
 }
 
+// The place of a chart's axes in its panel.
+const plotLeft, plotWidth, plotHeight = 70.0, panelWidth - 90, 260.0
+
+// mark is a label along an axis.
+type mark struct {
+	at    float64
+	label string
+}
+
+func (s scale) marks() (marks []mark) {
+	for _, tick := range s.ticks() {
+		marks = append(marks, mark{s.at(s.transform(tick)), number(tick)})
+	}
+	return marks
+}
+
+// frame draws axes around what inside draws, which it clips, and returns the height so far.
+func frame(c *canvas, top float64, x, y scale, across []mark, inside func()) float64 {
+	for _, m := range across {
+		c.line(plotLeft+m.at, top, plotLeft+m.at, top+plotHeight, rule)
+		c.text(plotLeft+m.at, top+plotHeight+11, "middle", noteFont, m.label)
+	}
+	for _, m := range y.marks() {
+		at := top + plotHeight - m.at
+		c.line(plotLeft, at, plotLeft+plotWidth, at, rule)
+		c.text(plotLeft-5, at, "end", noteFont, m.label)
+	}
+	c.text(plotLeft+plotWidth/2, top+plotHeight+30, "middle", labelFont, labelFont.shorten(x.Label, plotWidth))
+	c.printf(`<g transform="translate(7 %g) rotate(-90)">`, top+plotHeight/2)
+	c.text(0, 0, "middle", labelFont, labelFont.shorten(y.Label, plotHeight))
+	c.printf(`</g>`)
+
+	c.printf(`<svg x="%g" y="%g" width="%g" height="%g">`, plotLeft, top, plotWidth, plotHeight)
+	inside()
+	c.printf(`</svg>`)
+	c.printf(`<rect x="%g" y="%g" width="%g" height="%g" fill="none" stroke="%s"/>`, plotLeft, top, plotWidth, plotHeight, muted)
+	return top + plotHeight + 38
+}
+
+func dot(c *canvas, x, y float64, series int) {
+	c.printf(`<circle cx="%.1f" cy="%.1f" r="2.6" fill="%s"/>`, x, y, colour(series))
+}
+
+func polyline(c *canvas, points string, series int) {
+	c.printf(`<polyline points="%s" fill="none" stroke="%s" stroke-width="1.6"/>`, points, colour(series))
+}
+
 func (s Scatter) draw(c *canvas) float64 {
-	const left, width, height = 70.0, panelWidth - 90, 260.0
 	var names []string
 	points := map[bool][]Point{}
 	for _, series := range s.Series {
 		names, points[series.Line] = append(names, series.Name), append(points[series.Line], s.placed(series)...)
 	}
 	ruling := points[len(points[false]) == 0]
-	x := newScale(s.X, ruling, func(p Point) float64 { return p.X }, width)
-	y := newScale(s.Y, ruling, func(p Point) float64 { return p.Y }, height)
-	top := heading(c, s.Title, names)
-	for _, tick := range x.ticks() {
-		at := left + x.at(x.transform(tick))
-		c.line(at, top, at, top+height, rule)
-		c.text(at, top+height+11, "middle", noteFont, number(tick))
-	}
-	for _, tick := range y.ticks() {
-		at := top + height - y.at(y.transform(tick))
-		c.line(left, at, left+width, at, rule)
-		c.text(left-5, at, "end", noteFont, number(tick))
-	}
-	c.text(left+width/2, top+height+30, "middle", labelFont, labelFont.shorten(s.X.Label, width))
-	c.printf(`<g transform="translate(7 %g) rotate(-90)">`, top+height/2)
-	c.text(0, 0, "middle", labelFont, labelFont.shorten(s.Y.Label, height))
-	c.printf(`</g>`)
-
-	c.printf(`<svg x="%g" y="%g" width="%g" height="%g">`, left, top, width, height) // clips the lines
-	for i, series := range s.Series {
-		var path strings.Builder
-		for _, p := range s.placed(series) {
+	x := newScale(s.X, ruling, func(p Point) float64 { return p.X }, plotWidth)
+	y := newScale(s.Y, ruling, func(p Point) float64 { return p.Y }, plotHeight)
+	return frame(c, heading(c, s.Title, names), x, y, x.marks(), func() {
+		for i, series := range s.Series {
+			var path strings.Builder
+			for _, p := range s.placed(series) {
+				if series.Line {
+					fmt.Fprintf(&path, "%.1f,%.1f ", x.at(p.X), plotHeight-y.at(p.Y))
+				} else {
+					dot(c, x.at(p.X), plotHeight-y.at(p.Y), i)
+				}
+			}
 			if series.Line {
-				fmt.Fprintf(&path, "%.1f,%.1f ", x.at(p.X), height-y.at(p.Y))
-			} else {
-				c.printf(`<circle cx="%.1f" cy="%.1f" r="2.6" fill="%s"/>`, x.at(p.X), height-y.at(p.Y), colour(i))
+				polyline(c, path.String(), i)
 			}
 		}
-		if series.Line {
-			c.printf(`<polyline points="%s" fill="none" stroke="%s" stroke-width="1.6"/>`, path.String(), colour(i))
-		}
-	}
-	c.printf(`</svg>`)
-	c.printf(`<rect x="%g" y="%g" width="%g" height="%g" fill="none" stroke="%s"/>`, left, top, width, height, muted)
-	return top + height + 38
+	})
 }
