@@ -1,4 +1,4 @@
-// Package vector computes with and stores vectors of float32.
+// Package vector computes with vectors of float32, stores them, and finds their nearest neighbours.
 package vector
 
 import (

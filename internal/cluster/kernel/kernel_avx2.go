@@ -1,0 +1,64 @@
+//go:build goexperiment.simd && amd64
+
+package kernel
+
+import (
+	"simd/archsimd"
+	"unsafe"
+)
+
+// step is two registers, so that eight sums are under way at once.
+type step = [2][8]float32
+
+// steps views the first n steps of v in a way that needs no further bounds checks.
+func steps(v []float32, n int) []step {
+	return unsafe.Slice((*step)(unsafe.Pointer(unsafe.SliceData(v[:16*n]))), n)[:n]
+}
+
+func load(v *[8]float32) archsimd.Float32x8 { return archsimd.LoadFloat32x8Array(v) }
+
+// wideDots sets sums from the first dimensions, and returns how many it took.
+func wideDots(sums *[4]float32, a []float32, b *Four) int {
+	if !archsimd.X86.AVX2() || !archsimd.X86.FMA() {
+		return 0
+	}
+	n := len(a) / 16
+	x, b0, b1, b2, b3 := steps(a, n), steps(b[0], n), steps(b[1], n), steps(b[2], n), steps(b[3], n)
+	var s0, s1, s2, s3, t0, t1, t2, t3 archsimd.Float32x8
+	for i := range x {
+		u, v := load(&x[i][0]), load(&x[i][1])
+		s0, t0 = u.MulAdd(load(&b0[i][0]), s0), v.MulAdd(load(&b0[i][1]), t0)
+		s1, t1 = u.MulAdd(load(&b1[i][0]), s1), v.MulAdd(load(&b1[i][1]), t1)
+		s2, t2 = u.MulAdd(load(&b2[i][0]), s2), v.MulAdd(load(&b2[i][1]), t2)
+		s3, t3 = u.MulAdd(load(&b3[i][0]), s3), v.MulAdd(load(&b3[i][1]), t3)
+	}
+	total(sums, s0.Add(t0), s1.Add(t1), s2.Add(t2), s3.Add(t3))
+	return 16 * n
+}
+
+// wideDistances is wideDots for squared distances.
+func wideDistances(sums *[4]float32, a []float32, b *Four) int {
+	if !archsimd.X86.AVX2() || !archsimd.X86.FMA() {
+		return 0
+	}
+	n := len(a) / 16
+	x, b0, b1, b2, b3 := steps(a, n), steps(b[0], n), steps(b[1], n), steps(b[2], n), steps(b[3], n)
+	var s0, s1, s2, s3, t0, t1, t2, t3 archsimd.Float32x8
+	for i := range x {
+		u, v := load(&x[i][0]), load(&x[i][1])
+		s0, t0 = addSquare(s0, u.Sub(load(&b0[i][0]))), addSquare(t0, v.Sub(load(&b0[i][1])))
+		s1, t1 = addSquare(s1, u.Sub(load(&b1[i][0]))), addSquare(t1, v.Sub(load(&b1[i][1])))
+		s2, t2 = addSquare(s2, u.Sub(load(&b2[i][0]))), addSquare(t2, v.Sub(load(&b2[i][1])))
+		s3, t3 = addSquare(s3, u.Sub(load(&b3[i][0]))), addSquare(t3, v.Sub(load(&b3[i][1])))
+	}
+	total(sums, s0.Add(t0), s1.Add(t1), s2.Add(t2), s3.Add(t3))
+	return 16 * n
+}
+
+func addSquare(sum, d archsimd.Float32x8) archsimd.Float32x8 { return d.MulAdd(d, sum) }
+
+func total(sums *[4]float32, s0, s1, s2, s3 archsimd.Float32x8) {
+	halves := s0.ConcatAddPairsGrouped(s1).ConcatAddPairsGrouped(s2.ConcatAddPairsGrouped(s3))
+	halves.GetLo().Add(halves.GetHi()).StoreArray(sums)
+	archsimd.ClearAVXUpperBits()
+}

@@ -1,0 +1,6 @@
+//go:build !(goexperiment.simd && amd64)
+
+package kernel
+
+func wideDots(*[4]float32, []float32, *Four) int      { return 0 }
+func wideDistances(*[4]float32, []float32, *Four) int { return 0 }

@@ -1,0 +1,140 @@
+package vector
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"yuyi/internal/cluster/kernel"
+	"yuyi/internal/fault"
+	"yuyi/internal/parallel"
+)
+
+// Search says which neighbours are wanted.
+type Search struct {
+	K int // at least 1
+	// Keep, if not nil, says which ids may be found. Several goroutines call it.
+	// The fewer it keeps the further the search goes, so K are found if K exist.
+	Keep func(id int) bool
+	// Effort multiplies the number of vectors that a large index looks at. 0 means 1.
+	Effort float64
+	// Exhaustive makes a large index compare each query with every vector.
+	Exhaustive bool
+}
+
+// Nearest returns the neighbours of each query, the nearest first. A score is
+// always exact, and a query's result depends on neither the others nor the cores.
+func (x *Index) Nearest(ctx context.Context, s Search, queries ...[]float32) (found [][]Neighbour, err error) {
+	defer fault.Recover(&err)
+	if s.K < 1 {
+		return nil, fault.Invalidf("%d neighbours were asked for; ask for at least 1", s.K)
+	}
+	admitted := make([][]float32, len(queries))
+	for i, q := range queries {
+		if admitted[i], err = x.admit(nil, q); err != nil {
+			return nil, fault.Invalidf("query %d: %w", i, err)
+		}
+	}
+	if s.Exhaustive || x.Exact() {
+		return x.exact(ctx, s, admitted)
+	}
+	return x.approximate(ctx, s, admitted)
+}
+
+// exact gives each core tiles of vectors, which stay in its cache while the queries go by.
+func (x *Index) exact(ctx context.Context, s Search, queries [][]float32) ([][]Neighbour, error) {
+	const tile = 128
+	best := make([][]*Best, parallel.Workers()+1)
+	for worker := range best {
+		for range queries {
+			best[worker] = append(best[worker], NewBest(s.K))
+		}
+	}
+	err := parallel.Each(ctx, (x.Vectors+tile-1)/tile, func(_ context.Context, worker, t int) error {
+		ids, fours := make([]int, 0, tile), make([]kernel.Four, 0, tile/4)
+		for id := t * tile; id < min((t+1)*tile, x.Vectors); id++ {
+			if s.Keep == nil || s.Keep(id) {
+				ids = append(ids, id)
+			}
+		}
+		for from := 0; from < len(ids); from += 4 {
+			fours = append(fours, kernel.FourOf(from, len(ids), func(i int) []float32 { return x.Vector(ids[i]) }))
+		}
+		for q, query := range queries {
+			for f := range fours {
+				scores := x.Metric.scores(query, &fours[f])
+				for i, id := range ids[4*f : min(4*f+4, len(ids))] {
+					best[worker+1][q].Add(id, scores[i])
+				}
+			}
+		}
+		return nil
+	})
+	found := make([][]Neighbour, len(queries))
+	for q, all := range best[0] {
+		for _, own := range best[1:] {
+			for _, n := range own[q].heap {
+				all.Add(n.ID, n.Score)
+			}
+		}
+		found[q] = all.Sorted()
+	}
+	return found, err
+}
+
+// approximate takes queries four at a time, which share the reading of the
+// centroids. A lone query that has much to read shares its lists among the cores.
+func (x *Index) approximate(ctx context.Context, s Search, queries [][]float32) ([][]Neighbour, error) {
+	const worthACore = 1 << 23 // dimensions to read
+	// More neighbours lie further away.
+	wanted := max(float64(x.Budget)*math.Sqrt(max(float64(s.K)/10, 1))*cmp.Or(s.Effort, 1), 4*float64(s.K))
+	budget, shares := int(min(wanted, float64(x.Vectors))), 1
+	if len(queries) == 1 {
+		shares = min(1+budget*x.Width/worthACore, parallel.Workers())
+	}
+	found := make([][]Neighbour, len(queries))
+	return found, each(ctx, (len(queries)+3)/4, func(ctx context.Context, _, group int) error {
+		four := queries[4*group : min(4*group+4, len(queries))]
+		for i, lists := range x.scoreLists(four) {
+			p := x.newProbe(four[i], s)
+			lists = p.choose(lists, budget)
+			candidates := make([][]candidate, shares)
+			err := each(ctx, shares, func(_ context.Context, _, share int) error {
+				candidates[share] = p.scan(lists, share, shares)
+				return nil
+			})
+			if err != nil {
+				return err
+			}
+			found[4*group+i] = p.rerank(slices.Concat(candidates...))
+		}
+		return nil
+	})
+}
+
+// each is parallel.Each, but spares a single job the waking of another core.
+func each(ctx context.Context, n int, work func(ctx context.Context, worker, i int) error) error {
+	if n == 1 && ctx.Err() == nil {
+		return work(ctx, 0, 0)
+	}
+	return parallel.Each(ctx, n, work)
+}
+
+// scoreLists compares up to four queries with every centroid.
+func (x *Index) scoreLists(queries [][]float32) [][]Neighbour {
+	lists := make([][]Neighbour, len(queries))
+	for q := range lists {
+		lists[q] = make([]Neighbour, x.Lists)
+	}
+	for from := 0; from < x.Lists; from += 4 {
+		four := kernel.FourOf(from, x.Lists, x.centroid)
+		for q, query := range queries {
+			scores := x.Metric.scores(query, &four)
+			for list := from; list < min(from+4, x.Lists); list++ {
+				lists[q][list] = Neighbour{list, scores[list-from]}
+			}
+		}
+	}
+	return lists
+}
