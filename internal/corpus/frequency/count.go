@@ -63,13 +63,10 @@ func (k *Counter) indexed() bool { return len(k.columns) == 1 && k.marked == nil
 // them, and has a row for each way that the other attributes go with it. One
 // that does not occur has a row with the count 0.
 func (k *Counter) Find(ctx context.Context, phrases []string, o Options) (*List, error) {
-	first, byLength := k.columns[0], map[int][][]string{}
+	byLength := map[int][][]string{}
 	var names []string
 	for _, phrase := range phrases {
-		tokens := strings.Fields(first.Fold(phrase))
-		if _, found := first.Find(phrase); found || len(tokens) == 0 { // a token may hold a space
-			tokens = []string{first.Fold(phrase)}
-		}
+		tokens := k.tokensOf(phrase)
 		if name := strings.Join(tokens, " "); !slices.Contains(names, name) {
 			names, byLength[len(tokens)] = append(names, name), append(byLength[len(tokens)], tokens)
 		}
@@ -110,6 +107,24 @@ func (k *Counter) Find(ctx context.Context, phrases []string, o Options) (*List,
 		}
 	}
 	return l, nil
+}
+
+func (k *Counter) tokensOf(phrase string) []string {
+	first := k.columns[0]
+	if _, found := first.Find(phrase); found || strings.TrimSpace(phrase) == "" { // a token may hold a space
+		return []string{first.Fold(phrase)}
+	}
+	return strings.Fields(first.Fold(phrase))
+}
+
+// Unknown returns the first of a phrase's tokens that the corpus has nowhere.
+func (k *Counter) Unknown(phrase string) (token string, ok bool) {
+	for _, token := range k.tokensOf(phrase) {
+		if _, found := k.columns[0].Find(token); !found {
+			return token, true
+		}
+	}
+	return "", false
 }
 
 // countPhrases lists phrases of one length, and others that are made of their tokens.

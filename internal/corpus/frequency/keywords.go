@@ -2,63 +2,25 @@ package frequency
 
 import (
 	"context"
-	"math"
 	"slices"
 
-	"yuyi/internal/corpus/collocation"
 	"yuyi/internal/corpus/subset"
 )
 
-// Keyness is an item's counts in the text under study and in a reference, and their sizes.
-type Keyness struct{ Count, Tokens, ReferenceCount, ReferenceTokens int }
+// Contrast is an item's counts in the text under study and in a reference, and their sizes.
+type Contrast struct{ Count, Tokens, ReferenceCount, ReferenceTokens int }
 
-// SimpleMaths is Kilgarriff's ratio of the counts per million, with n added to each.
-func (k Keyness) SimpleMaths(n float64) float64 {
-	return (PerMillion(k.Count, k.Tokens) + n) / (PerMillion(k.ReferenceCount, k.ReferenceTokens) + n)
-}
-
-// LogRatio is Hardie's binary logarithm of the ratio of the relative
-// frequencies. A count of 0 is taken as 0.5.
-func (k Keyness) LogRatio() float64 {
-	return math.Log2(max(float64(k.Count), 0.5) * float64(k.ReferenceTokens) / (max(float64(k.ReferenceCount), 0.5) * float64(k.Tokens)))
-}
-
-// LogLikelihood is G² over the four cells. It has no sign.
-func (k Keyness) LogLikelihood() float64 {
-	return collocation.Table{
-		O: float64(k.Count), FA: float64(k.Tokens), FB: float64(k.Count + k.ReferenceCount), N: float64(k.Tokens + k.ReferenceTokens),
-	}.LogLikelihood()
-}
-
-// Measure is a way to rank keywords.
-type Measure string
-
-// The measures.
-const (
-	SimpleMaths   Measure = "simple-maths"
-	LogRatio      Measure = "log-ratio"
-	LogLikelihood Measure = "log-likelihood"
-)
-
-// Score is a measure's value. The smoothing is the n of SimpleMaths.
-func (k Keyness) Score(m Measure, smoothing float64) float64 {
-	switch m {
-	case LogRatio:
-		return k.LogRatio()
-	case LogLikelihood:
-		return k.LogLikelihood()
-	default:
-		return k.SimpleMaths(smoothing)
-	}
+// Reversed is the reference beside the text.
+func (k Contrast) Reversed() Contrast {
+	return Contrast{k.ReferenceCount, k.ReferenceTokens, k.Count, k.Tokens}
 }
 
 // Comparison says what to compare, and what to list.
 type Comparison struct {
-	Focus, Reference subset.Subset // neither is empty
-	Measure          Measure
-	Smoothing        float64
-	Negative         bool // list what is rarer in the focus
-	MinCount         int  // on the side where the item is commoner
+	Focus, Reference subset.Subset          // neither is empty
+	Score            func(Contrast) float64 // of the side where the item is commoner
+	Negative         bool                   // list what is rarer in the focus
+	MinCount         int                    // on the side where the item is commoner
 	Limit            int
 }
 
@@ -71,7 +33,7 @@ func (k *Counter) Keywords(ctx context.Context, o Comparison) (list *List, err e
 	if err := k.checkTagged(job.where); err != nil {
 		return nil, err
 	}
-	g := contrast{Comparison: o, tokens: [2]int{o.Focus.Tokens(), o.Reference.Tokens()}}
+	g := contraster{Comparison: o, tokens: [2]int{o.Focus.Tokens(), o.Reference.Tokens()}}
 	for side, where := range []subset.Subset{o.Focus, o.Reference} {
 		if g.sizes[side], err = k.columns[0].Counts(ctx, where); err == nil && !k.indexed() {
 			g.starts[side], err = k.starts(ctx, where)
@@ -80,9 +42,13 @@ func (k *Counter) Keywords(ctx context.Context, o Comparison) (list *List, err e
 			return nil, err
 		}
 	}
-	job.sizes = slices.Clone(g.sizes[g.keySide()])
-	for id, size := range job.sizes {
-		if size > 0 {
+	commoner := g.sizes[0]
+	if o.Negative {
+		commoner = g.sizes[1]
+	}
+	job.sizes = make([]int, len(commoner))
+	for id, size := range commoner {
+		if size >= max(o.MinCount, 1) {
 			job.sizes[id] = g.sizes[0][id] + g.sizes[1][id]
 		}
 	}
@@ -93,8 +59,8 @@ func (k *Counter) Keywords(ctx context.Context, o Comparison) (list *List, err e
 	return job.run(ctx)
 }
 
-// contrast gauges an item in the focus, which is side 0, and in the reference.
-type contrast struct {
+// contraster gauges an item in the focus, which is side 0, and in the reference.
+type contraster struct {
 	Comparison
 	tokens [2]int
 	sizes  [2][]int
@@ -102,28 +68,24 @@ type contrast struct {
 	counts [2]int
 }
 
-func (c *contrast) keySide() int {
-	if c.Negative {
-		return 1
-	}
-	return 0
-}
-
-func (c *contrast) add(positions []int, _ int) {
+func (c *contraster) add(positions []int, _ int) {
 	for _, pos := range positions {
 		c.counts[0] += c.starts[0].bit(pos)
 		c.counts[1] += c.starts[1].bit(pos)
 	}
 }
 
-func (c *contrast) finish(key []uint32, _ int) (int, Detail, bool) {
-	counts, own := c.counts, c.keySide()
+func (c *contraster) finish(key []uint32, _ int) (int, Detail, bool) {
+	counts := c.counts
 	if c.counts = [2]int{}; c.starts[0] == nil {
 		counts = [2]int{c.sizes[0][key[0]], c.sizes[1][key[0]]}
 	}
-	k := Keyness{counts[own], c.tokens[own], counts[1-own], c.tokens[1-own]}
+	k := Contrast{counts[0], c.tokens[0], counts[1], c.tokens[1]}
+	if c.Negative {
+		k = k.Reversed()
+	}
 	if k.Count < c.MinCount || PerMillion(k.Count, k.Tokens) <= PerMillion(k.ReferenceCount, k.ReferenceTokens) {
 		return 0, Detail{}, false
 	}
-	return counts[0], Detail{Reference: counts[1], score: k.Score(c.Measure, c.Smoothing)}, true
+	return counts[0], Detail{Reference: counts[1], score: c.Score(k)}, true
 }
