@@ -27,6 +27,9 @@ func (s *Structure) Span(region int) (start, end int) { return s.starts.at(regio
 // Start is a region's first token.
 func (s *Structure) Start(region int) int { return s.starts.at(region) }
 
+// End is the token after a region's last.
+func (s *Structure) End(region int) int { return s.ends.at(region) }
+
 // After returns the first region that starts after pos, or Len.
 func (s *Structure) After(pos int) int {
 	return sort.Search(s.regions, func(i int) bool { return s.starts.at(i) > pos })

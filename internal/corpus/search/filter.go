@@ -1,0 +1,212 @@
+package search
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"strings"
+
+	"yuyi/internal/corpus"
+	"yuyi/internal/corpus/cql"
+	"yuyi/internal/corpus/match"
+)
+
+// filter bounds the end of a match, given its start. Without its other fields it is "within".
+type filter struct {
+	finder
+	fills, containing, negated bool
+}
+
+func (f *filter) narrow(r *run) {
+	switch {
+	case f.containing && f.negated:
+		r.to = min(r.to, f.floor(r, r.start)-1)
+	case f.containing:
+		r.from = max(r.from, f.floor(r, r.start))
+	case f.negated:
+		r.from = max(r.from, f.reach(r, r.start)+1)
+	case f.fills:
+		p := f.last(r, r.start)
+		if r.from, r.to = max(r.from, p.end), min(r.to, p.end); p.from != r.start {
+			r.to = 0
+		}
+	default:
+		r.to = min(r.to, f.reach(r, r.start))
+	}
+}
+
+func (b *binder) lyingIn(s spans) need { return need{class: b.insideOf(s)} }
+
+// addFilter adds a filter to a plan, and returns what that lets a search begin with.
+func (b *binder) addFilter(p *plan, f cql.Filter) (needs []need) {
+	switch f.Relation {
+	case cql.Overlapping:
+		p.overlaps = append(p.overlaps, b.overlap(f))
+	case cql.Containing:
+		inner := b.matches(f.Operand, Shortest).reduced(innermost())
+		if p.filters = append(p.filters, filter{finder: b.finder(inner), containing: true, negated: f.Negated}); !f.Negated {
+			needs = []need{{b.startsOf(inner), 0, p.most, anywhere{}}}
+		}
+	default:
+		outer := b.matches(f.Operand, Longest).reduced(outermost())
+		p.filters = append(p.filters, filter{finder: b.finder(outer), negated: f.Negated})
+		if _, some := outer.(listed); some && !f.Negated {
+			needs = []need{b.lyingIn(outer)}
+		}
+	}
+	return needs
+}
+
+// structure returns the regions that a tag names.
+func (b *binder) structure(tag cql.Structure) regions {
+	name, err := b.corpus.StructureNamed(tag.Name.Text)
+	if test, ok := tag.Cond.(cql.Test); err != nil || ok && test.Attribute == "" { // CQP's <text_genre="b">
+		key, noKey := b.corpus.Metadata(tag.Name.Text)
+		if err == nil || ok && test.Attribute == "" || noKey == nil {
+			err = noKey
+		}
+		if name, test.Attribute = key.Structure, key.Name; ok {
+			tag.Cond = test
+		}
+	}
+	b.check(tag.Name.At, err)
+	if name == corpus.Annotation {
+		b.failAt(tag.Name.At, "annotations lie in time and hold no tokens; ask for hits overlapping <annotation .../>")
+	}
+	all, nested := newStored(b.corpus, name)
+	if tag.Cond == nil {
+		return regions{all, nested}
+	}
+	var chosen listed
+	for _, s := range b.corpus.Segments {
+		structure, passes := s.Structure(name), b.regionTest(s, name, tag.Cond)
+		for i := range structure.Len() {
+			if !passes(i) {
+				continue
+			}
+			if start, end := structure.Span(i); start < end || name != corpus.Doc {
+				chosen = append(chosen, Hit{s.Base + start, s.Base + end})
+			}
+		}
+	}
+	return regions{chosen, nested}
+}
+
+// regionTest binds a condition on the attributes of a segment's regions.
+func (b *binder) regionTest(s *corpus.Segment, structure string, cond cql.Cond) func(region int) bool {
+	some := func(parts []cql.Cond, are bool) func(int) bool {
+		tests := make([]func(int) bool, len(parts))
+		for i, part := range parts {
+			tests[i] = b.regionTest(s, structure, part)
+		}
+		return func(region int) bool {
+			return slices.ContainsFunc(tests, func(test func(int) bool) bool { return test(region) == are }) == are
+		}
+	}
+	switch c := cond.(type) {
+	case cql.And:
+		return some(c, false)
+	case cql.Or:
+		return some(c, true)
+	case cql.Not:
+		test := b.regionTest(s, structure, c.Cond)
+		return func(region int) bool { return !test(region) }
+	}
+	test := cond.(cql.Test)
+	if fields := b.corpus.Fields(structure); test.Label != "" || !slices.Contains(fields, test.Attribute) {
+		b.failAt(test.At, "<%s> has no attribute %q in corpus %s; it has %s", structure, test.Ref, b.corpus.Name, cmp.Or(strings.Join(fields, ", "), "none"))
+	}
+	p, a := b.pattern(test), s.Structure(structure).Attribute(test.Attribute)
+	if between := match.Between(test.Value.Text); between != nil && strings.HasSuffix(test.Op, "=") && !strings.ContainsAny(test.Op, "<>") && !test.Flags.Literal {
+		p = between
+	}
+	if test.Op == "!=" {
+		p = p.Not()
+	}
+	table := b.selected(p, a).Table(a.Len())
+	return func(region int) bool { return table[a.ID(region)] == 1 }
+}
+
+// overlap keeps the matches that share some time with an annotation.
+type overlap struct {
+	passes  []func(region int) bool // by segment
+	negated bool
+	number  int
+}
+
+// clips is the annotations that pass, in one document, in order of their starts.
+type clips struct {
+	segment *corpus.Segment
+	doc     int
+	list    []corpus.Clip
+	reach   []float64 // the latest end so far
+}
+
+func (b *binder) overlap(f cql.Filter) overlap {
+	tag := f.Operand.Pattern.(cql.Region).Structure
+	var tiers []string
+	for _, s := range b.corpus.Segments {
+		for a, id := s.Structure(corpus.Annotation).Attribute(corpus.Tier), 0; a.Stored() && id < a.Len(); id++ {
+			tiers = append(tiers, a.Value(id))
+		}
+	}
+	cond := cql.And{}
+	switch slices.Sort(tiers); {
+	case tiers == nil:
+		b.failAt(tag.Name.At, "corpus %s has no tiers; overlapping is for recordings, such as ELAN files", b.corpus.Name)
+	case slices.Contains(tiers, tag.Name.Text):
+		cond = append(cond, cql.Test{Ref: cql.Ref{Attribute: corpus.Tier}, Op: "=", Value: tag.Name, Flags: match.Flags{Literal: true}})
+	case tag.Name.Text != corpus.Annotation:
+		b.failAt(tag.Name.At, `corpus %s has no tier %q; it has %s. Any of them can be named as in <annotation tier="...">`,
+			b.corpus.Name, tag.Name.Text, strings.Join(slices.Compact(tiers), ", "))
+	}
+	if test, ok := tag.Cond.(cql.Test); ok && test.Attribute == "" { // <gesture="point"/>
+		test.Attribute = corpus.Value
+		tag.Cond = test
+	}
+	if tag.Cond != nil {
+		cond = append(cond, tag.Cond)
+	}
+	o := overlap{negated: f.Negated, number: number(&b.sizes.tiers)}
+	for _, s := range b.corpus.Segments {
+		o.passes = append(o.passes, b.regionTest(s, corpus.Annotation, cond))
+	}
+	return o
+}
+
+func (o *overlap) accepts(r *run, start, end int) bool {
+	s, segment := r.locate(start)
+	clip, timed := s.Clip(start-s.Base, end-s.Base)
+	if !timed {
+		return o.negated
+	}
+	c := &r.tiers[o.number]
+	if doc, _ := s.Docs.At(start - s.Base); c.segment != s || c.doc != doc {
+		c.load(s, doc, o.passes[segment])
+	}
+	for i := sort.Search(len(c.list), func(i int) bool { return c.list[i].Start > clip.End }) - 1; i >= 0 && c.reach[i] >= clip.Start; i-- {
+		if c.list[i].Overlaps(clip) {
+			return !o.negated
+		}
+	}
+	return o.negated
+}
+
+func (c *clips) load(s *corpus.Segment, doc int, passes func(int) bool) {
+	*c = clips{s, doc, c.list[:0], c.reach[:0]}
+	annotations := s.Structure(corpus.Annotation)
+	for region, last := annotations.Of(doc); region < last; region++ {
+		if !passes(region) {
+			continue
+		}
+		if clip, timed := annotations.Clip(region); timed {
+			c.list = append(c.list, clip)
+		}
+	}
+	slices.SortFunc(c.list, func(a, b corpus.Clip) int { return cmp.Compare(a.Start, b.Start) })
+	for i, clip := range c.list {
+		if c.reach = append(c.reach, clip.End); i > 0 {
+			c.reach[i] = max(c.reach[i], c.reach[i-1])
+		}
+	}
+}
