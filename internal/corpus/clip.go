@@ -23,10 +23,15 @@ func (s *Structure) Clip(region int) (Clip, bool) {
 func (s *Segment) Clip(from, to int) (clip Clip, timed bool) {
 	times := s.Structure(Time)
 	doc, _ := s.Docs.At(from)
-	_, last := times.Of(doc)
+	first, last := times.Of(doc)
 	region, inside := times.At(from)
 	if !inside {
 		region = times.After(from)
+	}
+	for ; times.Nested && region > first; region-- { // a word may begin in one and end in the next
+		if _, end := times.Span(region - 1); end <= from {
+			break
+		}
 	}
 	for ; region < last && times.Start(region) < to; region++ {
 		if c, ok := times.Clip(region); ok && timed {
