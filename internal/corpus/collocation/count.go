@@ -1,0 +1,167 @@
+package collocation
+
+import (
+	"context"
+	"sort"
+
+	"yuyi/internal/corpus"
+	"yuyi/internal/corpus/concordance"
+	"yuyi/internal/corpus/frequency"
+	"yuyi/internal/corpus/match"
+	"yuyi/internal/corpus/search"
+	"yuyi/internal/corpus/subset"
+	"yuyi/internal/fault"
+	"yuyi/internal/parallel"
+)
+
+// Convention is a way to count co-occurrences, and to expect them.
+type Convention string
+
+// The conventions.
+const (
+	// SketchEngine counts a collocate once for each hit, and expects fA·fB/N.
+	SketchEngine Convention = "sketch-engine"
+	// CQPweb counts each token of each hit's window, and expects W·fB/N for W such tokens.
+	CQPweb Convention = "cqpweb"
+)
+
+// Options say what is counted. The window is the view's context.
+type Options struct {
+	Convention
+	Vocabulary *frequency.Vocabulary
+	Where      subset.Subset  // the text that was searched
+	POS        *match.Pattern // if not nil, other tokens count towards neither O nor fB
+}
+
+// Counts are the collocates of a search's hits.
+type Counts struct {
+	Convention
+	FA, N int
+	W     int   // the tokens in all the windows
+	O, FB []int // by the vocabulary's numbers
+}
+
+// Count counts on all cores, and keeps no hits. A window holds none of its own
+// hit's tokens, and ends where the text that was searched does.
+func Count(ctx context.Context, v *concordance.View, o Options) (*Counts, error) {
+	filter, err := newFilter(ctx, v.Corpus, o.POS)
+	if err != nil {
+		return nil, err
+	}
+	counters := make([]*counter, parallel.Workers())
+	for i := range counters {
+		counters[i] = &counter{Options: o, filter: filter, bounds: concordance.NewBounds(v.Corpus, v.Context)}
+	}
+	c := &Counts{Convention: o.Convention, N: o.Where.Tokens()}
+	if c.FA, err = v.Each(ctx, v.Search.Hits(ctx), func(worker int, hits []search.Hit) { counters[worker].windows(hits) }); err != nil {
+		return nil, err
+	}
+	c.O, c.W = sum(counters)
+	if filter == nil {
+		c.FB, err = o.Vocabulary.Counts(ctx, o.Where)
+		return c, err
+	}
+	const piece = 1 << 18
+	err = parallel.Each(ctx, (v.Corpus.Tokens+piece-1)/piece, func(_ context.Context, worker, i int) error {
+		counters[worker].Convention = CQPweb // every token counts
+		for _, r := range o.Where[rangeAfter(o.Where, i*piece):].Intersect(subset.Subset{{Start: i * piece, End: (i + 1) * piece}}) {
+			counters[worker].add(r.Start, r.End)
+		}
+		return nil
+	})
+	c.FB, _ = sum(counters)
+	return c, err
+}
+
+// rangeAfter returns the first range that ends after pos.
+func rangeAfter(s subset.Subset, pos int) int {
+	return sort.Search(len(s), func(i int) bool { return s[i].End > pos })
+}
+
+// filter has for each segment, by the number of a POS, 1 if it is wanted.
+type filter struct {
+	corpus *corpus.Corpus
+	wanted [][]uint8
+}
+
+func newFilter(ctx context.Context, c *corpus.Corpus, pos *match.Pattern) (*filter, error) {
+	if pos == nil {
+		return nil, nil
+	}
+	if err := c.CheckAttribute(corpus.POS); err != nil {
+		return nil, err
+	}
+	f, found := &filter{corpus: c}, false
+	for _, s := range c.Segments {
+		set, err := pos.Select(ctx, s.Attribute(corpus.POS))
+		if err != nil {
+			return nil, err
+		}
+		f.wanted, found = append(f.wanted, set.Table(s.Attribute(corpus.POS).Len())), found || len(set) > 0
+	}
+	if !found {
+		return nil, fault.Invalidf("--pos %s: no token has such a tag; 'yuyi search %s [] --by pos' lists them", pos.Source, c.Name)
+	}
+	return f, nil
+}
+
+// counter counts for one goroutine.
+type counter struct {
+	Options
+	filter *filter
+	bounds *concordance.Bounds
+
+	cells       []cell
+	hit, tokens int
+	ids, tags   [1 << 10]uint32
+}
+
+type cell struct{ count, lastHit int }
+
+func (c *counter) windows(hits []search.Hit) {
+	for _, h := range hits {
+		from, to := c.bounds.Around(h)
+		c.hit++
+		if i := rangeAfter(c.Where, h.Start); i < len(c.Where) {
+			c.add(max(from, c.Where[i].Start), h.Start)
+		}
+		if i := rangeAfter(c.Where, h.End-1); i < len(c.Where) && c.Where[i].Start < h.End {
+			c.add(h.End, min(to, c.Where[i].End))
+		}
+	}
+}
+
+// add counts the tokens [from, to).
+func (c *counter) add(from, to int) {
+	if c.cells == nil {
+		c.cells = make([]cell, c.Vocabulary.Len())
+	}
+	for each := c.Convention == CQPweb; from < to; {
+		n := min(to-from, len(c.ids))
+		var wanted []uint8
+		if c.filter != nil {
+			i := c.filter.corpus.SegmentAt(from)
+			s := c.filter.corpus.Segments[i]
+			n, wanted = min(n, s.End()-from), c.filter.wanted[i]
+			s.Attribute(corpus.POS).IDs(c.tags[:n], from-s.Base)
+		}
+		for i, id := range c.Vocabulary.IDs(c.ids[:n], from) {
+			if cell := &c.cells[id]; (each || cell.lastHit != c.hit) && (wanted == nil || wanted[c.tags[i]] == 1) {
+				cell.count, cell.lastHit = cell.count+1, c.hit
+			}
+		}
+		from, c.tokens = from+n, c.tokens+n
+	}
+}
+
+// sum adds up the counters, and empties them.
+func sum(counters []*counter) (counts []int, tokens int) {
+	counts = make([]int, counters[0].Vocabulary.Len())
+	for _, c := range counters {
+		for id, cell := range c.cells {
+			counts[id] += cell.count
+		}
+		tokens, c.cells = tokens+c.tokens, nil
+	}
+	return counts, tokens
+}
