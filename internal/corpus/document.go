@@ -16,6 +16,8 @@ const (
 	Sense = "sense"
 	// P is the tagger's probability for Sense, or "".
 	P = "p"
+	// Index is a token's number in a parsed sentence, from 1: what its dependents have as "head".
+	Index = "index"
 )
 
 // The structures that yuyi gives a meaning to. A corpus may have others.
