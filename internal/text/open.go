@@ -102,12 +102,17 @@ func brokenArchive(name string, err error) error {
 }
 
 // Open opens the source as valid UTF-8 with "\n" line ends and no byte-order mark.
-func (s Source) Open() (io.ReadCloser, error) {
+func (s Source) Open() (io.ReadCloser, error) { return s.open(false) }
+
+// OpenLax is Open for a reader that sets bad rows aside. It must Check each row.
+func (s Source) OpenLax() (io.ReadCloser, error) { return s.open(true) }
+
+func (s Source) open(lax bool) (io.ReadCloser, error) {
 	raw, err := s.Bytes()
 	if err != nil {
 		return nil, err
 	}
-	r, err := decode(s.Name, s.Encoding, raw)
+	r, err := decode(s, raw, lax)
 	if err != nil {
 		_ = raw.Close()
 		return nil, err
@@ -147,7 +152,7 @@ func (s Source) LinesOf(r io.Reader) iter.Seq2[Line, error] {
 			long = append(long, part...)
 			switch {
 			case len(long) > MaxLine:
-				yield(Line{}, s.Errorf(number, "the line is longer than %d MB; put each record on a line of its own", MaxLine>>20))
+				yield(Line{}, s.longLine(number))
 				return
 			case errors.Is(err, bufio.ErrBufferFull):
 				continue

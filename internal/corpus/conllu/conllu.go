@@ -19,6 +19,8 @@ import (
 type Token struct {
 	text.Span
 	Form, Lemma, UPOS, XPOS string
+	Feats, Head, Deprel     string
+	Deps, Misc              string
 	Line                    int
 }
 
@@ -33,28 +35,68 @@ type Sentence struct {
 // Read yields the sentences of src. An error ends the sequence.
 func Read(src text.Source) iter.Seq2[Sentence, error] {
 	return func(yield func(Sentence, error) bool) {
-		b := block{src: src}
-		for line, err := range src.Lines() {
-			blank := strings.TrimSpace(line.Text) == ""
-			if err == nil && !blank {
-				err = b.add(line)
+		for lines, err := range Blocks(src.Lines()) {
+			var s Sentence
+			if err == nil {
+				s, err = Parse(src, lines)
 			}
-			if err != nil {
-				yield(Sentence{}, err)
+			if (err != nil || s.Tokens != nil) && (!yield(s, err) || err != nil) {
 				return
 			}
-			if blank && len(b.surface) > 0 {
-				s, err := b.finish()
-				if !yield(s, err) || err != nil {
-					return
-				}
-				b = block{src: src}
-			}
-		}
-		if len(b.surface) > 0 {
-			yield(b.finish())
 		}
 	}
+}
+
+// maxLines bounds a sentence, and so the memory that a file with no blank line takes.
+const maxLines = 1 << 18
+
+// Blocks yields the lines of each sentence, which are valid until the next. The
+// last block may have only comments. An error ends the sequence.
+func Blocks(all iter.Seq2[text.Line, error]) iter.Seq2[[]text.Line, error] {
+	return func(yield func([]text.Line, error) bool) {
+		var lines []text.Line
+		words := false
+		for line, err := range all {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			blank := strings.TrimSpace(line.Text) == ""
+			if !blank {
+				lines, words = append(lines, line), words || line.Text[0] != '#'
+			}
+			if blank && words || len(lines) == maxLines {
+				if !yield(lines, nil) {
+					return
+				}
+				lines, words = lines[:0], false
+			}
+		}
+		if len(lines) > 0 {
+			yield(lines, nil)
+		}
+	}
+}
+
+// Parse reads a block of src.
+func Parse(src text.Source, lines []text.Line) (Sentence, error) {
+	b := block{src: src}
+	for _, line := range lines {
+		if err := b.add(line); err != nil {
+			return Sentence{}, err
+		}
+	}
+	if len(b.surface) == 0 {
+		return Sentence{}, nil
+	}
+	return b.finish()
+}
+
+// Comment returns the two sides of a line "# key = value".
+func Comment(line string) (key, value string, ok bool) {
+	line, ok = strings.CutPrefix(line, "#")
+	key, value, _ = strings.Cut(line, "=")
+	return strings.TrimSpace(key), strings.TrimSpace(value), ok
 }
 
 // block is a sentence that is being read.
@@ -78,8 +120,8 @@ func (b *block) add(line text.Line) error {
 	if b.Line == 0 {
 		b.Line = line.Number
 	}
-	if comment, ok := strings.CutPrefix(line.Text, "#"); ok {
-		b.comment(comment)
+	if key, value, ok := Comment(line.Text); ok {
+		b.comment(key, value)
 		return nil
 	}
 	f := strings.Split(strings.TrimRight(line.Text, "\t "), "\t")
@@ -95,11 +137,10 @@ func (b *block) add(line text.Line) error {
 	return b.word(f, line.Number)
 }
 
-func (b *block) comment(comment string) {
-	key, value, _ := strings.Cut(comment, "=")
-	switch strings.TrimSpace(key) {
+func (b *block) comment(key, value string) {
+	switch key {
 	case "text":
-		b.Text = strings.TrimSpace(value)
+		b.Text = value
 	case "newdoc", "newdoc id", "newpar", "newpar id":
 		b.ParagraphStart = true
 	}
@@ -126,7 +167,8 @@ func (b *block) word(f []string, line int) error {
 		if f[1] != "_" {
 			lemma = value(lemma)
 		}
-		b.Tokens = append(b.Tokens, Token{Form: f[1], Lemma: lemma, UPOS: value(f[3]), XPOS: value(f[4]), Line: line})
+		b.Tokens = append(b.Tokens, Token{Form: f[1], Lemma: lemma, UPOS: value(f[3]), XPOS: value(f[4]),
+			Feats: value(f[5]), Head: value(f[6]), Deprel: value(f[7]), Deps: value(f[8]), Misc: value(f[9]), Line: line})
 	}
 	if !inRange {
 		b.surface = append(b.surface, token)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"iter"
 	"os"
 	"path"
 	"slices"
@@ -23,32 +24,57 @@ func Read(src text.Source) ([]Document, error) {
 		return ReadFolder(src.Name, os.DirFS(src.Name))
 	}
 	if src.Ext() != ".tar" {
-		return readFiles(src.Name, []text.Source{src})
+		return ReadFile(src)
 	}
-	r, err := src.Bytes()
-	if err != nil {
-		return nil, err
-	}
-	defer r.Close()
 	var docs []Document
-	for archive := tar.NewReader(r); ; {
-		header, err := archive.Next()
-		if errors.Is(err, io.EOF) {
-			return ordered(src.Name, docs)
-		}
-		if err == nil && isTagFile(header.Name) {
-			member := text.Source{Name: src.Name + "/" + header.Name, Encoding: src.Encoding,
-				Raw: func() (io.ReadCloser, error) { return io.NopCloser(archive), nil }}
-			docs, err = appendDocuments(docs, member)
-		}
-		if errors.Is(err, tar.ErrHeader) || errors.Is(err, io.ErrUnexpectedEOF) {
-			return nil, fault.Invalidf("%s is cut short or is not a tar archive; copy or download it again", src.Name)
+	for file, err := range Files(src) {
+		if err == nil {
+			docs, err = appendDocuments(docs, file)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
+	return ordered(src.Name, docs)
 }
+
+// Files yields the XML files of a tar archive. An error ends the sequence.
+func Files(src text.Source) iter.Seq2[text.Source, error] {
+	return func(yield func(text.Source, error) bool) {
+		r, err := src.Bytes()
+		if err != nil {
+			yield(src, err)
+			return
+		}
+		defer r.Close()
+		for archive := tar.NewReader(r); ; {
+			header, err := archive.Next()
+			var content []byte
+			if err == nil && isTagFile(header.Name) {
+				content, err = io.ReadAll(io.LimitReader(archive, maxFile))
+			}
+			if errors.Is(err, tar.ErrHeader) || errors.Is(err, io.ErrUnexpectedEOF) {
+				err = fault.Invalidf("%s is cut short or is not a tar archive; copy or download it again", src.Name)
+			}
+			if err != nil && !errors.Is(err, io.EOF) {
+				yield(src, err)
+			}
+			if err != nil {
+				return
+			}
+			member := text.String(src.Name+"/"+header.Name, string(content))
+			if member.Encoding = src.Encoding; content != nil && !yield(member, nil) {
+				return
+			}
+		}
+	}
+}
+
+// maxFile is far above any of SemCor's files. A longer one is refused as cut short.
+const maxFile = 256 << 20
+
+// ReadFile reads one of SemCor's XML files.
+func ReadFile(src text.Source) ([]Document, error) { return readFiles(src.Name, []text.Source{src}) }
 
 // Recognises reports whether src is of a kind that Read takes.
 func Recognises(src text.Source) bool {

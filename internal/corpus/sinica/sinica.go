@@ -18,11 +18,10 @@ import (
 	"yuyi/internal/text"
 )
 
-type word struct{ text, tag string }
+// Word is a word with its tag, and any features such as +nom.
+type Word struct{ Text, Tag, Features string }
 
 var (
-	// Features such as [+nom] may follow the tag, inside or after its brackets.
-	taggedWord = pattern(`^(.+)\(([A-Za-z][\w+\[\],-]*)\)(?:\[[^\]]*\])*$`)
 	conlluWord = pattern(`^\d+\t\S+\t\S+\t(?:[A-Z]+|_)\t`)
 	slashTag   = pattern(`\p{Han}[/_][A-Za-z]\w*(?:\s|$)`)
 	treeLine   = pattern(`^(?:#\S*\s+)?[^\s():|]+\([^\s():|]+:`)
@@ -37,7 +36,7 @@ func pattern(expr string) func() *regexp.Regexp {
 // sentence's text is its words with nothing between. An error ends the sequence.
 func Read(src text.Source) iter.Seq2[text.Sentence, error] {
 	return func(yield func(text.Sentence, error) bool) {
-		var parse func(string) ([]word, error)
+		var parse func(string) ([]Word, error)
 		for line, err := range src.Lines() {
 			if err != nil {
 				yield(text.Sentence{}, err)
@@ -63,13 +62,13 @@ func Read(src text.Source) iter.Seq2[text.Sentence, error] {
 	}
 }
 
-func sentence(words []word) text.Sentence {
+func sentence(words []Word) text.Sentence {
 	var joined strings.Builder
 	tokens := make([]text.Token, len(words))
 	for i, w := range words {
 		start := joined.Len()
-		joined.WriteString(w.text)
-		tokens[i] = text.Token{Start: start, End: joined.Len(), Lemma: w.text, POS: w.tag, Lang: text.Chinese}
+		joined.WriteString(w.Text)
+		tokens[i] = text.Token{Start: start, End: joined.Len(), Lemma: w.Text, POS: w.Tag, Lang: text.Chinese}
 	}
 	return text.Sentence{Text: joined.String(), Lang: text.Chinese, Tokens: tokens}
 }

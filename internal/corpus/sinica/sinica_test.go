@@ -83,7 +83,7 @@ func TestCompoundsLoseNothing(t *testing.T) {
 		s := rapid.StringOfN(rapid.RuneFrom([]rune("有這每半整第好一十多點大小時個月３")), 1, 8, -1).Draw(t, "compound")
 		var joined strings.Builder
 		for _, w := range splitCompound(s) {
-			joined.WriteString(w.text)
+			joined.WriteString(w.Text)
 		}
 		if joined.String() != s {
 			t.Fatalf("became %s", joined.String())

@@ -16,7 +16,7 @@ var (
 const numerals = `0-9０-９○〇零一二兩三四五六七八九十廿卅百千萬億兆`
 
 // parseTree returns a tree's leaves and the mark that follows it.
-func parseTree(line string) (words []word, err error) {
+func parseTree(line string) (words []Word, err error) {
 	end := strings.LastIndexByte(line, '#')
 	if end <= 0 {
 		end = len(line)
@@ -30,19 +30,19 @@ func parseTree(line string) (words []word, err error) {
 	}
 	mark, _, _ := strings.Cut(strings.TrimPrefix(line[end:], "#"), "(")
 	if mark = strings.TrimSpace(mark); mark != "" {
-		words = append(words, word{mark, MarkTag(mark)})
+		words = append(words, Word{Text: mark, Tag: MarkTag(mark)})
 	}
 	return words, nil
 }
 
 // appendLeaf adds a leaf as the word or words that the Sinica Corpus has for it.
-func appendLeaf(words []word, s, fine string) []word {
+func appendLeaf(words []Word, s, fine string) []Word {
 	tag, _ := Simplify(fine)
 	switch {
 	case s == "":
 		return words
 	case s == "們" && len(words) > 0:
-		words[len(words)-1].text += s
+		words[len(words)-1].Text += s
 		return words
 	case s == "、":
 		tag = MarkTag(s)
@@ -53,22 +53,22 @@ func appendLeaf(words []word, s, fine string) []word {
 	case tag == "DM":
 		return append(words, splitCompound(s)...)
 	}
-	return append(words, word{s, tag})
+	return append(words, Word{Text: s, Tag: tag})
 }
 
 // splitCompound parts determiner, number and measure, which the treebank joins.
-func splitCompound(s string) (words []word) {
+func splitCompound(s string) (words []Word) {
 	switch s {
 	case "一樣":
-		return []word{{s, "VH"}}
+		return []Word{{Text: s, Tag: "VH"}}
 	case "一度", "首次", "首度", "一下":
-		return []word{{s, "D"}}
+		return []Word{{Text: s, Tag: "D"}}
 	case "一些", "一點", "整個", "一半", "這些", "那些":
-		return []word{{s, "Neqa"}}
+		return []Word{{Text: s, Tag: "Neqa"}}
 	case "此時", "這時":
-		return []word{{s, "Nd"}}
+		return []Word{{Text: s, Tag: "Nd"}}
 	case "各位":
-		return []word{{s, "Nh"}}
+		return []Word{{Text: s, Tag: "Nh"}}
 	}
 	m := compound().FindStringSubmatch(s)
 	tags := []string{"V_2", "Nes", "Neqa", "Neu", "VH", "Nf", "Neqb"}
@@ -89,7 +89,7 @@ func splitCompound(s string) (words []word) {
 	}
 	for i, part := range m[1:] {
 		if part != "" {
-			words = append(words, word{part, tags[i]})
+			words = append(words, Word{Text: part, Tag: tags[i]})
 		}
 	}
 	return words

@@ -2,10 +2,19 @@
 package source
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"io"
 	"iter"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
 
 	"yuyi/internal/corpus"
+	"yuyi/internal/corpus/recording"
+	"yuyi/internal/progress"
 	"yuyi/internal/text"
 )
 
@@ -13,13 +22,16 @@ import (
 type Options struct {
 	Format     string   `json:"input" default:"auto" enum:"auto,text,jsonl,table,vertical,conllu,sinica,semcor,wikiextractor,elan,textgrid,srt,vtt" doc:"the files' format; auto goes by name and content"`
 	TextColumn string   `json:"text_column" doc:"the column or JSON field, by its \x60NAME\x60, that holds the text (default text)"`
-	DateColumn []string `json:"date_column" doc:"a column or field, by its \x60NAME\x60, that holds dates, besides those named date and the like"`
+	DateColumn []string `json:"date_column" doc:"a column or field, by its \x60NAME\x60, that must hold dates, or none (default date)"`
 	DateOrder  string   `json:"date_order" enum:"dmy,mdy,roc" doc:"how to read 01/02/2024; roc reads 109/1/5 as 2020-01-05"`
 	Columns    []string `json:"columns" doc:"the \x60NAMES\x60 of a vertical file's columns, such as word,pos,lemma"`
 	Clean      string   `json:"clean" enum:"ptt" doc:"leave out what is not the authors' own text: ptt for posts of PTT's boards"`
+	recording.Options
 	// BadRow is given each row that cannot be read, and reading goes on unless
 	// it fails. If it is nil, the first bad row is an error.
 	BadRow func(BadRow) error `json:"-"`
+	// Beside opens a file that belongs with the one being read. It is nil where names are not paths.
+	Beside func(path string) text.Source `json:"-"`
 }
 
 // BadRow is a row, a line or a sentence that was not read.
@@ -53,7 +65,131 @@ var Extensions = []string{
 }
 
 // Read yields the documents of src, the same on every run, each with an id. An
-// error ends them. The report may be nil.
+// error ends them. It opens src once. The report may be nil.
 func Read(ctx context.Context, src text.Source, o Options, report *Report) iter.Seq2[Item, error] {
-	return func(func(Item, error) bool) {}
+	return func(yield func(Item, error) bool) {
+		o.Columns, o.DateColumn = listed(o.Columns), listed(o.DateColumn)
+		r := &reader{ctx: ctx, Options: o, report: cmp.Or(report, &Report{}), yield: yield, fields: map[string]field{}, told: map[string]bool{}}
+		if err := r.read(src); err != nil && !errors.Is(err, errStopped) {
+			yield(Item{}, err)
+		}
+	}
+}
+
+// listed takes a,b as it takes a flag that is given twice.
+func listed(values []string) (all []string) {
+	for value := range strings.SplitSeq(strings.Join(values, ","), ",") {
+		if value = strings.TrimSpace(value); value != "" {
+			all = append(all, value)
+		}
+	}
+	return all
+}
+
+var errStopped = errors.New("no more documents are wanted")
+
+// reader is the reading of one source.
+type reader struct {
+	Options
+	ctx    context.Context
+	src    text.Source
+	head   string // the start of the text, to judge its layout by
+	report *Report
+	yield  func(Item, error) bool
+	fields map[string]field // by the name that the file has for each
+	told   map[string]bool
+}
+
+const headSize = 32 << 10
+
+func (r *reader) read(src text.Source) (err error) {
+	var file io.Closer
+	if r.head, r.src, file, err = src.Peek(headSize); err != nil {
+		return err
+	}
+	defer file.Close()
+	format := r.Format
+	if format == "" || format == "auto" {
+		format = r.detect()
+	}
+	if err := r.checkOptions(format); err != nil {
+		return err
+	}
+	switch format {
+	case "text":
+		return r.plain()
+	case "jsonl":
+		return r.json()
+	case "table":
+		return r.table()
+	case "vertical":
+		return r.vertical()
+	case "conllu":
+		return r.conllu()
+	case "sinica":
+		return r.sinica()
+	case "semcor":
+		return r.semcor()
+	case "wikiextractor":
+		return r.wiki()
+	}
+	return r.recording(format)
+}
+
+// noticef gives one notice of each kind for a file, at the first line that calls for it.
+func (r *reader) noticef(line int, format string, args ...any) {
+	if !r.told[format] {
+		r.told[format] = true
+		progress.Noticef(r.ctx, "%s:%d: "+format, append([]any{r.src.Name, line}, args...)...)
+	}
+}
+
+// bad sets a row aside, or returns the error if the user has not asked for that.
+func (r *reader) bad(line int, row string, err error) error {
+	if r.BadRow == nil {
+		return err
+	}
+	r.report.BadRows++
+	return cmp.Or(r.BadRow(BadRow{r.src.Name, line, err.Error(), row}), context.Cause(r.ctx))
+}
+
+// emit passes on a document, or a part of one. One that has no id is named by its place.
+func (r *reader) emit(item Item) error {
+	id := corpus.Lookup(item.Meta, corpus.ID)
+	if id == "" {
+		id = filepath.ToSlash(r.src.Name) + ":" + strconv.Itoa(item.Line)
+	}
+	if item.Part == 2 {
+		r.report.Cut++
+		r.noticef(item.Line, "the document is long, so it is cut into parts: %s, %s#2 and so on", id, id)
+	}
+	if item.Part > 0 {
+		id += "#" + strconv.Itoa(item.Part)
+	}
+	meta := append(make([]corpus.Field, 0, len(item.Meta)+1), corpus.Field{Name: corpus.ID, Value: id})
+	for _, f := range item.Meta {
+		if f.Name != corpus.ID {
+			meta = append(meta, f)
+		}
+	}
+	item.Meta, item.Source = meta, r.src.Name
+	if err := context.Cause(r.ctx); err != nil {
+		return err
+	}
+	if !r.yield(item, nil) {
+		return errStopped
+	}
+	return nil
+}
+
+// nextPart numbers the part that follows another.
+func nextPart(part int) int { return max(part, 1) + 1 }
+
+// fileMeta is the metadata of a document that is a whole file.
+func (r *reader) fileMeta() []corpus.Field {
+	meta := []corpus.Field{{Name: corpus.ID, Value: filepath.ToSlash(r.src.Name)}, {Name: "file", Value: filepath.Base(r.src.Name)}}
+	if folder := filepath.Base(filepath.Dir(r.src.Name)); !slices.Contains([]string{".", "..", string(filepath.Separator)}, folder) {
+		meta = append(meta, corpus.Field{Name: "folder", Value: folder})
+	}
+	return meta
 }

@@ -10,6 +10,7 @@ import (
 
 	"yuyi/internal/fault"
 	"yuyi/internal/progress"
+	"yuyi/internal/table/sheet"
 	"yuyi/internal/text"
 )
 
@@ -41,7 +42,7 @@ func Table(ctx context.Context, source text.Source, columns ...Column) ([]Row, e
 	}
 	remedy := "head the columns " + strings.Join(names, ", ")
 	var header Row
-	if at := slices.IndexFunc(rows[:min(len(rows), sampled)], isHeader); at >= 0 {
+	if at := slices.IndexFunc(rows[:min(len(rows), sheet.Sampled)], isHeader); at >= 0 {
 		header, rows, places = rows[at], rows[at+1:], layout(rows[at], columns)
 		remedy = "put a cell that holds the separator in quotation marks, or give each column a heading"
 	} else if at = slices.IndexFunc(rows, func(r Row) bool { return len(r.Cells) >= len(places) }); at >= 0 {

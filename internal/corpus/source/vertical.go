@@ -1,0 +1,297 @@
+package source
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"yuyi/internal/corpus"
+	"yuyi/internal/text"
+)
+
+// vertical reads a token a line, and finds the tokens that cwb-encode -xsB finds.
+type vertical struct {
+	*draft
+	document  string // the element that is one
+	outer     int    // how many regions were open when it began
+	blankEnds bool   // the file has no <s>, so a blank line ends a sentence
+	places    []int  // of each of the file's columns in the draft, or isWord or unwanted
+	blankable []int  // the draft's columns in which "_" is no value
+	entities  *strings.Replacer
+	number    int
+}
+
+const (
+	isWord   = -1
+	unwanted = -2
+)
+
+func (r *reader) vertical() error {
+	v := &vertical{draft: r.newDraft(), entities: strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&", "&quot;", `"`, "&apos;", "'", "&#9;", "\t", "&#10;", "\n")}
+	if err := v.layOut(); err != nil {
+		return err
+	}
+	file, err := r.src.Open()
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	for block, err := range r.src.BlocksOf(file) {
+		for size := 0; err == nil && block != ""; block = block[min(size+1, len(block)):] {
+			v.number++
+			if c := block[0]; c != '<' && c != ' ' && c != '\n' {
+				size, err = v.word(block)
+			} else {
+				line, _, _ := strings.Cut(block, "\n")
+				size, err = len(line), v.other(line)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if v.marked {
+		v.noticef(v.line, "<%s> is never closed; the file may be cut short", v.document)
+	}
+	return v.begin(0, nil)
+}
+
+// word adds the token on the first line of s, and returns the line's size.
+func (v *vertical) word(s string) (size int, err error) {
+	if len(v.text)+len(s) >= markedSize || len(v.text) >= unmarkedSize && !v.marked {
+		line, _, _ := strings.Cut(s, "\n")
+		if len(line) > unmarkedSize {
+			return len(line), v.bad(v.number, line, v.src.Errorf(v.number, "the line has over a megabyte; a vertical file has one token a line"))
+		}
+		if len(v.text)+len(line) >= corpus.MaxText || v.afterFullStop() {
+			if err := v.pause(len(line)); err != nil {
+				return 0, err
+			}
+		}
+	}
+	word, at := "", 0
+	for _, place := range v.places {
+		var value string
+		if at == 0 || s[at-1] == '\t' {
+			value, size = v.cell(s, at)
+			at = size + 1
+			if size == len(s) {
+				at = -1
+			}
+		} else {
+			v.noticef(v.number, "the line has fewer than %d columns; here and on any such line the others are left empty", len(v.places))
+		}
+		if at < 0 { // the last line has no end
+			s, at = s+"\n", size+1
+		}
+		if place >= 0 {
+			c := &v.columns[place]
+			c.Values = append(c.Values, value)
+		} else if place == isWord {
+			word = value
+		}
+	}
+	if s[size] == '\t' {
+		rest, _, _ := strings.Cut(s[size:], "\n")
+		if size += len(rest); strings.TrimSpace(rest) != "" {
+			v.noticef(v.number, "the line has more than %d columns; here and on any such line the others are left out, unless --columns names them", len(v.places))
+		}
+	}
+	v.add(word)
+	return size, nil
+}
+
+// cell returns the value that begins at a place in s, and where it ends.
+func (v *vertical) cell(s string, at int) (value string, end int) {
+	plain := true
+	for end = at; end < len(s); end++ {
+		if c := s[end]; c <= '&' {
+			if c == '\t' || c == '\n' {
+				break
+			}
+			plain = plain && c != '&' && c != ' '
+		}
+	}
+	if plain {
+		return s[at:end], end
+	}
+	return v.entities.Replace(strings.Trim(s[at:end], " ")), end
+}
+
+func (v *vertical) add(word string) {
+	if word == "" {
+		word = "__UNDEF__"
+		v.noticef(v.number, "the token has no word; here and on any such line it is %s, as in CWB", word)
+	}
+	for _, place := range v.blankable {
+		if value := &v.columns[place].Values[len(v.tokens)]; *value == "_" && (word != "_" || v.columns[place].Name != corpus.Lemma) {
+			*value = ""
+		}
+	}
+	if v.blankEnds && !slices.ContainsFunc(v.open, v.isSentence) {
+		v.enter(corpus.Sentence, nil)
+	}
+	start := v.write(word)
+	v.tokens = append(v.tokens, text.Span{Start: start, End: len(v.text)})
+}
+
+func (v *vertical) isSentence(o opened) bool { return v.regions[o.index].Name == corpus.Sentence }
+
+// afterFullStop finds a place to cut where no tag gives one.
+func (v *vertical) afterFullStop() bool {
+	if len(v.tokens) == 0 || slices.ContainsFunc(v.open, v.isSentence) {
+		return false
+	}
+	last := string(v.text[v.tokens[len(v.tokens)-1].Start:])
+	return last == "." || last == "。"
+}
+
+// other takes a line that need not be a token.
+func (v *vertical) other(line string) error {
+	if t, ok := parseTag(line); ok {
+		return v.tag(t, line)
+	}
+	switch line = strings.TrimLeft(line, " "); {
+	case line == "" && v.blankEnds:
+		v.leave(corpus.Sentence)
+		return v.pause(0)
+	case line == "":
+		return nil
+	case strings.HasPrefix(line, "<?") || strings.HasPrefix(line, "<!"):
+		if !strings.HasSuffix(strings.TrimSpace(line), ">") {
+			v.noticef(v.number, "a line that begins with <! or <? is skipped, as in CWB; if it is a token, write &lt; for its <")
+		}
+		return nil
+	case line[0] == '<' && !strings.Contains(line, "\t") && (strings.Contains(line, `="`) || strings.HasPrefix(line, "<"+v.document+" ")):
+		return v.bad(v.number, line, v.src.Errorf(v.number, "the line is not one whole tag; put each tag on a line of its own, from < to >"))
+	}
+	_, err := v.word(line)
+	return err
+}
+
+func (v *vertical) tag(t tag, line string) (err error) {
+	switch {
+	case t.name == "g":
+		v.gap = strings.TrimPrefix(v.gap, " ")
+		return nil
+	case t.name == v.document:
+		return v.documentTag(t, line)
+	case t.name == corpus.Doc:
+		t.name = "doc1"
+		v.noticef(v.number, "<%s> is the document, so <doc> is named doc1", v.document)
+	case t.name != corpus.Sentence && t.name != corpus.Paragraph:
+		t.name = usable(t.name)
+	case !t.end: // they do not nest, so one ends the one before
+		v.leave(t.name)
+	}
+	if !t.end {
+		v.enter(t.name, v.named(t.attributes()))
+	}
+	if (t.end || t.closed) && !v.leave(t.name) {
+		v.noticef(v.number, "</%s> closes nothing; it and any such tag are ignored", t.name)
+	}
+	if t.end && (t.name == corpus.Paragraph || t.name == corpus.Sentence) {
+		return v.pause(0)
+	}
+	return nil
+}
+
+func (v *vertical) documentTag(t tag, line string) error {
+	if v.marked {
+		for len(v.open) > v.outer {
+			name := v.regions[v.open[len(v.open)-1].index].Name
+			if v.leave(name); name != usable(v.document) && !v.blankEnds {
+				v.noticef(v.number, "<%s> is still open; it and any such region end with their document", name)
+			}
+		}
+	} else if v.blankEnds {
+		v.leave(corpus.Sentence)
+	}
+	if t.end {
+		return v.begin(v.number+1, nil)
+	}
+	meta := v.tolerantMetadata(v.number, t.attributes())
+	if len(v.tokens) > 0 && !v.marked {
+		v.noticef(v.line, "tokens lie outside any <%s>; each run of them becomes a document", v.document)
+	}
+	if err := v.begin(v.number, meta); err != nil {
+		return err
+	}
+	if v.outer = len(v.open); !slices.Contains([]string{corpus.Doc, "text"}, v.document) {
+		v.enter(usable(v.document), meta)
+	}
+	if t.closed {
+		return v.documentTag(tag{end: true}, line)
+	}
+	return nil
+}
+
+// layOut judges the document's element and the columns from the start of the file.
+func (v *vertical) layOut() error {
+	var elements, declared []string
+	var rows [][]string
+	for line := range v.headLines() {
+		t, isTag := parseTag(line)
+		_, names, declares := strings.Cut(line, "positional-attributes:")
+		switch {
+		case isTag && !t.end:
+			elements = append(elements, t.name)
+			if v.document == "" && len(rows) == 0 && !t.closed && !slices.Contains(neverDocuments, strings.ToLower(t.name)) {
+				v.document = t.name
+			}
+		case declares && strings.HasPrefix(line, "<!--"):
+			declared = strings.Fields(strings.TrimSuffix(names, "-->"))
+		case line[0] != '<':
+			rows = append(rows, strings.Split(strings.TrimRight(line, "\t"), "\t"))
+		}
+	}
+	if i := slices.IndexFunc(elements, func(name string) bool { return name == corpus.Doc || name == "text" }); i >= 0 {
+		v.document = elements[i]
+	}
+	v.document = cmp.Or(v.document, corpus.Doc)
+	v.blankEnds = !slices.Contains(elements, corpus.Sentence) && !slices.Contains(elements, corpus.Paragraph) && hasBlankBetweenTokens(v.head)
+	names := v.Columns
+	if len(names) == 0 {
+		names = declared
+	}
+	if len(names) == 0 {
+		names = guessColumns(rows)
+		v.noticef(1, "the columns are read as %s; --columns names them otherwise", strings.Join(names, ","))
+	}
+	return v.placeColumns(names, declared != nil)
+}
+
+var neverDocuments = []string{"corpus", "root", "vrt", "xml", "teicorpus", "s", "sentence", "p", "paragraph", "u", "g", "mw", "np", "ne", "name", "phr"}
+
+func hasBlankBetweenTokens(head string) bool {
+	runs := strings.Split(strings.TrimSpace(head), "\n\n")
+	for i, run := range runs[1:] {
+		if !strings.HasSuffix(runs[i], ">") && run != "" && run[0] != '<' {
+			return true
+		}
+	}
+	return false
+}
+
+// placeColumns takes "_" for no value where yuyi writes it so: anywhere in a file that declares its columns.
+func (v *vertical) placeColumns(names []string, declared bool) error {
+	for _, name := range names {
+		name, place := usable(name), unwanted
+		if name == corpus.Word {
+			place = isWord
+		} else if name != "" {
+			place = v.column(name)
+		}
+		if place != unwanted && slices.Contains(v.places, place) {
+			return v.src.Errorf(1, "two columns are named %s; name each once with --columns, and write - for one that is not wanted", name)
+		}
+		if declared && place >= 0 || slices.Contains([]string{corpus.Sense, corpus.P, "facets", "facet_scores"}, name) {
+			v.blankable = append(v.blankable, place)
+		}
+		v.places = append(v.places, place)
+	}
+	if !slices.Contains(v.places, isWord) {
+		return v.src.Errorf(1, "no column is named word; name them as in --columns word,pos")
+	}
+	return nil
+}

@@ -1,0 +1,132 @@
+package sheet
+
+import (
+	"cmp"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+
+	"yuyi/internal/fault"
+	"yuyi/internal/text"
+)
+
+// workbookRows yields the first visible sheet with a header, or else the first that is not empty.
+func workbookRows(source text.Source, o Options) iter.Seq2[Row, error] {
+	return func(yield func(Row, error) bool) {
+		refuse := func(err error) {
+			yield(Row{}, fault.Invalidf("%s cannot be read as an xlsx workbook of at most %d MB (%s); save it again, as xlsx or CSV", source.Name, o.MaxWorkbook>>20, err.Error()))
+		}
+		file, err := source.Bytes()
+		if err != nil {
+			yield(Row{}, err)
+			return
+		}
+		defer file.Close()
+		// With equal limits nothing is unpacked to disk.
+		book, err := excelize.OpenReader(io.LimitReader(file, o.MaxWorkbook), excelize.Options{UnzipSizeLimit: o.MaxWorkbook, UnzipXMLSizeLimit: o.MaxWorkbook})
+		if err != nil {
+			refuse(err)
+			return
+		}
+		defer book.Close()
+		showDates(book)
+		sheet, err := choose(book, o)
+		wanted := true
+		if sheet != "" && err == nil {
+			err = eachRow(book, sheet, func(row Row) bool {
+				wanted = yield(row, nil)
+				return wanted
+			})
+		}
+		if err != nil && wanted {
+			refuse(err)
+		}
+	}
+}
+
+func choose(book *excelize.File, o Options) (chosen string, err error) {
+	var filled []string
+	for _, sheet := range book.GetSheetList() {
+		if visible, _ := book.GetSheetVisible(sheet); !visible {
+			continue
+		}
+		err = cmp.Or(err, eachRow(book, sheet, func(row Row) bool {
+			if row = row.Tidy(); len(row.Cells) > 0 && !slices.Contains(filled, sheet) {
+				filled = append(filled, sheet)
+			}
+			if chosen == "" && o.IsHeader(row) {
+				chosen = sheet
+			}
+			return chosen != sheet && row.Line < Sampled
+		}))
+	}
+	for _, sheet := range filled {
+		if chosen = cmp.Or(chosen, sheet); sheet != chosen && o.Unread != nil {
+			o.Unread(sheet)
+		}
+	}
+	return chosen, err
+}
+
+func eachRow(book *excelize.File, sheet string, use func(Row) bool) error {
+	rows, err := book.Rows(sheet)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for line := 1; rows.Next(); line++ {
+		cells, err := rows.Columns()
+		if err != nil || !use(Row{Line: line, Cells: cells}) {
+			return err
+		}
+	}
+	return rows.Error()
+}
+
+// showDates makes every date cell read as 2020-01-05, since how the sheet shows
+// it (01-05-20) may leave its meaning open.
+func showDates(book *excelize.File) {
+	if book.Styles == nil || book.Styles.CellXfs == nil {
+		return
+	}
+	for i := range len(book.Styles.CellXfs.Xf) {
+		style, err := book.GetStyle(i)
+		if err != nil {
+			continue
+		}
+		if format := dateFormat(style); format != "" {
+			if plain, err := book.NewStyle(&excelize.Style{CustomNumFmt: &format}); err == nil {
+				book.Styles.CellXfs.Xf[i].NumFmtID = book.Styles.CellXfs.Xf[plain].NumFmtID
+			}
+		}
+	}
+}
+
+func dateFormat(style *excelize.Style) string {
+	const day, moment = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"
+	if style.CustomNumFmt == nil {
+		switch style.NumFmt {
+		case 14, 15, 16, 17, 27, 28, 29, 30, 31, 36, 50, 51, 54, 57, 58: // from 27 on, those of Chinese editions
+			return day
+		case 22:
+			return moment
+		}
+		return ""
+	}
+	var code string // without what is quoted or bracketed
+	for i, part := range strings.Split(strings.NewReplacer("[", `"`, "]", `"`).Replace(strings.ToLower(*style.CustomNumFmt)), `"`) {
+		if i%2 == 0 {
+			code += part
+		}
+	}
+	switch {
+	case !strings.ContainsAny(code, "yd") || strings.ContainsAny(code, "#@"):
+		return ""
+	case strings.Contains(code, "h"):
+		return moment
+	}
+	return day
+}
