@@ -105,7 +105,8 @@ type members struct {
 // take removes a member, and returns its value or nil.
 func (m *members) take(i int) (value jsontext.Value) {
 	if i >= 0 {
-		value, m.names, m.values = m.values[i], slices.Delete(m.names, i, i+1), slices.Delete(m.values, i, i+1)
+		value = m.values[i]
+		m.names, m.values = slices.Delete(m.names, i, i+1), slices.Delete(m.values, i, i+1)
 	}
 	return value
 }

@@ -1,7 +1,8 @@
 package source
 
 import (
-	"cmp"
+	"encoding/binary"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -37,7 +38,10 @@ func (r *reader) vertical() error {
 	}
 	defer file.Close()
 	for block, err := range r.src.BlocksOf(file) {
-		for size := 0; err == nil && block != ""; block = block[min(size+1, len(block)):] {
+		if block != "" && !strings.HasSuffix(block, "\n") {
+			block += "\n"
+		}
+		for size := 0; err == nil && block != ""; block = block[size+1:] {
 			v.number++
 			if c := block[0]; c != '<' && c != ' ' && c != '\n' {
 				size, err = v.word(block)
@@ -56,7 +60,7 @@ func (r *reader) vertical() error {
 	return v.begin(0, nil)
 }
 
-// word adds the token on the first line of s, and returns the line's size.
+// word adds the token on the first line of s, which has its end, and returns the line's size.
 func (v *vertical) word(s string) (size int, err error) {
 	if len(v.text)+len(s) >= markedSize || len(v.text) >= unmarkedSize && !v.marked {
 		line, _, _ := strings.Cut(s, "\n")
@@ -69,20 +73,19 @@ func (v *vertical) word(s string) (size int, err error) {
 			}
 		}
 	}
-	word, at := "", 0
-	for _, place := range v.places {
+	word := ""
+	for i, place := range v.places {
 		var value string
-		if at == 0 || s[at-1] == '\t' {
-			value, size = v.cell(s, at)
-			at = size + 1
-			if size == len(s) {
-				at = -1
+		if i == 0 || s[size] == '\t' {
+			at := size + min(i, 1)
+			if size = at + plainSize(s[at:]); s[size] == '\t' || s[size] == '\n' {
+				value = s[at:size]
+			} else {
+				size += strings.IndexAny(s[size:], "\t\n")
+				value = v.entities.Replace(strings.Trim(s[at:size], " "))
 			}
 		} else {
 			v.noticef(v.number, "the line has fewer than %d columns; here and on any such line the others are left empty", len(v.places))
-		}
-		if at < 0 { // the last line has no end
-			s, at = s+"\n", size+1
 		}
 		if place >= 0 {
 			c := &v.columns[place]
@@ -101,21 +104,21 @@ func (v *vertical) word(s string) (size int, err error) {
 	return size, nil
 }
 
-// cell returns the value that begins at a place in s, and where it ends.
-func (v *vertical) cell(s string, at int) (value string, end int) {
-	plain := true
-	for end = at; end < len(s); end++ {
-		if c := s[end]; c <= '&' {
-			if c == '\t' || c == '\n' {
-				break
-			}
-			plain = plain && c != '&' && c != ' '
+// plainSize is the size of s before a tab, a line end, a space, an ampersand or
+// another byte as low. It tests eight at once, since a loop's exit is mispredicted
+// at each word. s has a line end.
+func plainSize(s string) (size int) {
+	const ones = 0x0101010101010101
+	for ; len(s)-size >= 8; size += 8 {
+		x := binary.LittleEndian.Uint64([]byte(s[size : size+8]))
+		if low := (x - ones*('&'+1)) &^ x & (ones * 0x80); low != 0 {
+			return size + bits.TrailingZeros64(low)/8
 		}
 	}
-	if plain {
-		return s[at:end], end
+	for s[size] > '&' {
+		size++
 	}
-	return v.entities.Replace(strings.Trim(s[at:end], " ")), end
+	return size
 }
 
 func (v *vertical) add(word string) {
@@ -165,7 +168,7 @@ func (v *vertical) other(line string) error {
 	case line[0] == '<' && !strings.Contains(line, "\t") && (strings.Contains(line, `="`) || strings.HasPrefix(line, "<"+v.document+" ")):
 		return v.bad(v.number, line, v.src.Errorf(v.number, "the line is not one whole tag; put each tag on a line of its own, from < to >"))
 	}
-	_, err := v.word(line)
+	_, err := v.word(line + "\n")
 	return err
 }
 
@@ -222,76 +225,6 @@ func (v *vertical) documentTag(t tag, line string) error {
 	}
 	if t.closed {
 		return v.documentTag(tag{end: true}, line)
-	}
-	return nil
-}
-
-// layOut judges the document's element and the columns from the start of the file.
-func (v *vertical) layOut() error {
-	var elements, declared []string
-	var rows [][]string
-	for line := range v.headLines() {
-		t, isTag := parseTag(line)
-		_, names, declares := strings.Cut(line, "positional-attributes:")
-		switch {
-		case isTag && !t.end:
-			elements = append(elements, t.name)
-			if v.document == "" && len(rows) == 0 && !t.closed && !slices.Contains(neverDocuments, strings.ToLower(t.name)) {
-				v.document = t.name
-			}
-		case declares && strings.HasPrefix(line, "<!--"):
-			declared = strings.Fields(strings.TrimSuffix(names, "-->"))
-		case line[0] != '<':
-			rows = append(rows, strings.Split(strings.TrimRight(line, "\t"), "\t"))
-		}
-	}
-	if i := slices.IndexFunc(elements, func(name string) bool { return name == corpus.Doc || name == "text" }); i >= 0 {
-		v.document = elements[i]
-	}
-	v.document = cmp.Or(v.document, corpus.Doc)
-	v.blankEnds = !slices.Contains(elements, corpus.Sentence) && !slices.Contains(elements, corpus.Paragraph) && hasBlankBetweenTokens(v.head)
-	names := v.Columns
-	if len(names) == 0 {
-		names = declared
-	}
-	if len(names) == 0 {
-		names = guessColumns(rows)
-		v.noticef(1, "the columns are read as %s; --columns names them otherwise", strings.Join(names, ","))
-	}
-	return v.placeColumns(names, declared != nil)
-}
-
-var neverDocuments = []string{"corpus", "root", "vrt", "xml", "teicorpus", "s", "sentence", "p", "paragraph", "u", "g", "mw", "np", "ne", "name", "phr"}
-
-func hasBlankBetweenTokens(head string) bool {
-	runs := strings.Split(strings.TrimSpace(head), "\n\n")
-	for i, run := range runs[1:] {
-		if !strings.HasSuffix(runs[i], ">") && run != "" && run[0] != '<' {
-			return true
-		}
-	}
-	return false
-}
-
-// placeColumns takes "_" for no value where yuyi writes it so: anywhere in a file that declares its columns.
-func (v *vertical) placeColumns(names []string, declared bool) error {
-	for _, name := range names {
-		name, place := usable(name), unwanted
-		if name == corpus.Word {
-			place = isWord
-		} else if name != "" {
-			place = v.column(name)
-		}
-		if place != unwanted && slices.Contains(v.places, place) {
-			return v.src.Errorf(1, "two columns are named %s; name each once with --columns, and write - for one that is not wanted", name)
-		}
-		if declared && place >= 0 || slices.Contains([]string{corpus.Sense, corpus.P, "facets", "facet_scores"}, name) {
-			v.blankable = append(v.blankable, place)
-		}
-		v.places = append(v.places, place)
-	}
-	if !slices.Contains(v.places, isWord) {
-		return v.src.Errorf(1, "no column is named word; name them as in --columns word,pos")
 	}
 	return nil
 }
