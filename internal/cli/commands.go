@@ -7,8 +7,8 @@ import (
 )
 
 func commands() []face {
-	return slices.Concat(wordnetCommands(), graphCommands(), surveyCommands(), posCommands(), chineseCommands(), []face{
-		tagCommand, segmentCommand, trainWSDCommand, evalWSDCommand, wordnetExportCommand,
+	return slices.Concat(wordnetCommands(), graphCommands(), surveyCommands(), posCommands(), chineseCommands(), frequencyCommands(), []face{
+		tagCommand, segmentCommand, trainWSDCommand, evalWSDCommand, wordnetExportCommand, corpusSimilarCommand,
 		command[struct{}, workbench.Build]{op: workbench.Version, render: record[workbench.Build]},
 	})
 }
