@@ -1,6 +1,7 @@
 package sense
 
 import (
+	"context"
 	"slices"
 
 	"yuyi/internal/wordnet"
@@ -30,6 +31,9 @@ func Possible(wn *wordnet.Wordnet, sentences []*Sentence, wanted func(wordnet.Se
 	}
 	return marks, nil
 }
+
+// EncoderKey changes whenever the encoder's output may.
+func (t *Tagger) EncoderKey(ctx context.Context) (string, error) { return t.encoder.CacheKey(ctx) }
 
 // Lookups appends the keys, beyond its own, under which an English word or lemma may be found.
 func Lookups(keys []string, index *wordnet.Index, word string) []string {

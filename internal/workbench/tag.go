@@ -131,6 +131,14 @@ func (p *pipeline) tag(ctx context.Context, batch []Record) error {
 // its Text and its Tokens, with spans and perhaps a Lemma and a POS of any tag
 // set. The results have the same tokens, and Labels.
 func (p *pipeline) tagFixed(ctx context.Context, given []text.Sentence) ([]*sense.Sentence, error) {
+	sentences, err := p.analyseFixed(given)
+	if err == nil {
+		err = p.tagAnalysed(ctx, sentences)
+	}
+	return sentences, err
+}
+
+func (p *pipeline) analyseFixed(given []text.Sentence) ([]*sense.Sentence, error) {
 	sentences := make([]*sense.Sentence, len(given))
 	for i, g := range given {
 		s, err := p.segmenter.Fixed(blankControls(g.Text), g.Tokens)
@@ -139,10 +147,14 @@ func (p *pipeline) tagFixed(ctx context.Context, given []text.Sentence) ([]*sens
 		}
 		sentences[i] = &sense.Sentence{Sentence: s}
 	}
+	return sentences, nil
+}
+
+func (p *pipeline) tagAnalysed(ctx context.Context, sentences []*sense.Sentence) error {
 	if err := p.setContexts(ctx, sentences); err != nil {
-		return nil, err
+		return err
 	}
-	return sentences, p.label(ctx, sentences)
+	return p.label(ctx, sentences)
 }
 
 // label tags sentences that have their words and contexts.

@@ -23,10 +23,10 @@ import (
 type Tagger interface {
 	// Analyse gives lemmas, tags and multiwords to tokens that are fixed. Lemmas
 	// and tags that they have are the corpus's.
-	Analyse(ctx context.Context, passage string, tokens []text.Token) (*sense.Sentence, error)
+	Analyse(given []text.Sentence) ([]*sense.Sentence, error)
 	Tag(ctx context.Context, sentences []*sense.Sentence) error
 	// Identity covers all else that a passage's tags depend on.
-	Identity(ctx context.Context, passage string) (string, error)
+	Identity(passage string) (string, error)
 	// Fold is the Chinese analyser's.
 	Fold() (func(rune) rune, error)
 }
@@ -47,9 +47,6 @@ func New(tagger Tagger, cacheDir string) *Layer {
 	return &Layer{tagger: tagger, cacheDir: cacheDir, store: newStore(filepath.Join(cacheDir, "tags")), read: map[unit]*sentence{}}
 }
 
-// Close unmaps the cache.
-func (l *Layer) Close() error { return closeRuns(l.store.opened) }
-
 // Tag is a token's sense, or that of the multiword that holds it. The zero value is no sense.
 type Tag struct {
 	Sense     string
@@ -59,12 +56,12 @@ type Tag struct {
 
 // At returns the tag of the token at a position in a segment, if that is known
 // without tagging. It reports a failure by fault.Raise.
-func (l *Layer) At(ctx context.Context, s *corpus.Segment, pos int) (tag Tag, known bool) {
+func (l *Layer) At(s *corpus.Segment, pos int) (tag Tag, known bool) {
 	if s.Tagged() {
 		return Stored(s, pos), true
 	}
 	u := unitAt(s, pos)
-	found := l.sentence(ctx, u)
+	found := l.sentence(u)
 	for _, label := range found.labels {
 		if label.from <= pos-u.from && pos-u.from < label.to {
 			return Tag{label.sense, label.p, pos-u.from > label.from}, true
@@ -122,7 +119,7 @@ type sentence struct {
 }
 
 // sentence looks a unit up by its content, so tags outlive a merge and are shared between corpora.
-func (l *Layer) sentence(ctx context.Context, u unit) *sentence {
+func (l *Layer) sentence(u unit) *sentence {
 	l.mu.RLock()
 	found := l.read[u]
 	l.mu.RUnlock()
@@ -130,7 +127,7 @@ func (l *Layer) sentence(ctx context.Context, u unit) *sentence {
 		return found
 	}
 	passage, tokens := u.text()
-	identity, err := l.tagger.Identity(ctx, passage)
+	identity, err := l.tagger.Identity(passage)
 	if err != nil {
 		fault.Raise(err)
 	}
@@ -140,9 +137,7 @@ func (l *Layer) sentence(ctx context.Context, u unit) *sentence {
 		content = appendString(appendString(content, t.Lemma), t.POS)
 	}
 	found = &sentence{key: xxh3.Hash128(content)}
-	if record, ok := l.store.get(found.key); ok {
-		found.labels, found.tagged = decode(record)
-	}
+	found.labels, found.tagged = l.store.get(found.key)
 	return l.remember(u, found)
 }
 

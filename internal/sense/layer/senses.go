@@ -97,7 +97,7 @@ func (m *meaning) has(id string) bool {
 
 // Tag implements search.Senses.
 func (q *Senses) Tag(s *corpus.Segment, pos int) (id string, p float64, known bool) {
-	tag, known := q.layer.At(q.ctx, s, pos)
+	tag, known := q.layer.At(s, pos)
 	if known {
 		return tag.Sense, tag.P, true
 	}
@@ -118,7 +118,7 @@ func (q *Senses) Tag(s *corpus.Segment, pos int) (id string, p float64, known bo
 
 // Continues implements search.Senses.
 func (q *Senses) Continues(s *corpus.Segment, pos int) bool {
-	tag, _ := q.layer.At(q.ctx, s, pos)
+	tag, _ := q.layer.At(s, pos)
 	return tag.Continues
 }
 
@@ -152,8 +152,8 @@ func (q *Senses) screen(units []unit) (narrowed bool, err error) {
 	runs, _ := batches(units)
 	task := progress.Start(q.ctx, "screening sentences", int64(len(units)), progress.Items)
 	defer task.Done()
-	err = parallel.Each(q.ctx, len(runs), func(ctx context.Context, _, i int) error {
-		sentences, err := q.layer.analyse(ctx, runs[i])
+	err = parallel.Each(q.ctx, len(runs), func(_ context.Context, _, i int) error {
+		sentences, err := q.layer.analyse(runs[i])
 		if err != nil {
 			return err
 		}

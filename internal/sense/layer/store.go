@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -99,15 +100,15 @@ type store struct {
 	runs func() []*run // as they were when first needed
 
 	mu      sync.Mutex
-	opened  []*run
 	pending map[key][]byte
 }
 
 func newStore(dir string) *store {
 	s := &store{dir: dir, pending: map[key][]byte{}}
 	s.runs = sync.OnceValue(func() []*run {
-		s.opened = openRuns(dir)
-		return s.opened
+		runs := openRuns(dir)
+		runtime.AddCleanup(s, func(runs []*run) { _ = closeRuns(runs) }, runs) // a result may be read long after its request
+		return runs
 	})
 	return s
 }
@@ -134,13 +135,14 @@ func closeRuns(runs []*run) (err error) {
 	return err
 }
 
-func (s *store) get(k key) (record []byte, found bool) {
+func (s *store) get(k key) (labels []label, found bool) {
+	defer runtime.KeepAlive(s)
 	for _, r := range s.runs() {
-		if record, found = r.find(k); found {
-			break
+		if record, found := r.find(k); found {
+			return decode(record)
 		}
 	}
-	return record, found
+	return nil, false
 }
 
 func (s *store) put(k key, record []byte) {

@@ -11,6 +11,7 @@ import (
 	"yuyi/internal/parallel"
 	"yuyi/internal/progress"
 	"yuyi/internal/sense"
+	"yuyi/internal/text"
 )
 
 // Tags returns the tags of the tokens at some positions in a corpus. It first
@@ -28,7 +29,7 @@ func (l *Layer) Tags(ctx context.Context, c *corpus.Corpus, positions []int) ([]
 	tags := make([]Tag, len(positions))
 	for i, pos := range positions {
 		s, local := c.Locate(pos)
-		tags[i], _ = l.At(ctx, s, local)
+		tags[i], _ = l.At(s, local)
 	}
 	return tags, nil
 }
@@ -36,7 +37,7 @@ func (l *Layer) Tags(ctx context.Context, c *corpus.Corpus, positions []int) ([]
 const (
 	batchTokens = 2000
 	// tokensPerSecond is a rough figure for one core, with sense vectors at hand.
-	tokensPerSecond = 1500
+	tokensPerSecond = 3000
 	// saveEvery is the most work that a crash loses, beyond the batches under way.
 	saveEvery = 5 * time.Second
 )
@@ -60,7 +61,7 @@ func (l *Layer) tagAll(ctx context.Context, units []unit) error {
 	var distinct []unit
 	copies := map[key][]unit{}
 	for _, u := range units {
-		if s := l.sentence(ctx, u); !s.tagged {
+		if s := l.sentence(u); !s.tagged {
 			if copies[s.key] = append(copies[s.key], u); len(copies[s.key]) == 1 {
 				distinct = append(distinct, u)
 			}
@@ -82,7 +83,7 @@ func (l *Layer) tagAll(ctx context.Context, units []unit) error {
 			return err
 		}
 		for _, u := range runs[i] {
-			tagged := l.sentence(ctx, u)
+			tagged := l.sentence(u)
 			for _, same := range copies[tagged.key] {
 				l.remember(same, tagged)
 			}
@@ -113,19 +114,16 @@ func (l *Layer) save(ctx context.Context) {
 	}
 }
 
-func (l *Layer) analyse(ctx context.Context, units []unit) (sentences []*sense.Sentence, err error) {
-	sentences = make([]*sense.Sentence, len(units))
+func (l *Layer) analyse(units []unit) ([]*sense.Sentence, error) {
+	given := make([]text.Sentence, len(units))
 	for i, u := range units {
-		passage, tokens := u.text()
-		if sentences[i], err = l.tagger.Analyse(ctx, passage, tokens); err != nil {
-			return nil, err
-		}
+		given[i].Text, given[i].Tokens = u.text()
 	}
-	return sentences, nil
+	return l.tagger.Analyse(given)
 }
 
 func (l *Layer) tag(ctx context.Context, units []unit) error {
-	sentences, err := l.analyse(ctx, units)
+	sentences, err := l.analyse(units)
 	if err == nil {
 		err = l.tagger.Tag(ctx, sentences)
 	}
@@ -133,7 +131,7 @@ func (l *Layer) tag(ctx context.Context, units []unit) error {
 		return err
 	}
 	for i, u := range units {
-		s, record := &sentence{key: l.sentence(ctx, u).key}, encode(sentences[i].Labels)
+		s, record := &sentence{key: l.sentence(u).key}, encode(sentences[i].Labels)
 		s.labels, s.tagged = decode(record)
 		l.remember(u, s)
 		l.store.put(s.key, record)
