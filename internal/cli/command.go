@@ -29,7 +29,9 @@ type command[Request, Result any] struct {
 	// readsText makes the positional sources running text: they may be folders,
 	// standard input or --text.
 	readsText bool
-	render    func(*output, Result) error
+	// extensions are those of the files that a folder is searched for, if not plain text and JSONL.
+	extensions []string
+	render     func(*output, Result) error
 }
 
 func (c command[Request, Result]) name() string { return c.op.Name }
@@ -43,13 +45,16 @@ func (c command[Request, Result]) cobra(w *workbench.Workbench) *cobra.Command {
 	cmd.Flags().SortFlags = false
 	in := newInputs(cmd, workbench.Fields(&request), c.readsText)
 	in.takesPaths = c.op.Access == workbench.LocalOnly
+	if c.extensions != nil {
+		in.extensions = c.extensions
+	}
 	dest := newDestination(cmd, append(table.Formats(), c.formats...))
 
 	run := func(ctx context.Context, args []string) error {
 		if err := in.bind(ctx, args); err != nil {
 			return err
 		}
-		if err := in.checkOutput(dest.path); err != nil {
+		if err := in.checkOutputs(dest.path); err != nil {
 			return err
 		}
 		return dest.write(func(out *output) (err error) {

@@ -23,6 +23,8 @@ import (
 type inputs struct {
 	positional []workbench.Field
 	files      []fileFlag
+	sinks      []fileFlag
+	extensions []string
 	readsText  bool
 	takesPaths bool     // the operation opens its plain arguments itself
 	literal    []string // --text
@@ -37,7 +39,7 @@ type fileFlag struct {
 }
 
 func newInputs(cmd *cobra.Command, fields []workbench.Field, readsText bool) *inputs {
-	in := &inputs{readsText: readsText, encoding: new(string)}
+	in := &inputs{readsText: readsText, extensions: textExtensions, encoding: new(string)}
 	if readsText {
 		cmd.Flags().StringArrayVar(&in.literal, "text", nil, "read this `TEXT` instead of a file")
 	}
@@ -56,6 +58,9 @@ func newInputs(cmd *cobra.Command, fields []workbench.Field, readsText bool) *in
 		case isSource(f):
 			paths := cmd.Flags().StringArray(strings.TrimPrefix(f.Label(), "--"), nil, f.Tag.Get("doc"))
 			in.files = append(in.files, fileFlag{f, paths})
+		case f.Value.Type() == reflect.TypeFor[workbench.Sink]():
+			paths := cmd.Flags().StringArray(strings.TrimPrefix(f.Label(), "--"), nil, f.Tag.Get("doc"))
+			in.sinks = append(in.sinks, fileFlag{f, paths})
 		case f.Name == "encoding": // of a file that the request names by its path
 			in.encoding = f.Value.Addr().Interface().(*string)
 		default:
@@ -72,7 +77,7 @@ func newInputs(cmd *cobra.Command, fields []workbench.Field, readsText bool) *in
 }
 
 func (in *inputs) bind(ctx context.Context, args []string) (err error) {
-	for _, flag := range in.files {
+	for _, flag := range slices.Concat(in.files, in.sinks) {
 		if err := in.set(flag.field, *flag.paths); err != nil {
 			return err
 		}
@@ -106,6 +111,8 @@ func (in *inputs) set(f workbench.Field, values []string) (err error) {
 		case *[]text.Source:
 			*p = append(*p, text.Source{})
 			(*p)[len(*p)-1], err = in.source(value)
+		case *workbench.Sink:
+			*p = sinkTo(value)
 		case *[]string:
 			*p = append(*p, value)
 		default:
@@ -134,6 +141,8 @@ func (in *inputs) source(path string) (text.Source, error) {
 			err = fmt.Errorf("%w, or give text itself with --text", err)
 		}
 		return s, err
+	} else {
+		s.Live = !info.Mode().IsRegular()
 	}
 	s.Encoding = *in.encoding
 	in.protect(info)
@@ -147,8 +156,23 @@ func (in *inputs) protect(info fs.FileInfo) {
 	}
 }
 
+// checkOutputs checks the result's file, and those of the request's sinks.
+func (in *inputs) checkOutputs(result string) error {
+	for _, sink := range in.sinks {
+		for _, path := range *sink.paths {
+			if path == "" || filepath.Clean(path) == filepath.Clean(result) {
+				return fault.Invalidf("%s needs a file of its own; name another", sink.field.Label())
+			}
+			if err := in.checkOutput(sink.field.Label(), path); err != nil {
+				return err
+			}
+		}
+	}
+	return in.checkOutput("--output", result)
+}
+
 // checkOutput refuses an output that is an input, or that the next run would take for one.
-func (in *inputs) checkOutput(path string) error {
+func (in *inputs) checkOutput(flag, path string) error {
 	existing, err := os.Stat(path)
 	if path == "" || path == "-" {
 		existing, err = os.Stdout.Stat()
@@ -157,14 +181,14 @@ func (in *inputs) checkOutput(path string) error {
 	if err == nil && slices.ContainsFunc(in.read, func(input fs.FileInfo) bool { return os.SameFile(input, existing) }) {
 		return fault.Invalidf("the output would overwrite an input; write it elsewhere")
 	}
-	if path == "" || !slices.Contains(textExtensions, text.File(path).Ext()) {
+	if path == "" || !slices.Contains(in.extensions, text.File(path).Ext()) {
 		return nil
 	}
 	for _, folder := range in.folders {
 		from, _ := filepath.Abs(folder)
 		to, _ := filepath.Abs(path)
 		if inside, err := filepath.Rel(from, to); err == nil && filepath.IsLocal(inside) {
-			return fault.Invalidf("--output %s is in the folder %s, where a later run would read it as text; write it elsewhere", path, folder)
+			return fault.Invalidf("%s %s is in the folder %s, where a later run would read it as text; write it elsewhere", flag, path, folder)
 		}
 	}
 	return nil
@@ -184,7 +208,7 @@ func (in *inputs) runningText(ctx context.Context, args []string) (sources []tex
 		paths := []string{arg}
 		if info, err := os.Stat(arg); err == nil && info.IsDir() {
 			in.folders = append(in.folders, arg)
-			if paths, err = textFiles(ctx, arg); err != nil {
+			if paths, err = in.textFiles(ctx, arg); err != nil {
 				return nil, err
 			}
 		}
@@ -202,7 +226,7 @@ func (in *inputs) runningText(ctx context.Context, args []string) (sources []tex
 var textExtensions = []string{"", ".txt", ".text", ".md", ".jsonl", ".ndjson"}
 
 // textFiles lists the text files under a folder, in order of name.
-func textFiles(ctx context.Context, dir string) (paths []string, err error) {
+func (in *inputs) textFiles(ctx context.Context, dir string) (paths []string, err error) {
 	var others []string
 	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, d fs.DirEntry, err error) error {
 		path := filepath.Join(dir, name)
@@ -212,7 +236,7 @@ func textFiles(ctx context.Context, dir string) (paths []string, err error) {
 		case hidden && d.IsDir():
 			return fs.SkipDir
 		case hidden || d.IsDir():
-		case slices.Contains(textExtensions, text.File(path).Ext()):
+		case slices.Contains(in.extensions, text.File(path).Ext()):
 			paths = append(paths, path)
 		default:
 			others = append(others, path)
@@ -225,7 +249,7 @@ func textFiles(ctx context.Context, dir string) (paths []string, err error) {
 	}
 	if err == nil && len(paths) == 0 {
 		err = fault.Invalidf("%s holds no text file; a folder is searched for %s and names with no extension",
-			dir, strings.Join(textExtensions[1:], ", "))
+			dir, strings.Join(in.extensions[1:], ", "))
 	}
 	return paths, err
 }

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"sync"
 
+	"yuyi/internal/fault"
 	"yuyi/internal/progress"
 )
 
@@ -39,6 +40,12 @@ func batched(ctx context.Context, read func(add func(Record) bool, flush func() 
 	}
 }
 
+// guarded returns what do raises.
+func guarded(do func() error) (err error) {
+	defer fault.Recover(&err)
+	return do()
+}
+
 // inOrder works on items on all cores, and yields them in their order. Only a
 // few are in hand at a time, so memory does not grow with the input.
 func inOrder[T any](ctx context.Context, items iter.Seq2[T, error], work func(context.Context, T) error) iter.Seq2[T, error] {
@@ -70,7 +77,7 @@ func inOrder[T any](ctx context.Context, items iter.Seq2[T, error], work func(co
 					working.RLock()
 					defer working.RUnlock()
 					if err == nil && ctx.Err() == nil {
-						err = work(ctx, item)
+						err = guarded(func() error { return work(ctx, item) })
 					}
 					j.done <- err
 				}()

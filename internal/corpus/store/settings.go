@@ -1,9 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
+	"yuyi/internal/corpus/source"
 	"yuyi/internal/text"
 )
 
@@ -40,6 +42,8 @@ type Tagger struct {
 	Head      string    `json:"head"`
 }
 
+func (t Tagger) String() string { return t.Model + " in " + t.Precision + " with head " + t.Head }
+
 // File is a user's file that the analysis needs.
 type File struct {
 	Flag     string `json:"flag"` // that named it
@@ -57,19 +61,30 @@ func (s *Settings) Wordnet(lang text.Lang) (Wordnet, bool) {
 	return Wordnet{}, false
 }
 
+// Use records a language's wordnet, in place of any other.
+func (s *Settings) Use(wn Wordnet) {
+	s.Wordnets = append(slices.DeleteFunc(s.Wordnets, func(w Wordnet) bool { return w.Lang == wn.Lang }), wn)
+	slices.SortFunc(s.Wordnets, func(a, b Wordnet) int { return cmp.Compare(a.Lang, b.Lang) })
+}
+
+// Credit records a tagger, once.
+func (s *Settings) Credit(t Tagger) {
+	if !slices.Contains(s.Taggers, t) {
+		s.Taggers = append(s.Taggers, t)
+	}
+}
+
 // Addition is one run of add or append.
 type Addition struct {
-	Time       time.Time `json:"time"`
-	Version    string    `json:"version"`
-	Inputs     []Input   `json:"inputs"`
-	Documents  int       `json:"documents"`
-	Tokens     int       `json:"tokens"`
-	Duplicates int       `json:"duplicates"`
-	BadRows    int       `json:"bad_rows"`
-	Dedupe     bool      `json:"dedupe"`
-	Clean      string    `json:"clean,omitempty"`
-	TextColumn string    `json:"text_column,omitempty"`
-	Columns    []string  `json:"columns,omitempty"`
+	Time       time.Time      `json:"time"`
+	Version    string         `json:"version"`
+	Inputs     []Input        `json:"inputs"`
+	Documents  int            `json:"documents"`
+	Tokens     int            `json:"tokens"`
+	Duplicates int            `json:"duplicates"`
+	BadRows    int            `json:"bad_rows"`
+	Dedupe     bool           `json:"dedupe"`
+	Reading    source.Options `json:"reading"`
 }
 
 // Input is a file that was read. A pipe has only a name.

@@ -49,9 +49,10 @@ type Corpus struct {
 	*corpus.Corpus
 	Settings Settings
 
-	item    shelf.Item
-	entries []entry
-	about   *pack.File
+	item      shelf.Item
+	entries   []entry
+	about     *pack.File
+	aboutFile string
 }
 
 func (s Store) item(name string) (shelf.Item, error) {
@@ -132,7 +133,7 @@ func filesOf(entries []entry) (files []string) {
 }
 
 func (m manifest) open(item shelf.Item) (c *Corpus, err error) {
-	c = &Corpus{item: item, entries: m.Segments}
+	c = &Corpus{item: item, entries: m.Segments, aboutFile: m.About}
 	if c.Corpus, err = openSegments(item, m.Segments); err != nil {
 		return nil, err
 	}
