@@ -106,6 +106,9 @@ func (d *draft) treebankSentence(s conllu.Sentence, attributes []corpus.Field, u
 		for _, f := range [...][2]string{{"xpos", t.XPOS}, {"feats", t.Feats}, {"head", t.Head}, {"deprel", t.Deprel}, {"deps", t.Deps}, {"misc", otherMisc(t)}} {
 			d.set(at, f[0], f[1])
 		}
+		if t.Head != "" {
+			d.set(at, corpus.Index, strconv.Itoa(i+1))
+		}
 		for _, f := range senses {
 			d.set(at, f[0], unescape.Replace(misc(sensed, f[1])))
 		}
