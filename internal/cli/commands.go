@@ -8,7 +8,8 @@ import (
 
 func commands() []face {
 	return slices.Concat(wordnetCommands(), graphCommands(), surveyCommands(), posCommands(), chineseCommands(), corpusCommands(), frequencyCommands(), []face{
-		tagCommand, segmentCommand, trainWSDCommand, evalWSDCommand, wordnetExportCommand, corpusSimilarCommand,
+		searchCommand{}, collocatesCommand,
+		tagCommand, segmentCommand, trainWSDCommand, evalWSDCommand, wordnetExportCommand, corpusExportCommand, sketchCommand, corpusSimilarCommand,
 		command[struct{}, workbench.Build]{op: workbench.Version, render: record[workbench.Build]},
 	})
 }

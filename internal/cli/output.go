@@ -78,6 +78,9 @@ func (d *destination) chooseFormat() (table.Format, error) {
 	if format == "" {
 		format = strings.ToLower(strings.TrimPrefix(filepath.Ext(d.path), "."))
 		aliases := map[string]string{"": "table", "txt": "table", "ndjson": "jsonl", "vrt": "vertical", "vert": "vertical"}
+		if slices.Contains(d.formats, "text") {
+			aliases["txt"] = "text"
+		}
 		if alias, ok := aliases[format]; ok {
 			format = alias
 		}

@@ -10,13 +10,8 @@ import (
 	"yuyi/internal/workbench"
 )
 
-const (
-	conllu   table.Format = "conllu"
-	vertical table.Format = "vertical"
-)
-
 var tagCommand = command[workbench.TagRequest, workbench.Records]{
-	op: workbench.Tag, readsText: true, formats: []table.Format{conllu, vertical}, render: renderRecords,
+	op: workbench.Tag, readsText: true, formats: []table.Format{workbench.CoNLLU, workbench.Vertical}, render: renderRecords,
 	example: `  yuyi tag --text "She sat on the bank of the river."
   yuyi tag --text 我今天打了一通電話 --top 3
   yuyi tag --text 埔里種的茶很好喝 --facets
@@ -24,7 +19,7 @@ var tagCommand = command[workbench.TagRequest, workbench.Records]{
 }
 
 var segmentCommand = command[workbench.SegmentRequest, workbench.Records]{
-	op: workbench.Segment, readsText: true, formats: []table.Format{conllu, vertical}, render: renderRecords,
+	op: workbench.Segment, readsText: true, formats: []table.Format{workbench.CoNLLU, workbench.Vertical}, render: renderRecords,
 	example: `  yuyi segment --text "我今天有個 meeting"
   yuyi segment novel.txt --dict names.txt --output novel.conllu`,
 }
@@ -63,12 +58,10 @@ func newRecordWriter(out *output, top int, facets bool) (recordWriter, error) {
 			line = r.AppendJSON(line[:0], top)
 			return stream.Write(line)
 		}, stream.Flush, stream.Close}, nil
-	case conllu:
-		w := &conlluWriter{out: bufio.NewWriter(out)}
-		return recordWriter{w.write, w.out.Flush, w.out.Flush}, nil
-	case vertical:
-		w := &verticalWriter{out: bufio.NewWriter(out), senses: top > 0, facets: facets}
-		return recordWriter{w.write, w.out.Flush, func() error { return errors.Join(w.endDoc(), w.out.Flush()) }}, nil
+	case workbench.CoNLLU:
+		return newCoNLLUWriter(bufio.NewWriter(out)), nil
+	case workbench.Vertical:
+		return newVerticalWriter(bufio.NewWriter(out), top > 0, facets), nil
 	}
 	return newWordTable(out, top, facets)
 }

@@ -101,7 +101,7 @@ func TestCoNLLU(t *testing.T) {
 # sent_id = 1-1
 # text = gave up
 # speaker = Ann
-1·gave·give·VERB·_·_·_·_·_·Sense=g\p1|SenseP=0.5|SenseLemma=give_up|SenseSpan=1-2
+1·gave·give·VERB·_·_·_·_·_·Sense=g\p1|SenseP=0.5|SenseLemma=give_up|SenseSpan=1-2|SensePOS=VERB
 2·up·up·ADP·_·_·_·_·_·_
 
 # sent_id = 1-2
