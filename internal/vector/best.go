@@ -63,6 +63,12 @@ func (b *Best) add(n Neighbour) {
 	b.floor = b.heap[0].Score
 }
 
+func (b *Best) join(other *Best) {
+	for _, n := range other.heap {
+		b.Add(n.ID, n.Score)
+	}
+}
+
 // Sorted returns what was kept, the best first. Nothing may be added after it.
 func (b *Best) Sorted() []Neighbour {
 	slices.SortFunc(b.heap, byRank)

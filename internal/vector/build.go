@@ -31,7 +31,7 @@ type IndexOptions struct {
 }
 
 // IndexSize is about how many bytes an index takes. Building it takes twice as many.
-func IndexSize(vectors, width int) int64 { return int64(vectors) * int64(width*9/2+12) }
+func IndexSize(vectors, width int) int64 { return int64(vectors) * int64(width*17/4+12) }
 
 // BuildIndex writes an index of a stream of vectors, whole or not at all. It
 // holds 8 bytes for each in memory, and the rest in files beside path whose
@@ -59,7 +59,7 @@ func BuildIndex(ctx context.Context, path string, o IndexOptions, vectors iter.S
 			return err
 		}
 		parts = append(parts, pack.Part{Name: "centroids", Data: pack.Raw(x.centroids)}, pack.Part{Name: "lists", Data: pack.Raw(x.starts)},
-			pack.Part{Name: "sizes", Data: pack.Raw(x.sizes)}, pack.Part{Name: "blocks", Data: blocks})
+			pack.Part{Name: "sizes", Data: pack.Raw(x.sizes)}, pack.Part{Name: "norms", Data: pack.Raw(x.norms)}, pack.Part{Name: "blocks", Data: blocks})
 	}
 	return pack.WriteFile(path, indexFormat, append(parts, pack.JSONPart("header", x.header))...)
 }
@@ -107,7 +107,7 @@ func (x *Index) partition(ctx context.Context) ([][]uint32, error) {
 	members := cluster.Members(labels, x.Lists)
 	for list, ids := range members {
 		AddScaled(x.mean, centroids[list], 1/float32(x.Lists))
-		x.sizes = append(x.sizes, uint32(len(ids)))
+		x.sizes, x.norms = append(x.sizes, uint32(len(ids))), append(x.norms, Dot(centroids[list], centroids[list]))
 		x.starts = append(x.starts, x.starts[list]+uint32((len(ids)+lanes-1)/lanes))
 	}
 	x.centroids = slices.Concat(append(centroids, x.mean)...)
@@ -135,11 +135,10 @@ func (x *Index) calibrate(ctx context.Context, ids []int, queries [][]float32, l
 	}
 	var needs []int
 	before := make([]int, x.Lists) // how many vectors are read before each list
-	for q, lists := range x.scoreLists(queries) {
-		slices.SortFunc(lists, byRank)
+	for q, scores := range x.scoreLists(queries) {
 		read := 0
-		for _, list := range lists {
-			before[list.ID], read = read, read+int(x.sizes[list.ID])
+		for _, list := range roughOrder(scores) {
+			before[list], read = read, read+int(x.sizes[list])
 		}
 		for _, n := range truth[q] {
 			if n.ID != ids[q] {

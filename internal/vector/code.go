@@ -9,7 +9,8 @@ import (
 )
 
 // A list keeps each vector's residual r from its centroid c, rotated and then
-// rounded to 4 bits a dimension. For a query q and the centroids' mean m,
+// rounded to 2 bits a dimension, since a search is bound by the bytes it reads. For
+// a query q and the centroids' mean m,
 //
 //	q·x       =  q·c       +  (q-c)·r + c·r
 //	-|q-x|²   = -|q-c|²    + 2(q-c)·r - r·r
@@ -20,20 +21,20 @@ import (
 // known, which tells which vectors must be compared in full.
 //
 // A block is 16 ids (uint32), scales and biases (float32), then 64 bytes for
-// each 8 dimensions: 4 bytes for each vector, whose low halves are the first 4
-// dimensions. So a kernel needs no sum across its lanes.
+// each 16 dimensions: 4 bytes for each vector, whose lowest 2 bits are the first
+// 4 dimensions. So a kernel needs no sum across its lanes.
 const (
 	lanes     = 16
 	blockHead = 3 * 4 * lanes
-	// The codes 1 to 15 stand for -7 to 7.
-	zeroCode, codeRange = 8, 7
-	// Kernels take this many dimensions at a time: the most whose sum fits 16 bits.
-	codeStep = 32
+	// The codes 0 to 3 stand for -1.5 to 1.5.
+	middleCode = 1.5
+	// Kernels take this many dimensions at a time, whose sum fits 16 bits.
+	codeStep = 64
 )
 
 type block []byte
 
-func blockSize(r rotation) int { return blockHead + r.width()*lanes/2 }
+func blockSize(r rotation) int { return blockHead + r.width()*lanes/4 }
 
 func (b block) ids() *[lanes]uint32     { return (*[lanes]uint32)(pack.View[uint32](b)) }
 func (b block) scales() *[lanes]float32 { return (*[lanes]float32)(pack.View[float32](b[4*lanes:])) }
@@ -42,35 +43,71 @@ func (b block) codes() []byte           { return b[blockHead:] }
 
 // codeAt is where a vector's dimension is in a block's codes.
 func codeAt(lane, dimension int) (at int, shift uint) {
-	return dimension/8*64 + lane*4 + dimension%4, uint(dimension) & 4
+	return dimension/16*64 + lane*4 + dimension%4, uint(dimension) & 12 / 2
 }
 
-// plainCodeDots is the inner product of a query with each vector's codes.
-func plainCodeDots(dots *[lanes]int32, codes []byte, query []int8) {
-	for lane := range dots {
-		var sum int32
-		for d := 0; d < len(query); d += 8 {
-			at, _ := codeAt(lane, d)
-			q := (*[8]int8)(query[d:])
-			for i, pair := range (*[4]byte)(codes[at:]) {
-				sum += int32(pair&15)*int32(q[i]) + int32(pair>>4)*int32(q[i+4])
+// queryLine is the 16 dimensions that 64 bytes of codes have.
+type queryLine [4][4 * lanes]int8
+
+// screen estimates the scores of one list's vectors for one query.
+type screen struct {
+	// The query less the mean, rotated and rounded. Each 4 dimensions are repeated
+	// for every lane, since loading them is cheaper than spreading them.
+	rounded []queryLine
+	// A vector's estimate is base + bias + scale*(unit*dot + offset), where dot is with its codes.
+	base, unit, offset float32
+	// It passes if estimate + scale*doubt reaches floor.
+	doubt, floor float32
+	estimates    [lanes]float32
+}
+
+// plain sets the estimates of a block, and returns a bit for each that passes.
+func (s *screen) plain(b block) (passed uint16) {
+	for lane, scale := range b.scales() {
+		var dot int32
+		for line := range s.rounded {
+			q := &s.rounded[line]
+			for i, c := range (*[4]byte)(b.codes()[64*line+4*lane:]) {
+				dot += int32(c&3)*int32(q[0][i]) + int32(c>>2&3)*int32(q[1][i]) + int32(c>>4&3)*int32(q[2][i]) + int32(c>>6)*int32(q[3][i])
 			}
 		}
-		dots[lane] = sum
+		// The conversions keep a compiler from fusing, so that every kernel agrees to the bit.
+		s.estimates[lane] = s.base + b.biases()[lane] + float32(scale*(float32(s.unit*float32(dot))+s.offset))
+		if s.estimates[lane]+float32(scale*s.doubt) >= s.floor {
+			passed |= 1 << lane
+		}
 	}
+	return passed
 }
 
-// round writes v as whole multiples, up to limit, of the scale that it returns.
-func round(dst []int8, v []float32, limit float32) (scale float32) {
+// newScreen rounds a rotated query.
+func newScreen(query []float32) screen {
 	var largest uint32 // the bits of magnitudes are in their order
-	for _, x := range v {
+	for _, x := range query {
 		largest = max(largest, math.Float32bits(x)&math.MaxInt32)
 	}
-	scale = max(math.Float32frombits(largest)/limit, 1e-30)
-	for i, x := range v {
-		dst[i] = int8(int32(x/scale+128.5) - 128)
+	s, sum := screen{rounded: make([]queryLine, len(query)/16), unit: max(math.Float32frombits(largest)/math.MaxInt8, 1e-30)}, 0
+	for d := 0; d < len(query); d += 4 {
+		var quad uint64
+		for i, x := range query[d : d+4] {
+			q := int(x/s.unit+128.5) - 128
+			quad, sum = quad|uint64(uint8(q))<<(8*i), sum+q
+		}
+		pairs := pack.View[uint64](pack.Raw(s.rounded[d/16][d/4%4][:]))
+		for i := range pairs {
+			pairs[i] = quad<<32 | quad
+		}
 	}
-	return scale
+	s.offset = -middleCode * s.unit * float32(sum)
+	return s
+}
+
+// setDoubt bounds the error for a list at a squared distance from the query. In
+// units of a vector's scale, its codes err with a variance of 0.105, and
+// their mean square is 0.88. The query's rounding has a variance of 1/12.
+func (s *screen) setDoubt(distance float32) {
+	const deviations = 2
+	s.doubt = deviations * float32(math.Sqrt(float64(0.105*max(distance, 0)+0.88/12*s.unit*s.unit*float32(16*len(s.rounded)))))
 }
 
 // rotation spreads a vector evenly over its dimensions, since a transformer's
@@ -117,24 +154,26 @@ func (r rotation) difference(dst, a, b []float32) {
 func (x *Index) encode(list int, ids []uint32) []byte {
 	size, width, centroid := blockSize(x.rotation), x.rotation.width(), x.centroid(list)
 	blocks := make([]byte, (len(ids)+lanes-1)/lanes*size)
-	centre, residual, rounded := make([]float32, width), make([]float32, width), make([]int8, width)
+	centre, residual, rounded := make([]float32, width), make([]float32, width), make([]float32, width)
 	x.rotation.difference(centre, centroid, x.mean)
-	own := Dot(centroid, centroid)
 	for i, id := range ids {
 		b, lane, v := block(blocks[i/lanes*size:][:size]), i%lanes, x.Vector(int(id))
 		x.rotation.difference(residual, v, centroid)
-		scale := round(rounded, residual, codeRange)
-		var towards float32
-		for d, code := range rounded {
+		// For normal values the best step is their deviation.
+		squared := Dot(residual, residual)
+		perStep := 1 / max(float32(math.Sqrt(float64(squared)/float64(width))), 1e-30)
+		for d, r := range residual {
+			code := min(max(int32(r*perStep+2), 0), 3)
 			at, shift := codeAt(lane, d)
-			b.codes()[at] |= byte(code+zeroCode) << shift
-			towards += centre[d] * float32(code)
+			b.codes()[at] |= byte(code) << shift
+			rounded[d] = float32(code) - middleCode
 		}
-		bias := Dot(centroid, v) - own
+		// This scale leaves the error at right angles to r, so near vectors are not underrated.
+		scale, bias := squared/max(Dot(residual, rounded), 1e-30), Dot(centroid, v)-x.norms[list]
 		if x.Metric == Euclidean {
-			bias, scale = -Dot(residual, residual), 2*scale
+			bias, scale = -squared, 2*scale
 		}
-		b.ids()[lane], b.scales()[lane], b.biases()[lane] = id, scale, bias-scale*towards
+		b.ids()[lane], b.scales()[lane], b.biases()[lane] = id, scale, bias-scale*Dot(centre, rounded)
 	}
 	return blocks
 }

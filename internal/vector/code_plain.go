@@ -2,4 +2,4 @@
 
 package vector
 
-func codeDots(dots *[lanes]int32, codes []byte, query []int8) { plainCodeDots(dots, codes, query) }
+func kernels() []func(*screen, block) uint16 { return []func(*screen, block) uint16{(*screen).plain} }

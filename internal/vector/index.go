@@ -17,6 +17,7 @@ import (
 // A large one also has inverted lists, one for each centroid of k-means:
 //
 //	centroids  float32; then their mean
+//	norms      float32: their squared lengths
 //	lists      uint32: each list's first block, then the number of blocks
 //	sizes      uint32: each list's number of vectors
 //	blocks     16 vectors each (see code.go)
@@ -71,6 +72,7 @@ type Index struct {
 
 	file            *pack.File
 	centroids, mean []float32
+	norms           []float32
 	starts, sizes   []uint32
 	blocks          *pack.Section
 	rotation        rotation
@@ -115,15 +117,16 @@ func (x *Index) load() error {
 	if err != nil || x.Exact() {
 		return err
 	}
-	var errs [4]error
+	var errs [5]error
 	x.centroids, errs[0] = pack.Array[float32](x.file, "centroids")
 	x.starts, errs[1] = pack.Array[uint32](x.file, "lists")
 	x.sizes, errs[2] = pack.Array[uint32](x.file, "sizes")
 	x.blocks, errs[3] = x.file.Section("blocks")
+	x.norms, errs[4] = pack.Array[float32](x.file, "norms")
 	if err := errors.Join(errs[:]...); err != nil {
 		return err
 	}
-	if len(x.centroids) != (x.Lists+1)*x.Width || len(x.starts) != x.Lists+1 || len(x.sizes) != x.Lists {
+	if len(x.centroids) != (x.Lists+1)*x.Width || len(x.starts) != x.Lists+1 || len(x.sizes) != x.Lists || len(x.norms) != x.Lists {
 		return x.file.Damaged("its lists do not fit its header")
 	}
 	x.mean, x.rotation = x.centroid(x.Lists), newRotation(x.Width)

@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/pack"
 )
 
 func TestBestIsTheStartOfASort(t *testing.T) {
@@ -31,18 +32,23 @@ func TestBestIsTheStartOfASort(t *testing.T) {
 	})
 }
 
-func TestCodeKernelAgreesWithThePlainLoop(t *testing.T) {
+func TestKernelsAgreeWithThePlainLoop(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		width := codeStep * rapid.IntRange(1, 3).Draw(t, "steps")
-		query := rapid.SliceOfN(rapid.Int8Range(-127, 127), width, width).Draw(t, "query")
-		codes := rapid.SliceOfN(rapid.Byte(), 8*width, 8*width).Draw(t, "codes")
+		width, number := codeStep*rapid.IntRange(1, 3).Draw(t, "steps"), rapid.Float32Range(-2, 2)
+		query := rapid.SliceOfN(number, width, width).Draw(t, "query")
+		codes := rapid.SliceOfN(rapid.Byte(), 4*width, 4*width).Draw(t, "codes")
 		if rapid.Bool().Draw(t, "largest") {
-			query, codes = slices.Repeat([]int8{-127}, width), bytes.Repeat([]byte{255}, 8*width)
+			query, codes = slices.Repeat([]float32{-1}, width), bytes.Repeat([]byte{255}, 4*width)
 		}
-		var got, want [lanes]int32
-		codeDots(&got, codes, query)
-		if plainCodeDots(&want, codes, query); got != want {
-			t.Fatalf("got %v, want %v", got, want)
+		b := append(block(pack.Raw(rapid.SliceOfN(number, 3*lanes, 3*lanes).Draw(t, "head"))), codes...)
+		want := newScreen(query)
+		want.base, want.doubt, want.floor = number.Draw(t, "base"), number.Draw(t, "doubt"), number.Draw(t, "floor")
+		blank, passed := want, want.plain(b)
+		for i, kernel := range kernels() {
+			got := blank
+			if got.estimates = [lanes]float32{}; kernel(&got, b) != passed || got.estimates != want.estimates {
+				t.Fatalf("kernel %d gave %v, want %v", i, got.estimates, want.estimates)
+			}
 		}
 	})
 }
@@ -160,9 +166,10 @@ func TestResultsDependOnTheSeedAlone(t *testing.T) {
 		t.Error("the file depends on the cores, or not on the seed")
 	}
 	for q, want := range nearest(t, one, Search{K: 5}, vectors[:21]...) {
-		p := one.newProbe(vectors[q], Search{K: 5})
-		lists := p.choose(one.scoreLists(vectors[q : q+1])[0], one.Budget)
-		shared := p.rerank(append(p.scan(lists, 1, 2), p.scan(lists, 0, 2)...))
+		p := one.newProbe(Search{K: 5}, vectors[q], one.scoreLists(vectors[q : q+1])[0], max(one.Budget, 20))
+		half := sweep([]*probe{p}, 1, 2)[0]
+		half.join(&sweep([]*probe{p}, 0, 2)[0])
+		shared := p.rerank(&half)
 		if alone := nearest(t, one, Search{K: 5}, vectors[q])[0]; !slices.Equal(alone, want) || !slices.Equal(shared, want) {
 			t.Errorf("alone %v, on two cores %v, in a batch %v", alone, shared, want)
 		}

@@ -1,62 +1,67 @@
 package vector
 
 import (
-	"math"
+	"math/bits"
 	"slices"
 
 	"yuyi/internal/cluster/kernel"
 )
 
-// deviations is how far an estimate may be from its score, in standard deviations.
-const deviations = 3
-
 // probe is one query's search of the inverted lists.
 type probe struct {
 	*Index
 	Search
-	query   []float32
-	rounded []int8  // the query less the mean, rotated
-	scale   float32 // of rounded
-	offset  int32   // its inner product with codes of zero
+	query  []float32
+	norm   float32   // its squared length
+	scores []float32 // of the centroids
+	chosen []int32   // the lists to read, the nearest first
+	screen screen
 }
 
-// candidate is a vector whose score should lie between two bounds.
-type candidate struct {
-	Neighbour // with the upper one
-	lower     float32
-}
-
-func (x *Index) newProbe(query []float32, s Search) *probe {
-	p := &probe{Index: x, Search: s, query: query, rounded: make([]int8, x.rotation.width())}
-	rotated := make([]float32, len(p.rounded))
+// newProbe chooses the nearest lists that together keep budget vectors.
+func (x *Index) newProbe(s Search, query, scores []float32, budget int) *probe {
+	rotated := make([]float32, x.rotation.width())
 	x.rotation.difference(rotated, query, x.mean)
-	p.scale = round(p.rounded, rotated, math.MaxInt8)
-	for _, q := range p.rounded {
-		p.offset += zeroCode * int32(q)
+	p := &probe{Index: x, Search: s, query: query, norm: Dot(query, query), scores: scores, screen: newScreen(rotated)}
+	order, n := roughOrder(scores), 0
+	for kept := 0; kept < budget && n < len(order); n++ {
+		kept += p.kept(int(order[n]))
 	}
+	p.chosen = order[:n]
 	return p
+}
+
+// roughOrder numbers scores from the highest, by a counting sort of equal
+// intervals. A true sort would take as long as reading the lists.
+func roughOrder(scores []float32) []int32 {
+	lowest, highest := scores[0], scores[0]
+	for _, s := range scores {
+		if s < lowest {
+			lowest = s
+		} else if s > highest {
+			highest = s
+		}
+	}
+	perScore := float64(len(scores)) / max(float64(highest)-float64(lowest), 1e-30)
+	interval := func(s float32) int { return int((float64(highest) - float64(s)) * perScore) }
+	starts, order := make([]int32, len(scores)+2), make([]int32, len(scores))
+	for _, s := range scores {
+		starts[interval(s)+1]++
+	}
+	for i := 1; i < len(starts); i++ {
+		starts[i] += starts[i-1]
+	}
+	for i, s := range scores {
+		at := &starts[interval(s)]
+		order[*at] = int32(i)
+		*at++
+	}
+	return order
 }
 
 func (x *Index) list(list int) []byte {
 	size := blockSize(x.rotation)
 	return x.blocks.Range(int(x.starts[list])*size, int(x.starts[list+1])*size)
-}
-
-// choose returns the nearest lists, in order, that together keep budget vectors.
-func (p *probe) choose(lists []Neighbour, budget int) []Neighbour {
-	// Sorting all the lists would take longer than reading the chosen ones.
-	for few := 8 + budget*p.Lists/p.Vectors; ; few *= 4 {
-		best := NewBest(few)
-		for _, list := range lists {
-			best.Add(list.ID, list.Score)
-		}
-		nearest, kept := best.Sorted(), 0
-		for i, list := range nearest {
-			if kept += p.kept(list.ID); kept >= budget || i+1 == len(lists) {
-				return nearest[:i+1]
-			}
-		}
-	}
 }
 
 func (p *probe) kept(list int) (n int) {
@@ -74,45 +79,73 @@ func (p *probe) kept(list int) (n int) {
 	return n
 }
 
-// scan reads one share of the lists, and returns the vectors that may be among its best.
-func (p *probe) scan(lists []Neighbour, share, shares int) (candidates []candidate) {
-	var dots [lanes]int32
-	sure, size := NewBest(p.K), blockSize(p.rotation)
-	for i := share; i < len(lists); i += shares {
-		list, blocks, doubt := lists[i], p.list(lists[i].ID), p.doubt(lists[i].ID)
-		for left := int(p.sizes[list.ID]); left > 0; blocks, left = blocks[size:], left-lanes {
-			b := block(blocks[:size])
-			codeDots(&dots, b.codes(), p.rounded)
-			ids, scales, biases := b.ids(), b.scales(), b.biases()
-			for lane := range min(left, lanes) {
-				upper := list.Score + biases[lane] + scales[lane]*(p.scale*float32(dots[lane]-p.offset)+doubt)
-				if upper >= sure.floor && (p.Keep == nil || p.Keep(int(ids[lane]))) {
-					c := candidate{Neighbour{int(ids[lane]), upper}, upper - 2*doubt*scales[lane]}
-					sure.Add(c.ID, c.lower)
-					candidates = append(candidates, c)
-				}
+// shortlist is the vectors whose score may reach the K-th best estimate.
+// Those that do in the end are the same in whatever order they were met.
+type shortlist struct {
+	estimates  *Best
+	candidates []Neighbour // with upper bounds
+	screen     screen
+}
+
+func (s *shortlist) join(other *shortlist) {
+	s.candidates = append(s.candidates, other.candidates...)
+	s.estimates.join(other.estimates)
+}
+
+// sweep reads one share of each probe's lists: its nearest, which set a high
+// floor, and then the rest list by list, so that memory is read once for all.
+func sweep(probes []*probe, share, shares int) []shortlist {
+	const nearest = 4
+	shortlists, kernel := make([]shortlist, len(probes)), kernels()[0]
+	// The visitors of each list, as chains of 1 + an index of visits.
+	type visit struct{ probe, next int32 }
+	var visits []visit
+	last := make([]int32, probes[0].Lists)
+	for i, p := range probes {
+		shortlists[i] = shortlist{estimates: NewBest(p.K), screen: p.screen}
+		for rank := share; rank < len(p.chosen); rank += shares {
+			if list := p.chosen[rank]; rank < nearest*shares || len(probes) == 1 {
+				p.scan(int(list), &shortlists[i], kernel)
+			} else {
+				visits = append(visits, visit{int32(i), last[list]})
+				last[list] = int32(len(visits))
 			}
 		}
 	}
-	return candidates
+	for list, at := range last {
+		for ; at > 0; at = visits[at-1].next {
+			i := visits[at-1].probe
+			probes[i].scan(list, &shortlists[i], kernel)
+		}
+	}
+	return shortlists
 }
 
-// doubt bounds the error of a list's estimates, in units of a vector's scale.
-// Rounding to whole numbers has a variance of 1/12, and a code's square is about 6.
-func (p *probe) doubt(list int) float32 {
-	distance := kernel.Distances(p.centroid(list), &kernel.Four{p.query, p.query, p.query, p.query})[0]
-	return deviations * float32(math.Sqrt(float64(distance+6*p.scale*p.scale*float32(len(p.rounded)))/12))
+func (p *probe) scan(list int, into *shortlist, kernel func(*screen, block) uint16) {
+	s, blocks, size := &into.screen, p.list(list), blockSize(p.rotation)
+	if s.base = p.scores[list]; p.Metric == Euclidean {
+		s.setDoubt(-s.base)
+	} else {
+		s.setDoubt(p.norm - 2*s.base + p.norms[list])
+	}
+	for left := int(p.sizes[list]); left > 0; blocks, left = blocks[size:], left-lanes {
+		b := block(blocks[:size])
+		s.floor = into.estimates.floor
+		for passed := uint(kernel(s, b)) & (1<<min(left, lanes) - 1); passed != 0; passed &= passed - 1 {
+			lane := bits.TrailingZeros(passed)
+			if id := int(b.ids()[lane]); p.Keep == nil || p.Keep(id) {
+				into.estimates.Add(id, s.estimates[lane])
+				into.candidates = append(into.candidates, Neighbour{id, s.estimates[lane] + float32(b.scales()[lane]*s.doubt)})
+			}
+		}
+	}
 }
 
 // rerank scores in full, the likeliest first, until no other could be among the best.
-func (p *probe) rerank(candidates []candidate) []Neighbour {
-	// What remains is the same however the lists were shared.
-	sure, best := NewBest(p.K), NewBest(p.K)
-	for _, c := range candidates {
-		sure.Add(c.ID, c.lower)
-	}
-	candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.Score < sure.floor })
-	slices.SortFunc(candidates, func(a, b candidate) int { return byRank(a.Neighbour, b.Neighbour) })
+func (p *probe) rerank(s *shortlist) []Neighbour {
+	candidates := slices.DeleteFunc(s.candidates, func(c Neighbour) bool { return c.Score < s.estimates.floor })
+	slices.SortFunc(candidates, byRank)
+	best := NewBest(p.K)
 	for from := 0; from < len(candidates) && candidates[from].Score >= best.floor; from += 4 {
 		four := kernel.FourOf(from, len(candidates), func(i int) []float32 { return p.Vector(candidates[i].ID) })
 		scores := p.Metric.scores(p.query, &four)

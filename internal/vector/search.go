@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
 
 	"yuyi/internal/cluster/kernel"
 	"yuyi/internal/fault"
@@ -74,42 +73,42 @@ func (x *Index) exact(ctx context.Context, s Search, queries [][]float32) ([][]N
 	found := make([][]Neighbour, len(queries))
 	for q, all := range best[0] {
 		for _, own := range best[1:] {
-			for _, n := range own[q].heap {
-				all.Add(n.ID, n.Score)
-			}
+			all.join(own[q])
 		}
 		found[q] = all.Sorted()
 	}
 	return found, err
 }
 
-// approximate takes queries four at a time, which share the reading of the
-// centroids. A lone query that has much to read shares its lists among the cores.
+// approximate gives each core groups of queries, which share the reading of a
+// list. A lone query that has much to read shares its lists among the cores.
 func (x *Index) approximate(ctx context.Context, s Search, queries [][]float32) ([][]Neighbour, error) {
-	const worthACore = 1 << 23 // dimensions to read
+	const largestGroup, worthACore = 256, 1 << 24 // queries; dimensions to read
 	// More neighbours lie further away.
 	wanted := max(float64(x.Budget)*math.Sqrt(max(float64(s.K)/10, 1))*cmp.Or(s.Effort, 1), 4*float64(s.K))
 	budget, shares := int(min(wanted, float64(x.Vectors))), 1
 	if len(queries) == 1 {
 		shares = min(1+budget*x.Width/worthACore, parallel.Workers())
 	}
-	found := make([][]Neighbour, len(queries))
-	return found, each(ctx, (len(queries)+3)/4, func(ctx context.Context, _, group int) error {
-		four := queries[4*group : min(4*group+4, len(queries))]
-		for i, lists := range x.scoreLists(four) {
-			p := x.newProbe(four[i], s)
-			lists = p.choose(lists, budget)
-			candidates := make([][]candidate, shares)
-			err := each(ctx, shares, func(_ context.Context, _, share int) error {
-				candidates[share] = p.scan(lists, share, shares)
-				return nil
-			})
-			if err != nil {
-				return err
-			}
-			found[4*group+i] = p.rerank(slices.Concat(candidates...))
+	found, size := make([][]Neighbour, len(queries)), min(len(queries)/parallel.Workers()+1, largestGroup)
+	return found, each(ctx, (len(queries)+size-1)/size, func(ctx context.Context, _, g int) error {
+		group := queries[g*size : min((g+1)*size, len(queries))]
+		probes := make([]*probe, len(group))
+		for i, scores := range x.scoreLists(group) {
+			probes[i] = x.newProbe(s, group[i], scores, budget)
 		}
-		return nil
+		shortlists := make([][]shortlist, shares)
+		err := each(ctx, shares, func(_ context.Context, _, share int) error {
+			shortlists[share] = sweep(probes, share, shares)
+			return nil
+		})
+		for i := 0; i < len(probes) && err == nil; i++ {
+			for _, other := range shortlists[1:] {
+				shortlists[0][i].join(&other[i])
+			}
+			found[g*size+i] = probes[i].rerank(&shortlists[0][i])
+		}
+		return err
 	})
 }
 
@@ -121,20 +120,20 @@ func each(ctx context.Context, n int, work func(ctx context.Context, worker, i i
 	return parallel.Each(ctx, n, work)
 }
 
-// scoreLists compares up to four queries with every centroid.
-func (x *Index) scoreLists(queries [][]float32) [][]Neighbour {
-	lists := make([][]Neighbour, len(queries))
-	for q := range lists {
-		lists[q] = make([]Neighbour, x.Lists)
+// scoreLists compares queries with every centroid.
+func (x *Index) scoreLists(queries [][]float32) [][]float32 {
+	const few = 16 // that stay in the nearest cache
+	scores := make([][]float32, len(queries))
+	for q := range scores {
+		scores[q] = make([]float32, x.Lists, x.Lists+3)
 	}
-	for from := 0; from < x.Lists; from += 4 {
-		four := kernel.FourOf(from, x.Lists, x.centroid)
-		for q, query := range queries {
-			scores := x.Metric.scores(query, &four)
-			for list := from; list < min(from+4, x.Lists); list++ {
-				lists[q][list] = Neighbour{list, scores[list-from]}
+	for first := 0; first < len(queries); first += few {
+		for from := 0; from < x.Lists; from += 4 {
+			four := kernel.FourOf(from, x.Lists, x.centroid)
+			for q := first; q < min(first+few, len(queries)); q++ {
+				*(*[4]float32)(scores[q][from : from+4]) = x.Metric.scores(queries[q], &four)
 			}
 		}
 	}
-	return lists
+	return scores
 }
