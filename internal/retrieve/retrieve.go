@@ -1,5 +1,6 @@
 // Package retrieve searches a wordnet's words, definitions and examples: by
-// regular expression, and by meaning.
+// regular expression, and by meaning. It also finds a corpus's passages that are
+// like a text.
 package retrieve
 
 import (

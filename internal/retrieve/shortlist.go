@@ -1,7 +1,6 @@
 package retrieve
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -27,23 +26,19 @@ func shortlist(ctx context.Context, e *transformer.Encoder, query []int32, meani
 	if err != nil {
 		return nil, err
 	}
-	rankings := [][]int{ranking(covers), ranking(resembles)}
+	byCoverage, byMean := vector.NewBest(n), vector.NewBest(n)
+	for i := range meanings {
+		byCoverage.Add(i, covers[i])
+		byMean.Add(i, resembles[i])
+	}
+	rankings := [][]vector.Neighbour{byCoverage.Sorted(), byMean.Sorted()}
 	chosen, taken := make([]meaning, 0, n), map[int]bool{}
 	for turn := 0; len(chosen) < n; turn++ {
-		if i := rankings[turn%2][turn/2]; !taken[i] {
+		if i := rankings[turn%2][turn/2].ID; !taken[i] {
 			chosen, taken[i] = append(chosen, meanings[i]), true
 		}
 	}
 	return chosen, nil
-}
-
-func ranking(scores []float32) []int {
-	order := make([]int, len(scores))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), a-b) })
-	return order
 }
 
 // sketch compares glosses with one query, subword by subword.

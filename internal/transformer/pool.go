@@ -44,6 +44,14 @@ func (e *Encoder) Pool(ctx context.Context, passages []Passage, layers []int) ([
 		vectors[i] = make([][]float32, len(p.Spans))
 		windows = append(windows, e.windows(p, vectors[i])...)
 	}
+	if err := e.pool(ctx, windows, layers); err != nil {
+		return nil, err
+	}
+	return vectors, nil
+}
+
+// pool encodes windows on all cores, and adds each part to its span's vector.
+func (e *Encoder) pool(ctx context.Context, windows []*window, layers []int) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, batch := range batches(windows) {
@@ -55,7 +63,7 @@ func (e *Encoder) Pool(ctx context.Context, passages []Passage, layers []int) ([
 		})
 	}
 	if err := group.Wait(); err != nil {
-		return nil, err
+		return err
 	}
 	// Summed here, in a fixed order, so that the result does not depend on timing.
 	for _, w := range windows {
@@ -67,7 +75,7 @@ func (e *Encoder) Pool(ctx context.Context, passages []Passage, layers []int) ([
 			}
 		}
 	}
-	return vectors, nil
+	return nil
 }
 
 // window is the number of a text's own tokens that fit in the model.

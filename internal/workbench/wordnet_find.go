@@ -14,6 +14,7 @@ import (
 	"yuyi/internal/progress"
 	"yuyi/internal/retrieve"
 	"yuyi/internal/text"
+	"yuyi/internal/transformer"
 	"yuyi/internal/wordnet"
 )
 
@@ -60,8 +61,8 @@ type wordnetHit struct {
 	wn *wordnet.Wordnet
 }
 
-// search finds the hits of one request in a wordnet.
-type search func(*wordnet.Wordnet, wordnet.POSSet) ([]retrieve.Hit, error)
+// finder finds the hits of one request in a wordnet.
+type finder func(*wordnet.Wordnet, wordnet.POSSet) ([]retrieve.Hit, error)
 
 func (w *Workbench) findSenses(ctx context.Context, r WordnetFindRequest) (result FoundSenses, err error) {
 	r.Like = strings.Join(strings.Fields(r.Like), " ")
@@ -141,7 +142,7 @@ func (r WordnetFindRequest) list(ctx context.Context, hits []wordnetHit) ([]Foun
 	return senses, nil
 }
 
-func (r WordnetFindRequest) byPattern(ctx context.Context) (search, error) {
+func (r WordnetFindRequest) byPattern(ctx context.Context) (finder, error) {
 	var fields []retrieve.Field
 	for _, name := range commaList(r.In) {
 		field := retrieve.Field(strings.TrimSuffix(name, "s"))
@@ -167,27 +168,33 @@ func (r WordnetFindRequest) byPattern(ctx context.Context) (search, error) {
 }
 
 // byMeaning uses one encoder for all the wordnets, so that their scores compare.
-func (w *Workbench) byMeaning(ctx context.Context, r WordnetFindRequest, wordnets []*wordnet.Wordnet) (find search, model string, err error) {
+func (w *Workbench) byMeaning(ctx context.Context, r WordnetFindRequest, wordnets []*wordnet.Wordnet) (find finder, model string, err error) {
 	chinese := text.LangOf(r.Like) == text.Chinese
 	english := !chinese
 	for _, wn := range wordnets {
 		chinese, english = chinese || wn.Info().Lang == text.Chinese, english && wn.Info().Lang == text.English
 	}
-	model = cmp.Or(r.model(text.Chinese), retrieve.MultilingualModel)
-	if english {
-		model = cmp.Or(r.model(text.English), retrieve.EnglishModel)
-	}
-	encoder, err := w.encoder(ctx, model, r.Precision)
+	encoder, err := w.sentenceEncoder(ctx, r.ModelOptions, chinese, !english)
 	if err != nil {
 		return nil, "", err
-	}
-	if chinese && !encoder.ReadsChinese() {
-		return nil, "", fault.Invalidf("model %s lacks most Chinese characters; choose another, or leave out --model", encoder.Name())
 	}
 	return func(wn *wordnet.Wordnet, pos wordnet.POSSet) ([]retrieve.Hit, error) {
 		d := retrieve.Dictionary{Wordnet: wn, Encoder: encoder, CacheDir: w.cacheDir(), Shortlist: r.Shortlist}
 		return d.Like(ctx, r.Like, pos)
 	}, encoder.Name(), nil
+}
+
+// sentenceEncoder is the user's, or else the default for text that has Chinese, another language, or English alone.
+func (w *Workbench) sentenceEncoder(ctx context.Context, o ModelOptions, chinese, other bool) (*transformer.Encoder, error) {
+	model := cmp.Or(o.model(text.English), retrieve.EnglishModel)
+	if chinese || other {
+		model = cmp.Or(o.model(text.Chinese), retrieve.MultilingualModel)
+	}
+	encoder, err := w.encoder(ctx, model, o.Precision)
+	if err == nil && chinese && !encoder.ReadsChinese() {
+		return nil, fault.Invalidf("model %s lacks most Chinese characters; choose another, or leave out --model", encoder.Name())
+	}
+	return encoder, err
 }
 
 // partsOfSpeech also takes the names that results print, and WordNet's letters. None means all.
