@@ -147,9 +147,7 @@ func (r *reader) unclosed(line int, body string) error {
 }
 
 func (r *reader) article(line int, meta []corpus.Field, s string) error {
-	if s = strings.Trim(s, "\n"); strings.Contains(s, "&") {
-		s = unescapeValue(s)
-	}
+	s = strings.Trim(s, "\n")
 	return r.raw(line, &corpus.Document{Meta: meta, Text: s, Regions: paragraphs(s, 0, true)})
 }
 
