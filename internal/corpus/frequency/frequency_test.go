@@ -207,7 +207,8 @@ func disperse(tokens []token, where subset.Subset, positions []int) (d Dispersio
 }
 
 func prepare(t *rapid.T, tb *testing.T) (*Counter, []token) {
-	heldPositions = rapid.SampledFrom([]int{1, 5, 1 << 20}).Draw(t, "held")
+	tb.Cleanup(func() { heldPositions = 1 << 20 })
+	heldPositions = rapid.SampledFrom([]int{1, 5, 40, 1 << 14}).Draw(t, "held")
 	c, tokens := drawCorpus(t, tb)
 	k, err := NewCounter(tb.Context(), c, drawSpec(t, c))
 	if err != nil {
