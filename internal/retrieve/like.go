@@ -55,36 +55,16 @@ func (d Dictionary) Like(ctx context.Context, description string, pos wordnet.PO
 	if err != nil {
 		return nil, err
 	}
-	// In the senses' order, which settles ties.
-	senses, known := make([]wordnet.SenseRef, 0, len(meanings)), map[wordnet.SenseRef][]float32{}
-	err = d.eachVector(ctx, meanings, func(m meaning, v []float32) { senses, known[m.first] = append(senses, m.first), v })
-	if err != nil {
-		return nil, err
-	}
-	slices.Sort(senses)
-	vectors := make([][]float32, len(senses))
-	for i, sense := range senses {
-		vectors[i] = known[sense]
-	}
-	nearest, err := byCosine(ctx, query[0], vectors)
-	hits := make([]Hit, len(nearest))
-	for i, n := range nearest {
-		hits[i] = Hit{Sense: senses[n.ID], Score: n.Score}
+	best := vector.NewBest(len(meanings) + 1)
+	err = d.eachVector(ctx, meanings, func(m meaning, v []float32) {
+		// The cache's rounding changes a vector's length a little.
+		best.Add(int(m.first), vector.Dot(query[0], vector.Normalise(v)))
+	})
+	hits := make([]Hit, 0, len(meanings))
+	for _, n := range best.Sorted() {
+		hits = append(hits, Hit{Sense: wordnet.SenseRef(n.ID), Score: n.Score})
 	}
 	return hits, err
-}
-
-// byCosine ranks all the vectors.
-func byCosine(ctx context.Context, query []float32, vectors [][]float32) ([]vector.Neighbour, error) {
-	index, err := vector.NewIndex(len(query), vector.Cosine, vectors)
-	if err != nil {
-		return nil, err
-	}
-	found, err := index.Nearest(ctx, vector.Search{K: max(len(vectors), 1)}, query)
-	if err != nil {
-		return nil, err
-	}
-	return found[0], nil
 }
 
 func (d Dictionary) meanings(_ *wordnet.Synset, entries []entry) (meanings []meaning) {

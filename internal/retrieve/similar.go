@@ -223,13 +223,9 @@ func (l *Library) byMeaning(ctx context.Context, text string, missing shelves, s
 	if err != nil {
 		return nil, "", err
 	}
-	listed, err := byCosine(ctx, query[0], vectors)
-	if err != nil {
-		return nil, "", err
-	}
 	best, reach := vector.NewBest(k), Exact
-	for _, n := range listed {
-		best.Add(shortlist[n.ID].ID, n.Score)
+	for i, v := range vectors {
+		best.Add(shortlist[i].ID, vector.Dot(query[0], v))
 	}
 	for _, s := range l.shelves {
 		if s.wanted == 0 || slices.Contains(missing, s) {

@@ -47,7 +47,7 @@ func BuildIndex(ctx context.Context, path string, o IndexOptions, vectors iter.S
 	if err != nil {
 		return err
 	}
-	x.hold(pack.View[float32](all))
+	x.rows = func(from, to int) []float32 { return pack.View[float32](all)[from*x.Width : to*x.Width] }
 	parts := []pack.Part{{Name: "vectors", Data: all}}
 	if x.Vectors > ExactLimit || o.alwaysLists {
 		members, err := x.partition(ctx)

@@ -78,23 +78,6 @@ type Index struct {
 	rotation        rotation
 }
 
-// NewIndex returns an exact index, in memory, of a copy of the vectors.
-func NewIndex(width int, metric Metric, vectors [][]float32) (x *Index, err error) {
-	x = &Index{header: header{Width: width, Vectors: len(vectors), Metric: metric}}
-	all := make([]float32, 0, width*len(vectors))
-	for id, v := range vectors {
-		if all, err = x.admit(all, v); err != nil {
-			return nil, fault.Invalidf("vector %d: %w", id, err)
-		}
-	}
-	x.hold(all)
-	return x, nil
-}
-
-func (x *Index) hold(all []float32) {
-	x.rows = func(from, to int) []float32 { return all[from*x.Width : to*x.Width] }
-}
-
 // OpenIndex maps a file that BuildIndex wrote. It reads only the centroids.
 func OpenIndex(path string) (*Index, error) {
 	file, err := pack.Open(path, indexFormat)
@@ -133,13 +116,8 @@ func (x *Index) load() error {
 	return nil
 }
 
-// Close unmaps the file, if there is one.
-func (x *Index) Close() error {
-	if x.file == nil {
-		return nil
-	}
-	return x.file.Close()
-}
+// Close unmaps the file.
+func (x *Index) Close() error { return x.file.Close() }
 
 // Exact reports whether every search compares its query with every vector.
 func (x *Index) Exact() bool { return x.Lists == 0 }
