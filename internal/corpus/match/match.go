@@ -49,9 +49,9 @@ func New(source string, flags Flags) (*Pattern, error) {
 	if flags.IgnoreCase {
 		expression = "(?i)" + expression
 	}
-	expression, plain := unicodeClasses(expression)
+	expression = unicodeClasses(expression)
 	re, err := syntax.Parse(expression, syntax.Perl|syntax.DotNL)
-	if err != nil || !plain {
+	if err != nil {
 		return p, p.backtrack(expression, err)
 	}
 	if re = unanchored(re.Simplify()); !p.diacritics {

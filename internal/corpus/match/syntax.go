@@ -1,7 +1,9 @@
 package match
 
 import (
+	"fmt"
 	"regexp/syntax"
+	"slices"
 	"strings"
 )
 
@@ -12,11 +14,9 @@ var classes = [][2]string{
 	{`[:digit:]`, `\p{Nd}`}, {`[:punct:]`, `\p{P}$+<=>\^|~` + "`"}, {`[:space:]`, `\p{Z}\t\n\v\f\r`},
 }
 
-// unicodeClasses rewrites an expression's classes. It is not plain if one is
-// left that Go would read as ASCII: \W within brackets.
-func unicodeClasses(expression string) (rewritten string, plain bool) {
+// unicodeClasses rewrites an expression's classes.
+func unicodeClasses(expression string) string {
 	var b strings.Builder
-	plain = true
 	opened := -1 // where the members of the present brackets begin
 	for i := 0; i < len(expression); {
 		rest, size := expression[i:], 1
@@ -29,8 +29,8 @@ func unicodeClasses(expression string) (rewritten string, plain bool) {
 			switch negated := escape && out == strings.ToUpper(class[0]); {
 			case opened >= 0 && strings.HasPrefix(rest, class[0]):
 				out, size = class[1], len(class[0])
-			case opened >= 0:
-				plain = plain && !negated
+			case opened >= 0 && negated:
+				out = others(class[1])
 			case negated:
 				out = "[^" + class[1] + "]"
 			case out == class[0]:
@@ -46,7 +46,16 @@ func unicodeClasses(expression string) (rewritten string, plain bool) {
 		b.WriteString(out)
 		i += size
 	}
-	return b.String(), plain
+	return b.String()
+}
+
+// others lists the characters that are not in a class, since brackets cannot be nested.
+func others(class string) (ranges string) {
+	re, _ := syntax.Parse("[^"+class+"]", syntax.Perl) // each of classes is well formed
+	for pair := range slices.Chunk(re.Rune, 2) {
+		ranges += fmt.Sprintf(`\x{%x}-\x{%x}`, pair[0], pair[1])
+	}
+	return ranges
 }
 
 // unanchored drops ^ and $ at the ends, where they say nothing.

@@ -18,11 +18,12 @@ type label struct {
 type walker struct {
 	*binder
 	labelling
-	offset   int  // from the match's start, or varies
-	optional bool // a match may pass this part by, or take it several times
-	length   int  // of the whole pattern or varies, once it is bound; until then 0
-	spots    int  // references to other tokens so far
-	loose    int  // those of them that are at no fixed distance
+	open     []string // the labels that are being bound
+	offset   int      // from the match's start, or varies
+	optional bool     // a match may pass this part by, or take it several times
+	length   int      // of the whole pattern or varies, once it is bound; until then 0
+	spots    int      // references to other tokens so far
+	loose    int      // those of them that are at no fixed distance
 }
 
 const varies = -1
@@ -67,8 +68,10 @@ func (w *walker) node(n cql.Node) *pattern {
 		return repeat(w.bind(n.Node), n.Min, n.Max)
 	case cql.Labelled:
 		start := w.offset
+		w.open = append(w.open, n.Label.Text)
 		part := w.bind(n.Node)
-		l := w.label(n.Label.Text)
+		w.open = w.open[:len(w.open)-1]
+		l := w.label(n.Label)
 		l.fixed, l.from, l.to = !w.optional && w.offset != varies, start, w.offset
 		return &pattern{kind: captureKind, parts: []*pattern{part}, slot: l.slot, least: part.least, most: part.most}
 	case cql.Edge:
@@ -86,12 +89,24 @@ func (w *walker) node(n cql.Node) *pattern {
 	return w.spelling(n.(cql.Spelling))
 }
 
-func (w *walker) label(name string) *label {
-	i := slices.IndexFunc(w.labels, func(l *label) bool { return l.name == name })
-	if i < 0 {
-		i, w.labels = len(w.labels), append(w.labels, &label{name: name, slot: w.newSlot()})
+// known returns the label of a name, or nil if none has been bound.
+func (w *walker) known(name cql.Name) *label {
+	if slices.Contains(w.open, name.Text) {
+		w.failAt(name.At, "the label %s is used within what it labels; give this part another", name.Text)
 	}
-	return w.labels[i]
+	if i := slices.IndexFunc(w.labels, func(l *label) bool { return l.name == name.Text }); i >= 0 {
+		return w.labels[i]
+	}
+	return nil
+}
+
+func (w *walker) label(name cql.Name) *label {
+	l := w.known(name)
+	if l == nil {
+		l = &label{name: name.Text, slot: w.newSlot()}
+		w.labels = append(w.labels, l)
+	}
+	return l
 }
 
 func (w *walker) alternation(n cql.Alternation) *pattern {
@@ -130,7 +145,7 @@ func (w *walker) meet(m cql.Meet) *pattern {
 	if !labelled {
 		return sequence(assert(n), w.bind(m.First))
 	}
-	l := w.label(second.Label.Text)
+	l := w.label(second.Label)
 	l.fixed = false
 	return sequence(assert(n), &pattern{kind: pickKind, near: n, slot: l.slot}, w.bind(m.First))
 }

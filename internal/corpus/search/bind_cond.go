@@ -1,7 +1,6 @@
 package search
 
 import (
-	"slices"
 	"strings"
 
 	"yuyi/internal/corpus"
@@ -110,7 +109,7 @@ func (b *binder) keyOf(ref cql.Ref) corpus.Key {
 
 // resolve reads u.speaker as an attribute of <u>, unless u is a label.
 func (w *walker) resolve(ref cql.Ref) cql.Ref {
-	if _, err := w.corpus.StructureNamed(ref.Label); err == nil && !slices.ContainsFunc(w.labels, func(l *label) bool { return l.name == ref.Label }) {
+	if _, err := w.corpus.StructureNamed(ref.Label); err == nil && w.known(cql.Name{Text: ref.Label, At: ref.At}) == nil {
 		w.spots++ // what it means depends on the labels
 		return cql.Ref{Attribute: ref.String(), At: ref.At}
 	}
@@ -123,9 +122,9 @@ func (w *walker) spot(ref cql.Ref) spot {
 	}
 	w.spots++
 	l := &label{fixed: true, to: 1}
-	switch i := slices.IndexFunc(w.labels, func(l *label) bool { return l.name == ref.Label }); {
-	case i >= 0:
-		l = w.labels[i]
+	switch known := w.known(cql.Name{Text: ref.Label, At: ref.At}); {
+	case known != nil:
+		l = known
 	case ref.Label == cql.Last && w.length > 0 && w.offset != varies:
 		l.to = w.length
 	case ref.Label == cql.Last && w.length != 0:

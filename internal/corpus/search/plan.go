@@ -91,6 +91,7 @@ func (b *binder) search(q *cql.Query, strategy Strategy, where subset.Subset) *S
 	}
 	if e := q.Expand; e != nil {
 		s.expansion = &expansion{b.finder(b.structure(cql.Structure{Name: e.Structure}).reduced(outermost())), e.Left, e.Right}
+		w.labels = nil // a widened hit may stand for several matches
 	}
 	s.starts, s.program, s.labelling = meeting(slices.Concat(own, needs), scope), compile(p), w.labelling
 	s.settled, s.first, s.tagging = suffice && s.least == s.most, strategy != Longest && strategy != All, b.tagging
