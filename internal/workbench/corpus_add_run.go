@@ -12,6 +12,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"yuyi/internal/corpus"
 	"yuyi/internal/corpus/source"
 	"yuyi/internal/corpus/store"
@@ -23,6 +25,8 @@ const (
 	checkpointEvery = time.Minute
 	// On Ctrl-C, less work than this is not worth the wait for a checkpoint.
 	worthSaving = 5 * time.Second
+	// Bytes of text that are read and not yet stored. Tokens take ten times as much.
+	readAhead = 4 << 20
 )
 
 // ingestion is one run of add or append. One goroutine reads, all cores
@@ -136,7 +140,8 @@ func (in *ingestion) run(ctx context.Context) error {
 	defer in.forecast.task.Done()
 	saved := time.Now()
 	var pending []share
-	for batch, err := range inOrder(ctx, in.batches(ctx), in.pipeline.analyseShares) {
+	room := semaphore.NewWeighted(readAhead)
+	for batch, err := range inOrder(ctx, in.batches(ctx, room), in.pipeline.analyseShares) {
 		if err != nil {
 			if time.Since(saved) > worthSaving {
 				_ = in.writer.Checkpoint(context.WithoutCancel(ctx)) // the first error is the one to tell
@@ -156,6 +161,7 @@ func (in *ingestion) run(ctx context.Context) error {
 			pending, in.documents, in.tokens = pending[:0], in.documents+1, in.tokens+len(d.Tokens)
 			in.forecast.stored += int64(len(d.Text))
 		}
+		room.Release(weightOf(batch...))
 		if err := in.forecast.update(ctx, pending); err != nil {
 			return err
 		}
@@ -169,23 +175,32 @@ func (in *ingestion) run(ctx context.Context) error {
 	return nil
 }
 
+// weightOf is the room that work takes. Two batches always fit, so that one is
+// read while the other is stored.
+func weightOf(batch ...share) (weight int64) {
+	const metadata = 128
+	for i := range batch {
+		weight += int64(batch[i].bytes + metadata)
+	}
+	return min(weight, readAhead/2)
+}
+
 // batches yields work for the cores. It reads ahead of them, so that even a
 // slow job soon knows how much text a byte of its input holds.
-func (in *ingestion) batches(ctx context.Context) iter.Seq2[[]share, error] {
+func (in *ingestion) batches(ctx context.Context, room *semaphore.Weighted) iter.Seq2[[]share, error] {
 	return func(yield func([]share, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
-		ahead := make(chan []share, 128)
+		ahead := make(chan []share, readAhead/batchBytes+1)
 		var err error
 		go func() {
 			defer close(ahead)
 			err = in.read(ctx, func(batch []share) error {
-				select {
-				case ahead <- batch:
-					return nil
-				case <-ctx.Done():
-					return ctx.Err()
+				if err := room.Acquire(ctx, weightOf(batch...)); err != nil {
+					return err
 				}
+				ahead <- batch // what has room fits
+				return nil
 			})
 		}()
 		for batch := range ahead {
@@ -201,7 +216,7 @@ func (in *ingestion) batches(ctx context.Context) iter.Seq2[[]share, error] {
 
 func (in *ingestion) read(ctx context.Context, send func([]share) error) error {
 	var batch []share
-	size := 0
+	var size int64
 	for i := range in.Files {
 		for item, err := range source.Read(ctx, in.inputs.counted(i), in.Options, &in.report) {
 			if err != nil {
@@ -212,7 +227,7 @@ func (in *ingestion) read(ctx context.Context, send func([]share) error) error {
 				return err
 			}
 			for _, s := range shares {
-				if batch, size = append(batch, s), size+s.bytes+1; size < batchBytes {
+				if batch, size = append(batch, s), size+weightOf(s); size < batchBytes {
 					continue
 				}
 				if err := send(batch); err != nil {

@@ -35,15 +35,16 @@ const (
 type patterns struct{ colour, header, author, comment, stamp *regexp.Regexp }
 
 var compiled = sync.OnceValue(func() patterns {
-	const colon, space = `[\s　]*[:：]?[\s　]*`, `[ \t　]*`
+	const colon, space = `[\t\pZ]*[:：]?[\s\pZ]*`, `[\t\pZ]*`
+	const gap = `[\s\pZ]*`
 	return patterns{
 		// An editor shows the escape character as *.
 		colour: regexp.MustCompile(`\x1b\[[0-9;]*[A-Za-z]|\*\[[0-9;]*m|\x1b`),
 		author: regexp.MustCompile(`^\s*作者` + colon + `[A-Za-z][\w.]*[^\n]*?看板`),
 		// The web's has no line ends, or one after each name and each value.
-		header: regexp.MustCompile(`^[\s　]*(?:作者` + colon + `([A-Za-z][\w.@-]*)` + space + `(?:\([^\n]*?\))?\s*)?` +
-			`(?:(?:看板|站內)` + colon + `([\w.-]+)\s*)?` + `(?:標題` + colon + `([^\n]*?)\s*)?` +
-			`時間` + colon + `(\w{3} +\w{3} +\d+ +[\d:]+ +\d{4}|\d{4}[-/][\d/: -]*\d)` + space + `(?:\n\s*─+)?`),
+		header: regexp.MustCompile(`^` + gap + `(?:作者` + colon + `([A-Za-z][\w.@-]*)` + space + `(?:\([^\n]*?\))?)?` +
+			`(?:` + gap + `(?:看板|站內)` + colon + `([\w.-]+))?` + `(?:` + gap + `標題` + colon + `([^\n]*?))?` +
+			`(?:` + gap + `時間` + colon + `(\w{3}\pZ+\w{3}\pZ+\d+\pZ+[\d:]+\pZ+\d{4}|\d{4}[-/][\d/: -]*\d)|` + space + `(?m:$))(?:` + gap + `─+)?`),
 		comment: regexp.MustCompile(`^\s*(推|噓|→)` + space + `([A-Za-z]\w*)` + space + `[:：]`),
 		stamp:   regexp.MustCompile(`(\b\d{1,3}(?:\.\d{1,3}){3})?\s*(\d\d/\d\d(?: +\d\d:\d\d)?)\s*$`),
 	}
@@ -65,9 +66,9 @@ func Plain(s string, leftOut map[string]int) string {
 // Clean reads a post, and adds to the count of each kind that it leaves out.
 func Clean(raw string, leftOut map[string]int) (p Post) {
 	raw = Plain(strings.ReplaceAll(raw, "\r\n", "\n"), leftOut)
-	if m := compiled().header.FindStringSubmatch(raw); m != nil && m[1]+m[2]+m[3] != "" {
-		p.Author, p.Board, p.Title, p.Date, raw = m[1], m[2], m[3], m[4], raw[len(m[0]):]
-		leftOut[Headers]++
+	raw = p.cutHeader(raw, leftOut)
+	if first, rest, _ := strings.Cut(strings.TrimSpace(raw), "\n"); IsRepost(first) {
+		raw = first + "\n" + new(Post).cutHeader(rest, leftOut)
 	}
 	lines := strings.Split(raw, "\n")
 	// Before the footer, what looks like a comment was pasted by the author.
@@ -90,6 +91,20 @@ func Clean(raw string, leftOut map[string]int) (p Post) {
 	p.addOwn(own, leftOut)
 	return p
 }
+
+// cutHeader reads a header, which has two fields or more, and returns what follows it.
+func (p *Post) cutHeader(raw string, leftOut map[string]int) string {
+	m := compiled().header.FindStringSubmatch(raw)
+	if m == nil || len(slices.DeleteFunc(slices.Clone(m[1:]), func(field string) bool { return field == "" })) < 2 {
+		return raw
+	}
+	p.Author, p.Board, p.Title, p.Date = m[1], m[2], m[3], m[4]
+	leftOut[Headers]++
+	return raw[len(m[0]):]
+}
+
+// IsRepost reports whether a line says that another post follows, with its own header.
+func IsRepost(line string) bool { return marked(strings.TrimSpace(line), "[本文轉錄自") }
 
 func (p *Post) addOwn(lines []string, leftOut map[string]int) {
 	var kept []string
@@ -120,7 +135,7 @@ func marked(line string, words ...string) bool {
 }
 
 func isSystem(line string) bool {
-	return marked(line, "發信站", "文章網址", "編輯:", "編輯：", "轉錄者", "[本文轉錄自") || strings.HasPrefix(line, "◆ From:") ||
+	return marked(line, "發信站", "文章網址", "編輯:", "編輯：", "轉錄者") || IsRepost(line) || strings.HasPrefix(line, "◆ From:") ||
 		strings.HasPrefix(line, "※") && strings.Contains(line, ":轉錄至") || strings.HasPrefix(line, "Sent from ") && strings.Contains(strings.ToLower(line), "ptt")
 }
 

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -97,7 +98,7 @@ func (d *draft) treebankSentence(s conllu.Sentence, attributes []corpus.Field, u
 			_, last, _ := strings.Cut(misc(t, "SenseSpan"), "-")
 			if end, err := strconv.Atoi(last); err == nil && end > until && end <= len(s.Tokens) {
 				lemma := strings.ReplaceAll(unescape.Replace(misc(t, "SenseLemma")), "_", " ")
-				d.multiword(text.Span{Start: start + t.Start, End: start + s.Tokens[end-1].End}, lemma, t.UPOS)
+				d.multiword(text.Span{Start: start + t.Start, End: start + s.Tokens[end-1].End}, lemma, cmp.Or(unescape.Replace(misc(t, "SensePOS")), t.UPOS))
 				until = end
 			}
 		}
@@ -134,6 +135,6 @@ func misc(t conllu.Token, name string) string {
 func otherMisc(t conllu.Token) string {
 	return strings.Join(slices.DeleteFunc(strings.Split(t.Misc, "|"), func(feature string) bool {
 		key, _, _ := strings.Cut(feature, "=")
-		return slices.Contains([]string{"SpaceAfter", "Sense", "SenseP", "SenseLemma", "SenseSpan", "Facets", "FacetScores"}, key)
+		return slices.Contains([]string{"SpaceAfter", "Sense", "SenseP", "SenseLemma", "SenseSpan", "SensePOS", "Facets", "FacetScores"}, key)
 	}), "|")
 }

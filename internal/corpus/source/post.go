@@ -99,7 +99,7 @@ func (r *reader) posts(lines iter.Seq2[text.Line, error]) error {
 			s, start, fields = strings.Builder{}, line.Number, r.fileMeta()[1:]
 		}
 		if strings.TrimSpace(line.Text) != "" {
-			reposted = strings.Contains(line.Text, "[本文轉錄自")
+			reposted = ptt.IsRepost(line.Text)
 		}
 		s.WriteString(line.Text)
 		s.WriteByte('\n')

@@ -2,12 +2,21 @@ package source
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"yuyi/internal/corpus"
 	"yuyi/internal/corpus/semcor"
 	"yuyi/internal/fault"
+	"yuyi/internal/text"
 )
+
+// The two files of the unified format.
+const dataSuffix, keysSuffix = ".data.xml", ".gold.key.txt"
+
+func (r *reader) together(name string) int {
+	return slices.IndexFunc(r.Together, func(s text.Source) bool { return s.Name == name })
+}
 
 func isUnified(head string) bool {
 	return strings.Contains(head, "<corpus") && strings.Contains(head, "<sentence") && strings.Contains(head, "<wf ")
@@ -16,11 +25,11 @@ func isUnified(head string) bool {
 func (r *reader) semcor() error {
 	switch {
 	case isUnified(r.head):
-		keys, ok := strings.CutSuffix(r.src.Name, ".data.xml")
-		if !ok || r.Beside == nil {
-			return fault.Invalidf("%s is in the unified WSD format; name it NAME.data.xml, with NAME.gold.key.txt beside it", r.src.Name)
+		keys := r.together(strings.TrimSuffix(r.src.Name, dataSuffix) + keysSuffix)
+		if keys < 0 {
+			return fault.Invalidf("%s is in the unified WSD format; give both NAME%s and NAME%s, or their folder", r.src.Name, dataSuffix, keysSuffix)
 		}
-		return r.tagged(semcor.ReadUnified(r.src, r.Beside(keys+".gold.key.txt")))
+		return r.tagged(semcor.ReadUnified(r.src, r.Together[keys]))
 	case r.src.Ext() != ".tar":
 		return r.tagged(semcor.ReadFile(r.src))
 	}

@@ -124,7 +124,9 @@ func unwrapped(line string) string {
 	if name, value, ok := element(line); ok && name == "sentence" {
 		return unescapeValue(value)
 	}
-	if at := strings.IndexFunc(line, unicode.IsSpace); at > 1 && strings.Contains(line, "(") && line[at-1] == '.' && isDigits(line[:at-1]) {
+	at := strings.IndexFunc(line, unicode.IsSpace)
+	number := line[:max(at, 0)] // 1. in the tagged corpus, #1:1.[4257] in the treebank
+	if strings.HasSuffix(number, ".") && isDigits(number[:at-1]) && strings.Contains(line, "(") || strings.HasPrefix(number, "#") && strings.HasSuffix(number, "]") {
 		return strings.TrimSpace(line[at:])
 	}
 	return line

@@ -20,18 +20,18 @@ import (
 
 // Options says how to read. Its tags are those of a workbench request.
 type Options struct {
-	Format     string   `json:"input" default:"auto" enum:"auto,text,jsonl,table,vertical,conllu,sinica,semcor,wikiextractor,elan,textgrid,srt,vtt" doc:"the files' format; auto goes by name and content"`
-	TextColumn string   `json:"text_column" doc:"the column or JSON field, by its \x60NAME\x60, that holds the text (default text)"`
-	DateColumn []string `json:"date_column" doc:"a column or field, by its \x60NAME\x60, that must hold dates, or none (default date)"`
-	DateOrder  string   `json:"date_order" enum:"dmy,mdy,roc" doc:"how to read 01/02/2024; roc reads 109/1/5 as 2020-01-05"`
-	Columns    []string `json:"columns" doc:"the \x60NAMES\x60 of a vertical file's columns, such as word,pos,lemma"`
-	Clean      string   `json:"clean" enum:"ptt" doc:"leave out what is not the authors' own text: ptt for posts of PTT's boards"`
+	Format     string   "json:\"input\" default:\"auto\" enum:\"auto,text,jsonl,table,vertical,conllu,sinica,semcor,wikiextractor,elan,textgrid,srt,vtt\" doc:\"the files' `FORMAT`, if not by name and content\""
+	TextColumn string   "json:\"text_column\" doc:\"the column or JSON field, by its `NAME`, that holds the text (default text)\""
+	DateColumn []string "json:\"date_column\" doc:\"a column or field, by its `NAME`, that must hold dates, or none (default date)\""
+	DateOrder  string   "json:\"date_order\" enum:\"dmy,mdy,roc\" doc:\"`ORDER` of a date such as 01/02/2024, or roc for 109/1/5\""
+	Columns    []string "json:\"columns\" doc:\"the `NAMES` of a vertical file's columns, such as word,pos,lemma\""
+	Clean      string   "json:\"clean\" enum:\"ptt\" doc:\"leave out the headers, quotations and signatures of this `KIND` of post\""
 	recording.Options
 	// BadRow is given each row that cannot be read, and reading goes on unless
 	// it fails. If it is nil, the first bad row is an error.
 	BadRow func(BadRow) error `json:"-"`
-	// Beside opens a file that belongs with the one being read. It is nil where names are not paths.
-	Beside func(path string) text.Source `json:"-"`
+	// Together are all the files that are being read, since one may need another.
+	Together []text.Source `json:"-"`
 }
 
 // BadRow is a row, a line or a sentence that was not read.
@@ -56,6 +56,8 @@ type Report struct {
 	BadRows int            `json:"bad_rows"`
 	Cut     int            `json:"cut,omitempty"`      // documents that were cut into parts
 	LeftOut map[string]int `json:"left_out,omitempty"` // by --clean, for each kind, such as "quoted lines"
+
+	told map[string]bool // the notices about recordings
 }
 
 // Extensions are those of the files that a folder is searched for.
@@ -64,12 +66,23 @@ var Extensions = []string{
 	".vrt", ".vert", ".conllu", ".xml", ".eaf", ".textgrid", ".srt", ".vtt",
 }
 
+// DescribesFolder reports whether a file is a README or the like, and so no part of the corpus beside it.
+func DescribesFolder(path string) bool {
+	name, _, _ := strings.Cut(filepath.Base(path), ".")
+	first, _, _ := strings.Cut(name, "-")
+	return strings.EqualFold(name, "readme") || slices.Contains([]string{"README", "LICENSE", "LICENCE", "COPYING", "CITATION"}, first) || name == "SOURCE"
+}
+
 // Read yields the documents of src, the same on every run, each with an id. An
 // error ends them. It opens src once. The report may be nil.
 func Read(ctx context.Context, src text.Source, o Options, report *Report) iter.Seq2[Item, error] {
 	return func(yield func(Item, error) bool) {
 		o.Columns, o.DateColumn = listed(o.Columns), listed(o.DateColumn)
 		r := &reader{ctx: ctx, Options: o, report: cmp.Or(report, &Report{}), yield: yield, fields: map[string]field{}, told: map[string]bool{}}
+		if r.report.told == nil {
+			r.report.told = map[string]bool{}
+		}
+		r.Told = r.report.told
 		if err := r.read(src); err != nil && !errors.Is(err, errStopped) {
 			yield(Item{}, err)
 		}
@@ -103,6 +116,9 @@ type reader struct {
 const headSize = 32 << 10
 
 func (r *reader) read(src text.Source) (err error) {
+	if name, ok := strings.CutSuffix(src.Name, keysSuffix); ok && r.together(name+dataSuffix) >= 0 {
+		return nil // it is read with that one
+	}
 	var file io.Closer
 	if r.head, r.src, file, err = src.Peek(headSize); err != nil {
 		return err

@@ -120,7 +120,11 @@ func (t *table) add(row sheet.Row, cells []string) error {
 	}
 	cells = append(cells, make([]string, len(t.header)-len(cells))...)
 	if !t.started {
-		t.started, t.timed = true, recording.NewTable(t.src, t.header, cells, t.text, t.Options.Options)
+		names := make([]string, len(t.header))
+		for i, heading := range t.header {
+			names[i] = usable(heading)
+		}
+		t.started, t.timed = true, recording.NewTable(t.src, names, cells, t.text, t.Options.Options)
 	}
 	if t.timed != nil {
 		if err := t.timed.Add(row.Line, cells); err != nil {
