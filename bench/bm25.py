@@ -48,7 +48,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         env, source = os.environ | {"YUYI_HOME": home}, Path(home, "text.vrt")
         with source.open("w", encoding="utf-8") as out:
-            for part in itertools.batched(sentences, 1000):
+            for first in range(0, len(sentences), 1000):
+                part = sentences[first : first + 1000]
                 out.write("<text>\n" + "".join("<s>\n" + "\n".join(words) + "\n</s>\n" for words in part) + "</text>\n")
         subprocess.run(["yuyi", "corpus", "add", "text", source, "--columns", "word"], env=env, check=True, capture_output=True)
         for words in random.Random(0).sample(sentences, args.queries):

@@ -47,9 +47,9 @@ func (all shelves) bm25(ctx context.Context, query []Term, use func(s *shelf, sc
 			continue
 		}
 		norms, scores := make([]float32, s.regions.Len()), make([]float32, s.regions.Len())
-		for p := range norms {
-			start, end := s.regions.Span(p)
-			norms[p] = float32(saturation * (1 - lengthWeight + lengthWeight*float64(end-start)*float64(passages)/float64(tokens)))
+		perToken := saturation * lengthWeight * float32(passages) / float32(tokens)
+		for p, span := range s.regions.Spans() {
+			norms[p] = saturation*(1-lengthWeight) + perToken*float32(span.End-span.Start)
 		}
 		add := func(term int, list []posting) {
 			df := float64(frequencies[term])
@@ -78,9 +78,9 @@ func (s *shelf) postings(ctx context.Context, terms []Term, use func(term int, l
 	// A token counts for the last passage to open before it, if that has not ended.
 	words := s.Tokens/64 + 1
 	opens, inside, before := make([]uint64, words), make([]uint64, words), make([]uint32, words)
-	owners := make([]uint32, 0, s.passages)
-	for p, last := 0, -1; p < s.regions.Len(); p++ {
-		if start, end := s.regions.Span(p); start < end && start > last {
+	owners, last := make([]uint32, 0, s.passages), -1
+	for p, span := range s.regions.Spans() {
+		if start, end := span.Start, span.End; start < end && start > last {
 			opens[start/64] |= 1 << (start % 64)
 			owners, last = append(owners, uint32(p)), start
 			fill(inside, start, end)

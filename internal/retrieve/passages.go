@@ -27,8 +27,8 @@ func newShelf(segment *corpus.Segment, unit string, where subset.Subset) *shelf 
 	s := &shelf{Segment: segment, regions: segment.Structure(unit)}
 	s.marks = make([]uint64, s.regions.Len()/64+1)
 	where = where[sort.Search(len(where), func(i int) bool { return where[i].End > s.Base }):]
-	for i := range s.regions.Len() {
-		start, end := s.regions.Span(i)
+	for i, span := range s.regions.Spans() {
+		start, end := span.Start, span.End
 		if start == end {
 			continue
 		}
