@@ -21,7 +21,7 @@ import (
 type ItemOptions struct {
 	Attribute  string      "json:\"attribute\" default:\"word\" doc:\"count the values of `ATTRIBUTE`, such as lemma, pos or sense, or of several, as lemma+pos\""
 	Ngram      int         "json:\"ngram\" default:\"1\" minimum:\"1\" maximum:\"20\" doc:\"count runs of `N` tokens\""
-	Within     string      "json:\"within\" default:\"s\" doc:\"let no n-gram cross the edge of `STRUCTURE`: s for a sentence, doc, or none\""
+	Within     string      "json:\"within\" default:\"s\" doc:\"let no n-gram cross the edge of `STRUCTURE`: s for a sentence, doc, or corpus\""
 	IgnoreCase bool        `json:"ignore_case" doc:"count in lower case, all but tags"`
 	NoPunct    bool        `json:"no_punct" doc:"leave out tokens with no letter or digit, and n-grams that have one"`
 	Regex      string      "json:\"regex\" doc:\"keep items whose tokens match `REGEX`; or give one for each token, with spaces between\""
@@ -136,9 +136,9 @@ func (p *pool) counter(ctx context.Context, o ItemOptions, holding []string) (*f
 		spec.Breaks = append(spec.Breaks, p.ranges[i].Start)
 	}
 	var err error
-	if o.Within != "none" {
+	if o.Within != "corpus" {
 		if spec.Within, err = p.StructureNamed(o.Within); err != nil {
-			return nil, made, fmt.Errorf("--within: %w; or write none", err)
+			return nil, made, fmt.Errorf("--within: %w; or write corpus, to cross them all", err)
 		}
 	}
 	if spec.Filters, made.Filters, err = o.filters(spec.Attributes[0]); err != nil {
