@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"yuyi/internal/corpus/frequency"
+	"yuyi/internal/corpus/subset"
 	"yuyi/internal/fault"
 	"yuyi/internal/metric"
 	"yuyi/internal/plot"
@@ -35,7 +36,9 @@ func (searchCommand) cobra(w *workbench.Workbench) *cobra.Command {
 		if flags.Changed("plot") && !flags.Changed("by") {
 			return runError{fault.Invalidf("--plot draws groups; add --by, as in --by date:year")}
 		}
-		if cmd.Flag("sample").Value.String() != "0" && !slices.ContainsFunc([]string{"limit", "page", "by"}, flags.Changed) {
+		sample := cmd.Flag("sample").Value.String() != "0" && !flags.Changed("by")
+		trend := slices.ContainsFunc(subset.Units, func(unit string) bool { return strings.Contains(cmd.Flag("by").Value.String(), ":"+unit) })
+		if (sample || trend) && !flags.Changed("limit") && !flags.Changed("page") {
 			_ = flags.Set("limit", "0") // it is a valid number
 		}
 		return checkPlot(cmd, args)
@@ -95,7 +98,7 @@ func footer(out *output, noun string, offset, shown, total int, made ...string) 
 func hitsCounted(r *workbench.SearchResult) string {
 	all := fmt.Sprintf("%d hits, %.2f per million", r.Total, r.PerMillion)
 	if r.Sample > 0 {
-		return fmt.Sprintf("a sample with seed %d of %d of %s", *r.Seed, min(r.Sample, r.Total), all)
+		return fmt.Sprintf("a sample of %d (seed %d) from %s", min(r.Sample, r.Total), *r.Seed, all)
 	}
 	return all
 }

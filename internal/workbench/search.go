@@ -99,7 +99,8 @@ sense or a branch of a wordnet, as in [isa="animal.n.01"].
 A KEY is an attribute of the hit (pos), metadata (genre, date:year), or a place:
 hit, left, right, L1 (the first token to the left), R1, H1 (the hit's first) or a
 label. A place may name an attribute (R1.pos). Add :lower to ignore case, and in
---sort put - in front to reverse. A sample is shown whole unless --limit is given.`,
+--sort put - in front to reverse. A sample, or groups over time, are shown whole
+unless --limit is given.`,
 	Run: (*Workbench).search,
 }
 

@@ -48,6 +48,9 @@ func (s *searching) concordance(ctx context.Context, r SearchRequest, result *Se
 	if c.Offsets = r.Offsets; !c.Recorded {
 		own = own[:slices.Index(own, "media")]
 	}
+	c.Keys = slices.DeleteFunc(c.Keys, func(k concordance.Key) bool { // a recording's lines have them anyway
+		return c.Recorded && (k.Label == corpus.Media || k.Label == corpus.Speaker && k.Structure == corpus.Utterance)
+	})
 	for _, k := range c.Keys {
 		name := k.Label
 		if slices.Contains(own, name) {
@@ -93,6 +96,8 @@ func (c *Concordance) JSON(separator string) iter.Seq2[[]byte, error] {
 	return renderHits(c, func(b []byte, l *concordance.Line) []byte {
 		if len(b) > 0 {
 			b = append(b, separator...)
+		} else if c.selection.Limit == 0 {
+			b = make([]byte, 0, 320<<10) // a usual share, so that it is not copied as it grows
 		}
 		return c.appendJSON(b, l)
 	})

@@ -91,6 +91,7 @@ type writer struct {
 	recorded, labelled bool
 	id, media, speaker *column
 	text               []byte
+	speller            corpus.Speller
 
 	// The token at counted has that many code points before it in the document that starts at countedDoc.
 	countedDoc, counted, points int
@@ -189,13 +190,10 @@ func (w *writer) spellBriefly(from, to int) (end int) {
 func (w *writer) spell(from, to int) (end int) {
 	for docs := &w.bounds.docs; from < to; {
 		docs.seek(from)
-		for s := docs.segment; from < min(to, docs.end); from++ {
-			w.tick()
-			token, gap := s.Written(from - s.Base)
-			end = len(w.text) + len(token)
-			w.text = append(append(w.text, token...), gap...)
-		}
-		if from < to {
+		s, until := docs.segment, min(to, docs.end)
+		w.text, end = w.speller.Append(w.text, s, from-s.Base, until-s.Base)
+		w.tick(until - from)
+		if from = until; from < to {
 			w.text = append(w.text, '\n')
 		}
 	}

@@ -16,7 +16,7 @@ import (
 type reader struct {
 	*View
 	ctx     context.Context
-	tokens  uint16 // read so far
+	tokens  int // read since the context was checked
 	bounds  *Bounds
 	columns []column
 
@@ -41,9 +41,12 @@ func (v *View) reader(ctx context.Context, keys []Key) *reader {
 	return r
 }
 
-// tick counts a token, and ends the work with the context: one hit may be the whole corpus.
-func (r *reader) tick() {
-	if r.tokens++; r.tokens == 0 && r.ctx.Err() != nil {
+// tick counts tokens, and ends the work with the context: one hit may be the whole corpus.
+func (r *reader) tick(tokens int) {
+	if r.tokens += tokens; r.tokens < 1<<16 {
+		return
+	}
+	if r.tokens = 0; r.ctx.Err() != nil {
 		fault.Raise(context.Cause(r.ctx))
 	}
 }
@@ -88,7 +91,7 @@ func (r *reader) span(c *column, h search.Hit) (from, to int) {
 
 // value returns a column's value for one token.
 func (r *reader) value(c *column, pos int) (value string) {
-	r.tick()
+	r.tick(1)
 	s := c.segment
 	if s == nil || pos < s.Base || pos >= s.End() {
 		s, _ = r.Corpus.Locate(pos)
@@ -141,7 +144,7 @@ func (v *View) Untagged(ctx context.Context, hits Hits, keys []Key) (positions [
 					continue
 				}
 				for pos, to := r.span(&r.columns[i], h); pos < to; pos++ {
-					r.tick()
+					r.tick(1)
 					if s, _ := v.Corpus.Locate(pos); !s.Tagged() {
 						positions = append(positions, pos)
 					}
