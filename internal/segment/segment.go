@@ -26,11 +26,19 @@ type Segmenter struct {
 	english func() (*english.Analyser, error)
 	chinese func() (*chinese.Analyser, error)
 	lang    text.Lang
+	plain   bool // it seeks no multiwords in English sentences
 }
 
 // New returns a segmenter. It loads nothing.
 func New(o Options) *Segmenter {
-	return &Segmenter{sync.OnceValues(o.English), sync.OnceValues(o.Chinese), o.Lang}
+	return &Segmenter{english: sync.OnceValues(o.English), chinese: sync.OnceValues(o.Chinese), lang: o.Lang}
+}
+
+// WithoutMultiwords finds the same tokens, in less time.
+func (s *Segmenter) WithoutMultiwords() *Segmenter {
+	plain := *s
+	plain.plain = true
+	return &plain
 }
 
 // langOf takes a sentence with no letters for Chinese only if it has Chinese marks.
@@ -54,6 +62,9 @@ func (s *Segmenter) Analyse(sentence string) (text.Sentence, error) {
 	en, err := s.english()
 	if err != nil {
 		return text.Sentence{}, err
+	}
+	if s.plain {
+		return s.withChinese(text.Sentence{Text: sentence, Lang: text.English, Tokens: en.Tag(sentence, english.Tokens(sentence))})
 	}
 	return s.withChinese(en.Analyse(sentence))
 }

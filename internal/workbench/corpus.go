@@ -19,7 +19,7 @@ type CorpusName struct {
 
 // CorpusOptions name a corpus, or a part of one. Requests embed them.
 type CorpusOptions struct {
-	Name  string   `json:"name" arg:"NAME" required:"true" doc:"the name of a corpus"`
+	CorpusName
 	Where []string "json:\"where\" doc:\"take only the text whose metadata meets `CONDITION`, such as genre=news or date=2019..2020-06\""
 }
 

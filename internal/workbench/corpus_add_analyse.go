@@ -20,6 +20,7 @@ type share struct {
 	source.Item
 	stretches []text.Span // no sentence crosses from one to the next
 	split     bool        // each stretch is a sentence already
+	marked    bool        // the document came with its sentences
 	tag       bool
 	bytes     int
 	last      bool // of its document
@@ -30,6 +31,7 @@ type share struct {
 // shares cuts a document's work into parts of about a batch.
 func (p *pipeline) shares(ctx context.Context, item source.Item, tag bool) ([]share, error) {
 	whole := share{Item: item, tag: tag}
+	whole.marked = !item.Raw && slices.ContainsFunc(item.Regions, func(r corpus.Region) bool { return r.Name == corpus.Sentence })
 	if item.Column(corpus.Sense) != nil && tag {
 		progress.Noticef(ctx, "%s has senses of its own, which are kept; --tag leaves it alone", item.Source)
 		whole.tag = false
@@ -37,11 +39,9 @@ func (p *pipeline) shares(ctx context.Context, item source.Item, tag bool) ([]sh
 		return nil, fault.Invalidf("%s has a column named p, which --tag needs for the senses' probabilities; rename it with --columns", item.Source)
 	}
 	var stretches []text.Span
-	switch hasSentences := slices.ContainsFunc(item.Regions, func(r corpus.Region) bool { return r.Name == corpus.Sentence }); {
-	case item.Raw || !hasSentences:
-		stretches = between(item.Document, func(name string) bool {
-			return name != corpus.Time && name != corpus.Multiword && (item.Raw || isBlock(name))
-		})
+	switch {
+	case !whole.marked:
+		stretches = between(item.Document, func(name string) bool { return item.Raw && name != corpus.Time || isBlock(name) })
 	case whole.tag:
 		stretches, whole.split = between(item.Document, func(name string) bool { return name == corpus.Sentence }), true
 	}
@@ -126,13 +126,12 @@ func (p *pipeline) analyseShares(ctx context.Context, batch []share) error {
 				sentences = append(sentences, p.sentencesIn(s.Item, stretch)...)
 			}
 		}
-		marked := !s.Raw && slices.ContainsFunc(s.Regions, func(r corpus.Region) bool { return r.Name == corpus.Sentence })
 		for _, span := range sentences {
 			sentence, span, err := p.analyseSentence(s, span)
 			if err != nil {
 				return err
 			}
-			if span.Start < span.End && !marked {
+			if span.Start < span.End && !s.marked {
 				s.found.Regions = append(s.found.Regions, corpus.Region{Name: corpus.Sentence, Span: span})
 			}
 			if sentence == nil {
@@ -231,17 +230,32 @@ func (s *share) collect(sentences []placedSentence) {
 // assemble adds what a document's shares found to it. What it came with stays.
 func assemble(shares []share) *corpus.Document {
 	d := shares[0].Document
+	tokens := joined(shares, func(found *corpus.Document) []text.Span { return found.Tokens })
 	if shares[0].Raw {
-		d.Tokens = joined(shares, func(found *corpus.Document) []text.Span { return found.Tokens })
+		d.Tokens = tokens
 	}
 	for _, name := range []string{corpus.Lemma, corpus.POS, corpus.Sense, corpus.P} {
 		values := joined(shares, func(found *corpus.Document) []string { return found.Column(name) })
 		if len(values) > 0 && d.Column(name) == nil {
-			d.Columns = append(d.Columns, corpus.Column{Name: name, Values: values})
+			d.Columns = append(d.Columns, corpus.Column{Name: name, Values: spread(values, tokens, d.Tokens)})
 		}
 	}
 	d.Regions = append(d.Regions, joined(shares, func(found *corpus.Document) []corpus.Region { return found.Regions })...)
 	return d
+}
+
+// spread gives "" to the tokens that were in no sentence: those that are white space.
+func spread(values []string, analysed, all []text.Span) []string {
+	if len(analysed) == len(all) {
+		return values
+	}
+	out := make([]string, len(all))
+	for i, token := range all {
+		if len(analysed) > 0 && analysed[0] == token {
+			out[i], values, analysed = values[0], values[1:], analysed[1:]
+		}
+	}
+	return out
 }
 
 func joined[T any](shares []share, of func(found *corpus.Document) []T) []T {

@@ -65,13 +65,13 @@ func (f *forecast) update(ctx context.Context, pending []share) error {
 	if err != nil {
 		return err
 	}
-	progress.Noticef(ctx, "this will take about %s more, and up to %s of disk; if it is stopped, the same command resumes it",
+	progress.Noticef(ctx, "this will take about %s more, and about %s of disk; if it is stopped, the same command resumes it",
 		roughTime(left), RoughBytes(int64(perByte*total)))
 	return f.checkDisk(ctx, int64(perByte*(total-float64(skipped))))
 }
 
-// diskPerByte measures what has been analysed. It errs high, since a small
-// sample has more distinct words for its size.
+// diskPerByte measures what has been analysed. It errs high on a small
+// sample, which has more distinct words for its size.
 func (f *forecast) diskPerByte(ctx context.Context, pending []share, skipped int64) (float64, error) {
 	if len(pending) == 0 || f.stored >= f.done-f.stored {
 		size, err := f.writer.Size(ctx)

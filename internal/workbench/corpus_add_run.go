@@ -86,8 +86,11 @@ func (w *Workbench) corpusPipeline(ctx context.Context, s store.Settings) (p *pi
 	if p.wordnets, err = w.chooseWordnets(ctx, r.Wordnets, w.localWordnet); err != nil {
 		return nil, err
 	}
-	p.segmenter, err = w.segmenter(r.WordOptions, p.wordnets.optional)
-	return p, err
+	if p.segmenter, err = w.segmenter(r.WordOptions, p.wordnets.optional); err != nil {
+		return nil, err
+	}
+	p.segmenter = p.segmenter.WithoutMultiwords()
+	return p, nil
 }
 
 // key is the same for jobs that give the same documents. It leaves out
@@ -217,6 +220,7 @@ func (in *ingestion) batches(ctx context.Context, room *semaphore.Weighted) iter
 func (in *ingestion) read(ctx context.Context, send func([]share) error) error {
 	var batch []share
 	var size int64
+	in.Together = in.Files
 	for i := range in.Files {
 		for item, err := range source.Read(ctx, in.inputs.counted(i), in.Options, &in.report) {
 			if err != nil {
