@@ -41,12 +41,12 @@ func similarColumns(result workbench.SimilarPassages) []similarColumn {
 		{"doc", true, func(p passage) any { return p.Doc }},
 		{"start", true, func(p passage) any { return p.Start }},
 		{"end", false, func(p passage) any { return p.End }},
-		{"text_start", false, func(p passage) any { return p.TextStart }},
-		{"text_end", false, func(p passage) any { return p.TextEnd }},
+		{"char_start", false, func(p passage) any { return p.CharStart }},
+		{"char_end", false, func(p passage) any { return p.CharEnd }},
 		{"speaker", true, func(p passage) any { return p.Speaker }},
 		{"media", false, func(p passage) any { return p.Media }},
-		{"time_start", true, func(p passage) any { return number(p.TimeStart) }},
-		{"time_end", true, func(p passage) any { return number(p.TimeEnd) }},
+		{"clip_start", true, func(p passage) any { return number(p.ClipStart) }},
+		{"clip_end", true, func(p passage) any { return number(p.ClipEnd) }},
 		{"text", true, func(p passage) any { return p.Text }},
 	}
 	fields := map[string]string{}

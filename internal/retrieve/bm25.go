@@ -93,7 +93,8 @@ func (s *shelf) postings(ctx context.Context, terms []Term, use func(term int, l
 	for from := 0; from < len(terms); from += len(lists) {
 		n := min(len(lists), len(terms)-from)
 		err := parallel.Each(ctx, n, func(ctx context.Context, worker, i int) error {
-			own, list := append(marks[worker][:0], make([]uint64, words)...), lists[i][:0]
+			marks[worker] = append(marks[worker][:0], make([]uint64, words)...)
+			own, list := marks[worker], lists[i][:0]
 			err := terms[from+i].mark(ctx, s.Segment, own, opens)
 			for w, word := range own {
 				for word &= inside[w]; word != 0; word &= word - 1 {
@@ -105,7 +106,7 @@ func (s *shelf) postings(ctx context.Context, terms []Term, use func(term int, l
 					}
 				}
 			}
-			marks[worker], lists[i] = own, list
+			lists[i] = list
 			return err
 		})
 		if err != nil {

@@ -40,7 +40,7 @@ func BuildIndex(ctx context.Context, path string, o IndexOptions, vectors iter.S
 	if o.Width < 1 || !slices.Contains([]Metric{Cosine, InnerProduct, Euclidean}, o.Metric) {
 		return fault.Invalidf("an index cannot have %d dimensions and the metric %q", o.Width, o.Metric)
 	}
-	x := &Index{header: header{Width: o.Width, Metric: o.Metric, Seed: o.Seed}}
+	x := &Index{Width: o.Width, Metric: o.Metric, Seed: o.Seed}
 	spills := spills{path: path}
 	defer func() { err = errors.Join(err, spills.remove()) }()
 	all, err := spills.add(func(w io.Writer) error { return x.take(ctx, w, vectors) })

@@ -9,8 +9,8 @@ import (
 )
 
 // A list keeps each vector's residual r from its centroid c, rotated and then
-// rounded to 2 bits a dimension, since a search is bound by the bytes it reads. For
-// a query q and the centroids' mean m,
+// rounded to 2 bits a dimension, since a search is bound by the bytes that it
+// reads. For a query q and the centroids' mean m,
 //
 //	q·x       =  q·c       +  (q-c)·r + c·r
 //	-|q-x|²   = -|q-c|²    + 2(q-c)·r - r·r

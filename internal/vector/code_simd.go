@@ -28,7 +28,7 @@ func (s *screen) avx512(b block) uint16 {
 		step, lines := (*[4 * codeStep]byte)(codes[64*from:64*from+4*codeStep]), (*[4]queryLine)(s.rounded[from:from+4])
 		for i := range lines {
 			u, q := archsimd.LoadUint8x64(step[64*i:64*i+64]), &lines[i]
-			v := u.AsUint16x32().ShiftAllRight(4).AsUint8x64()
+			v := u.ReshapeToUint16s().ShiftAllRight(4).ReshapeToUint8s()
 			once = once.Add(times64(u.And(low), &q[0]).Add(times64(v.And(low), &q[2])))
 			fourfold = fourfold.Add(times64(u.And(high), &q[1]).Add(times64(v.And(high), &q[3])))
 		}
@@ -55,7 +55,7 @@ func (s *screen) avx2(b block) (passed uint16) {
 			step, lines := (*[4*codeStep - 32]byte)(codes[64*from:64*from+4*codeStep-32]), (*[4]queryLine)(s.rounded[from:from+4])
 			for i := range lines {
 				u, q := archsimd.LoadUint8x32(step[64*i:64*i+32]), &lines[i]
-				v := u.AsUint16x16().ShiftAllRight(4).AsUint8x32()
+				v := u.ReshapeToUint16s().ShiftAllRight(4).ReshapeToUint8s()
 				once = once.Add(times32(u.And(low), &q[0]).Add(times32(v.And(low), &q[2])))
 				fourfold = fourfold.Add(times32(u.And(high), &q[1]).Add(times32(v.And(high), &q[3])))
 			}

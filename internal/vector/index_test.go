@@ -70,7 +70,10 @@ func cloud(n, width int) (vectors [][]float32) {
 func write(t *testing.T, o IndexOptions, vectors [][]float32) (string, error) {
 	path := filepath.Join(t.TempDir(), "index")
 	return path, BuildIndex(t.Context(), path, o, func(yield func([]float32, error) bool) {
-		for i := 0; i < len(vectors) && yield(vectors[i], nil); i++ {
+		for _, v := range vectors {
+			if !yield(v, nil) {
+				return
+			}
 		}
 	})
 }

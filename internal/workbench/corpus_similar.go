@@ -55,13 +55,13 @@ type SimilarPassage struct {
 	Doc       string            `json:"doc" doc:"its document's id"`
 	Start     int               `json:"start" doc:"its first token's position in the corpus"`
 	End       int               `json:"end"`
-	TextStart int               `json:"text_start" doc:"in code points of its document's text"`
-	TextEnd   int               `json:"text_end"`
+	CharStart int               `json:"char_start" doc:"in code points of its document's text"`
+	CharEnd   int               `json:"char_end"`
 	Text      string            `json:"text"`
 	Speaker   string            `json:"speaker,omitempty"`
 	Media     string            `json:"media,omitempty"`
-	TimeStart *float64          `json:"time_start,omitempty" doc:"in seconds"`
-	TimeEnd   *float64          `json:"time_end,omitempty"`
+	ClipStart *float64          `json:"clip_start,omitempty" doc:"in seconds"`
+	ClipEnd   *float64          `json:"clip_end,omitempty"`
 	Meta      map[string]string `json:"meta" doc:"its document's other metadata"`
 }
 
@@ -189,11 +189,11 @@ func (s *SimilarPassages) take(ctx context.Context, found retrieve.Found, shortl
 	for i, p := range found.Passages {
 		passage := SimilarPassage{
 			Rank: i + 1, Method: s.Method, Reach: s.Reach, Score: *rounded(&p.Score), BM25: rounded(p.BM25), Cosine: rounded(p.Cosine),
-			Doc: corpus.Lookup(p.Meta, corpus.ID), Start: p.Start, End: p.End, TextStart: p.Offsets.Start, TextEnd: p.Offsets.End,
+			Doc: corpus.Lookup(p.Meta, corpus.ID), Start: p.Start, End: p.End, CharStart: p.Offsets.Start, CharEnd: p.Offsets.End,
 			Text: p.Text, Speaker: p.Speaker, Media: corpus.Lookup(p.Meta, corpus.Media), Meta: map[string]string{},
 		}
 		if p.Clip != nil {
-			passage.TimeStart, passage.TimeEnd = &p.Clip.Start, &p.Clip.End
+			passage.ClipStart, passage.ClipEnd = &p.Clip.Start, &p.Clip.End
 		}
 		for _, f := range p.Meta {
 			if f.Name != corpus.ID && f.Name != corpus.Media {
