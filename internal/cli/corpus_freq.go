@@ -101,11 +101,8 @@ func describeCounting(c workbench.Counting) string {
 	if c.Within != "s" || c.Ngram > 1 {
 		parts = append(parts, "n-grams within "+c.Within)
 	}
-	if c.Wordnets != nil {
-		parts = append(parts, strings.Join(c.Wordnets, ", "))
-	}
 	for _, tagger := range c.Taggers {
-		parts = append(parts, "senses by "+tagger.Model)
+		parts = append(parts, "senses of "+tagger.Wordnet+" by "+tagger.Model)
 	}
 	return strings.Join(append(parts, "yuyi "+c.Version), "; ")
 }

@@ -67,7 +67,7 @@ func (w *Workbench) corpusFreq(ctx context.Context, r CorpusFreqRequest) (f Freq
 	if o.Groups, err = f.divide(ctx, p, o.Where, r.By); err != nil {
 		return f, err
 	}
-	counter, made, err := p.counter(ctx, r.ItemOptions, holding)
+	counter, made, err := w.counter(ctx, p, r.ItemOptions, holding)
 	if f.Counting = made; err != nil {
 		return f, err
 	}

@@ -39,9 +39,7 @@ type Counting struct {
 	Within     string   `json:"within"`
 	IgnoreCase bool     `json:"ignore_case"`
 	Filters    []string `json:"filters,omitempty"`
-	// Wordnets (id@digest) and Taggers made the senses, if those were counted.
-	Wordnets []string       `json:"wordnets,omitempty"`
-	Taggers  []store.Tagger `json:"taggers,omitempty"`
+	MeaningProvenance
 }
 
 // Counted is the text in which items were counted.
@@ -118,7 +116,7 @@ func (p *pool) choose(ctx context.Context, list, flag string, conditions []strin
 }
 
 // counter prepares to count the items, but only those that hold one of some words, if any are given.
-func (p *pool) counter(ctx context.Context, o ItemOptions, holding []string) (*frequency.Counter, Counting, error) {
+func (w *Workbench) counter(ctx context.Context, p *pool, o ItemOptions, holding []string) (*frequency.Counter, Counting, error) {
 	spec := frequency.Spec{N: o.Ngram, FoldCase: o.IgnoreCase}
 	for name := range strings.FieldsFuncSeq(o.Attribute, func(r rune) bool { return r == '+' || isListSeparator(r) }) {
 		if !slices.Contains(spec.Attributes, name) {
@@ -132,6 +130,9 @@ func (p *pool) counter(ctx context.Context, o ItemOptions, holding []string) (*f
 	for i, c := range p.members {
 		if err := made.admit(c, o.POS != ""); err != nil {
 			return nil, made, err
+		}
+		if slices.Contains(spec.Attributes, corpus.Sense) {
+			made.Taggers = append(made.Taggers, w.corpusSenses(ctx, c, MeaningOptions{}).made.Taggers...)
 		}
 		spec.Breaks = append(spec.Breaks, p.ranges[i].Start)
 	}
@@ -152,18 +153,10 @@ func (p *pool) counter(ctx context.Context, o ItemOptions, holding []string) (*f
 	return counter, made, err
 }
 
-// admit checks that a corpus has what is counted, and notes what made its senses.
-func (m *Counting) admit(c *store.Corpus, needsPOS bool) error {
-	if slices.Contains(m.Attributes, corpus.Sense) {
-		if c.CheckAttribute(corpus.Sense) != nil {
-			return fault.Invalidf("corpus %s has not been tagged with senses; add it with --tag, or count one sense with 'yuyi search %[1]s QUERY --count'", c.Name)
-		}
-		m.Taggers = append(m.Taggers, c.Settings.Taggers...)
-		for _, wn := range c.Settings.Wordnets {
-			if name := fmt.Sprintf("%s@%.12s", wn.ID, wn.Digest); wn.ID != "" && !slices.Contains(m.Wordnets, name) {
-				m.Wordnets = append(m.Wordnets, name)
-			}
-		}
+// admit checks that a corpus has what is counted.
+func (m Counting) admit(c *store.Corpus, needsPOS bool) error {
+	if slices.Contains(m.Attributes, corpus.Sense) && c.CheckAttribute(corpus.Sense) != nil {
+		return fault.Invalidf("corpus %s has not been tagged with senses; add it with --tag, or count one sense with 'yuyi search %[1]s QUERY --count'", c.Name)
 	}
 	for _, name := range m.Attributes {
 		if err := c.CheckAttribute(name); err != nil {

@@ -76,7 +76,7 @@ func (w *Workbench) corpusKeywords(ctx context.Context, r CorpusKeywordsRequest)
 	case both > 0:
 		progress.Noticef(ctx, "%d tokens are in both the text and the reference, which weakens the scores; --where alone compares with the rest", both)
 	}
-	counter, made, err := p.counter(ctx, r.ItemOptions, nil)
+	counter, made, err := w.counter(ctx, p, r.ItemOptions, nil)
 	if k.Counting = made; err != nil {
 		return k, err
 	}

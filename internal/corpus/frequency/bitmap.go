@@ -2,6 +2,7 @@ package frequency
 
 import (
 	"math/bits"
+	"slices"
 
 	"yuyi/internal/corpus/subset"
 )
@@ -42,8 +43,8 @@ func (b bitmap) or(other bitmap) {
 
 // pull gives each position the bit of the next one that is not skipped.
 func (b bitmap) pull(skipped bitmap) {
-	for i := len(skipped) - 1; i >= 0; i-- {
-		for word := skipped[i]; word != 0; word &^= 1 << (bits.Len64(word) - 1) {
+	for i, word := range slices.Backward(skipped) {
+		for ; word != 0; word &^= 1 << (bits.Len64(word) - 1) {
 			pos := 64*i + bits.Len64(word) - 1
 			if b.unset(pos); b.bit(pos+1) == 1 {
 				b.set(pos)

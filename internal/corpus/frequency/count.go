@@ -35,7 +35,7 @@ func (k *Counter) Count(ctx context.Context, o Options) (*List, error) {
 	if err != nil {
 		return nil, err
 	}
-	job := &walk{Counter: k, where: o.Where, ranking: ranking{least: o.MinCount, limit: o.Limit}}
+	job := &walk{Counter: k, where: o.Where, least: o.MinCount, limit: o.Limit}
 	job.by = map[Sort]order{ByItem: byKey, ByDocuments: byCappedScore, ByARF: byCappedScore}[o.Sort]
 	if o.Dispersion || o.Groups != nil {
 		var documents *documents

@@ -15,7 +15,6 @@ import (
 	"yuyi/internal/corpus/corpustest"
 	"yuyi/internal/corpus/match"
 	"yuyi/internal/corpus/subset"
-	"yuyi/internal/text"
 )
 
 // token is what a plain scan knows.
@@ -63,7 +62,7 @@ func drawCorpus(t *rapid.T, tb testing.TB) (*corpus.Corpus, []token) {
 			case token.continues && tokens[first+i-1].continues:
 				d.Regions[len(d.Regions)-1].End = d.Tokens[i].End
 			case token.continues:
-				d.Regions = append(d.Regions, corpus.Region{Name: corpus.Multiword, Span: text.Span{Start: d.Tokens[i-1].Start, End: d.Tokens[i].End}})
+				d.Regions = append(d.Regions, corpus.Region{Name: corpus.Multiword, Start: d.Tokens[i-1].Start, End: d.Tokens[i].End})
 			}
 		}
 		if doc > 0 && rapid.Bool().Draw(t, "cut") {
@@ -226,7 +225,7 @@ func TestCountsAgreeWithAScan(tb *testing.T) {
 		}
 		o.Dispersion = o.Sort == ByDocuments || rapid.Bool().Draw(t, "dispersion")
 		if rapid.Bool().Draw(t, "groups") {
-			o.Groups, _ = Divide(tb.Context(), k.corpus, o.Where, subset.Grouping{{Key: corpus.Key{Structure: "doc", Name: "date"}, Unit: "year"}})
+			o.Groups, _ = Divide(tb.Context(), k.corpus, o.Where, subset.Grouping{{Structure: "doc", Name: "date", Unit: "year"}})
 		}
 		list, err := k.Count(tb.Context(), o)
 		if err != nil {

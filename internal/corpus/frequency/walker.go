@@ -272,9 +272,7 @@ func (w *walker) keep(count int) {
 		}
 		w.found.Details = append(w.found.Details, detail)
 	}
-	for _, id := range w.key {
-		w.found.keys = append(w.found.keys, id)
-	}
+	w.found.keys = append(w.found.keys, w.key...)
 	if w.found.Counts = append(w.found.Counts, count); w.limit > 0 {
 		w.raiseFloor(score)
 	}
