@@ -102,6 +102,9 @@ func (c *conjunction) mark(r *run, b bitmap, from, to int) {
 	for _, part := range c.parts[1:] {
 		n, e := left.count(), part.traits()
 		marking, probing := e.cost*float64(to-from), float64(n*probeCost+min(n, 10)*blockCost)
+		if r.remembers(part, from, to) {
+			marking = 0
+		}
 		switch {
 		case n == 0:
 			return
@@ -111,7 +114,7 @@ func (c *conjunction) mark(r *run, b bitmap, from, to int) {
 					left.unset(i)
 				}
 			}
-		case e.exact || e.share < 1 && (r.tagging || marking < probing+float64(n*matchCost)):
+		case e.exact || e.share < 1 && (r.tagging || marking < float64(n*matchCost+min(n, 10)*blockCost)*(1-e.share)):
 			other := r.marked(part, from, to)
 			for i := range left {
 				left[i] &= other[i]
@@ -231,6 +234,14 @@ type marks struct {
 
 // margin is how much more than was asked for is marked, on each side.
 const margin = 64
+
+func (r *run) remembers(c class, from, to int) bool {
+	if s, ok := c.(shifted); ok {
+		c, from, to = s.of, from+s.distance, to+s.distance
+	}
+	known, ok := c.(*remembered)
+	return ok && r.marks[known.number].from <= from && to <= r.marks[known.number].to
+}
 
 func (c *remembered) holds(r *run, pos int) bool {
 	if m := &r.marks[c.number]; m.from <= pos && pos < m.to {

@@ -8,6 +8,7 @@ type instruction struct {
 	*pattern
 	kind        kind
 	next, other int32
+	joined      bool // paths that were apart may be the same here
 }
 
 const (
@@ -25,6 +26,17 @@ const mostInstructions = 200_000
 
 func compile(p *pattern) (c program) {
 	c.entry = c.add(p, c.emit(instruction{kind: acceptKind}))
+	entered := make([]bool, len(c.code))
+	enter := func(pc int32, merges bool) {
+		c.code[pc].joined, entered[pc] = c.code[pc].joined || entered[pc] || merges, true
+	}
+	enter(c.entry, false)
+	for _, i := range c.code[1:] {
+		// A step that sets a slot may wipe out what told two paths apart.
+		if enter(i.next, i.kind != tokenKind && i.kind != assertKind && i.kind != choiceKind); i.kind == choiceKind {
+			enter(i.other, false)
+		}
+	}
 	return c
 }
 
@@ -70,10 +82,10 @@ func (c *program) add(p *pattern, next int32) int32 {
 		}
 		return first
 	case captureKind:
-		next = c.add(p.parts[0], c.emit(instruction{p, closeKind, next, 0}))
+		next = c.add(p.parts[0], c.emit(instruction{pattern: p, kind: closeKind, next: next}))
 	case regionKind:
-		next = c.add(p.parts[0], c.emit(instruction{p, leaveKind, next, 0}))
+		next = c.add(p.parts[0], c.emit(instruction{pattern: p, kind: leaveKind, next: next}))
 	default:
 	}
-	return c.emit(instruction{p, p.kind, next, 0})
+	return c.emit(instruction{pattern: p, kind: p.kind, next: next})
 }

@@ -34,7 +34,7 @@ type run struct {
 
 	automaton automaton
 	threads   threads
-	slots     []int // of the thread whose token is being tested
+	slots     int // of the thread whose token is being tested
 
 	start    int   // of the match that is being sought
 	from, to int   // its end must be in [from, to]

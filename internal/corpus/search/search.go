@@ -132,8 +132,8 @@ func (s *Search) Captures(h Hit) []Capture {
 			if !ok {
 				r = s.newRun(context.Background())
 			}
+			defer s.spare.Put(r)
 			slots = r.capture(h)
-			s.spare.Put(r)
 		}
 		captures[i] = Capture{l.name, slots[l.slot], slots[l.slot+1]}
 	}

@@ -132,7 +132,8 @@ type spot struct {
 
 func (s spot) position(r *run, pos int) (int, bool) {
 	if s.labelled {
-		return r.slots[s.slot+1] - 1, r.slots[s.slot] < r.slots[s.slot+1]
+		start, end := r.slot(s.slot)
+		return end - 1, start < end
 	}
 	return pos + s.distance, true
 }
