@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"yuyi/internal/corpus/source"
 	"yuyi/internal/fault"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
@@ -243,6 +244,11 @@ func (in *inputs) textFiles(ctx context.Context, dir string) (paths []string, er
 		}
 		return nil
 	})
+	// A corpus often comes with its licence, which is none of its texts.
+	if i := slices.IndexFunc(paths, source.DescribesFolder); i >= 0 && slices.Equal(in.extensions, source.Extensions) {
+		progress.Noticef(ctx, "left out %s and any other README or licence; name a file to have it read", paths[i])
+		paths = slices.DeleteFunc(paths, source.DescribesFolder)
+	}
 	if len(others) > 0 {
 		progress.Noticef(ctx, "left out %d of the files in %s, such as %s, for their extension; name a file to have it read",
 			len(others), dir, others[0])

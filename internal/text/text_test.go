@@ -106,3 +106,20 @@ func TestOffsetsAgreeWithRunes(t *testing.T) {
 		}
 	})
 }
+
+func TestLaxReadingLeavesBadBytesToCheck(t *testing.T) {
+	for encoding, content := range map[string]string{"": "a\r\nb\xff\r\nc", "big5": "\xa4\x40\r\n\xa4 \r\nc"} {
+		src := String("f", strings.Repeat("x\r\n", 5000)+content)
+		src.Encoding = encoding
+		r, _ := src.OpenLax()
+		var bad []int
+		for line, err := range src.LinesOf(r) {
+			if err != nil || src.Check(line.Number, line.Text) != nil {
+				bad = append(bad, line.Number)
+			}
+		}
+		if len(bad) != 1 || bad[0] != 5002 {
+			t.Errorf("%q: bad lines %v", encoding, bad)
+		}
+	}
+}

@@ -12,7 +12,8 @@ import (
 )
 
 func (r *reader) conllu() error {
-	d := r.newDraft(corpus.Lemma, corpus.POS)
+	d := r.newDraft(corpus.Lemma, corpus.POS, "xpos", "feats", "misc")
+	d.expect("Sense=", corpus.Sense, corpus.P)
 	unescape := strings.NewReplacer(`\\`, `\`, `\p`, "|", `\s`, " ")
 	for lines, err := range conllu.Blocks(r.src.Lines()) {
 		if err != nil {

@@ -57,6 +57,16 @@ func (d *draft) column(name string) int {
 	return i
 }
 
+// expect adds columns now if the file's head has their mark, since a first
+// document that happens to lack them would count as not annotated.
+func (d *draft) expect(mark string, columns ...string) {
+	for _, name := range columns {
+		if strings.Contains(d.head, mark) {
+			d.column(name)
+		}
+	}
+}
+
 // begin ends the document so far. With no metadata, what follows belongs to no document of the file.
 func (d *draft) begin(line int, meta []corpus.Field) (err error) {
 	if d.marked && d.part == 0 || len(d.tokens) > 0 {

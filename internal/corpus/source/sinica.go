@@ -21,6 +21,7 @@ type sinicaFile struct {
 
 func (r *reader) sinica() error {
 	f := sinicaFile{draft: r.newDraft(corpus.Lemma, corpus.POS)}
+	f.expect("[+", "feats")
 	for line, err := range r.src.Lines() {
 		if err == nil {
 			err = f.add(line)

@@ -19,10 +19,10 @@ const maxWorkbook = 1 << 30
 // table is a table whose header has been found.
 type table struct {
 	*reader
-	header  []string
-	text    int
-	started bool
-	timed   *recording.Table
+	header []string
+	text   int
+	rows   int
+	timed  *recording.Table
 }
 
 func (r *reader) table() error {
@@ -119,12 +119,14 @@ func (t *table) add(row sheet.Row, cells []string) error {
 		return nil
 	}
 	cells = append(cells, make([]string, len(t.header)-len(cells))...)
-	if !t.started {
+	if t.rows++; t.timed == nil && t.rows <= sheet.Sampled {
 		names := make([]string, len(t.header))
 		for i, heading := range t.header {
 			names[i] = usable(heading)
 		}
-		t.started, t.timed = true, recording.NewTable(t.src, names, cells, t.text, t.Options.Options)
+		if t.timed = recording.NewTable(t.src, names, cells, t.text, t.Options.Options); t.timed != nil && t.rows > 1 {
+			return t.src.Errorf(row.Line, "this row has a start and an end, and those above it have none; fill them in or remove those rows, or give --time-unit none if the table is no transcript")
+		}
 	}
 	if t.timed != nil {
 		if err := t.timed.Add(row.Line, cells); err != nil {
