@@ -15,8 +15,12 @@ func (s *Segment) Respellings() (written []string) {
 	return written
 }
 
-// Touches reports whether no white space follows the token at pos.
-func (s *Segment) Touches(pos int) bool {
-	gap := s.gaps.At(pos)
-	return gap == "" || strings.HasPrefix(gap, respelt) && strings.HasSuffix(gap, respelt)
+// Touching returns a test of whether nothing stands between the token at pos and the next.
+func (s *Segment) Touching() func(pos int) bool {
+	empty := make([]bool, s.gaps.Len())
+	for id := range empty {
+		gap := s.gaps.Value(id)
+		empty[id] = gap == "" || strings.HasSuffix(gap, respelt)
+	}
+	return func(pos int) bool { return empty[s.gaps.ID(pos)] }
 }

@@ -51,7 +51,7 @@ func (m MeaningProvenance) String() string {
 	if m.MinP > 0 {
 		parts = append(parts, fmt.Sprint("p ≥ ", m.MinP))
 	}
-	return strings.Join(parts, ", ")
+	return strings.Join(slices.Compact(parts), ", ")
 }
 
 func (w *Workbench) corpusSenses(ctx context.Context, c *store.Corpus, o MeaningOptions) *corpusSenses {

@@ -53,6 +53,7 @@ type finder struct {
 	*found
 	entries entries
 	columns []column
+	touches func(pos int) bool
 	phrases bool // several tokens may be one entry
 	respelt bool // some token is written as something else than its word, and that may matter
 }
@@ -66,7 +67,7 @@ type found struct {
 
 func (l *Layer) find(ctx context.Context, set *Set, into *found) (err error) {
 	s, info := into.segment, set.wordnet.Info()
-	f := finder{speller: speller{english: info.Lang == text.English}, found: into}
+	f := finder{speller: speller{english: info.Lang == text.English}, found: into, touches: s.Touching()}
 	f.phrases = f.english || info.Glossary()
 	if f.index, err = set.wordnet.Index(); err == nil && !f.english {
 		f.fold, err = l.tagger.Fold()
@@ -124,13 +125,18 @@ func (f *finder) byValue(ctx context.Context, c column) error {
 		if err := context.Cause(ctx); err != nil {
 			return err
 		}
+		// Most are mere beginnings of words, such as "the" of "theropod", which a space rules out.
+		spaced := !f.english
 		starts = starts[:0]
 		for form := range c.of(id) {
 			if rest := f.entries.after(form); rest.open() {
-				starts = append(starts, rest)
+				starts, spaced = append(starts, rest), spaced || rest.after(" ").open()
 			}
 		}
 		for at := c.Positions(id); at.Pos != corpus.Done; at.Next() {
+			if !spaced && !f.touches(at.Pos) {
+				continue
+			}
 			for _, rest := range starts {
 				f.cross(rest, at.Pos, at.Pos)
 			}
@@ -147,7 +153,7 @@ func (f *finder) cross(rest entries, from, pos int) {
 	if pos+1 == f.segment.Tokens || pos-from == longestPhrase {
 		return
 	}
-	if !f.english || f.segment.Touches(pos) {
+	if !f.english || f.touches(pos) {
 		f.walk(rest, from, pos+1)
 	}
 	if rest = rest.after(" "); rest.open() {
