@@ -239,7 +239,7 @@ func (o ItemOptions) oneMore() int {
 func (o ItemOptions) cut(ctx context.Context, list *frequency.List) {
 	if o.Limit > 0 && list.Len() > o.Limit {
 		list.Counts = list.Counts[:o.Limit]
-		progress.Noticef(ctx, "these are the first %d items; --limit 0 lists all", o.Limit)
+		progress.Noticef(ctx, "there are more items than %d; --limit 0 lists all", o.Limit)
 	}
 }
 

@@ -68,7 +68,7 @@ func (w *Workbench) corpusKeywords(ctx context.Context, r CorpusKeywordsRequest)
 	}
 	both := o.Focus.Intersect(o.Reference).Tokens()
 	switch {
-	case both == k.Focus.Tokens && both == k.Reference.Tokens:
+	case both == max(k.Focus.Tokens, k.Reference.Tokens):
 		return k, fault.Invalidf("the text and the reference are the same %d tokens; choose another part with --where, or another reference", both)
 	case r.Against == "" && len(r.AgainstWhere) == 0:
 		o.Reference = o.Reference.Intersect(outside(o.Focus))
