@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"golang.org/x/text/width"
 
@@ -170,17 +172,18 @@ func isFiller(piece string) bool {
 			return true
 		}
 	}
-	return strings.Contains(" t z st nd rd th of at 年 月 日 號 号 ", " "+piece+" ") || len(piece) > len("年") && piece[len(piece)-1] >= 0x80 && piece[0] < 0xf0
+	chineseWord := utf8.RuneCountInString(piece) > 1 && piece[len(piece)-1] >= utf8.RuneSelf // a weekday, or 西元
+	return chineseWord || slices.Contains([]string{"t", "z", "st", "nd", "rd", "th", "of", "at", "年", "月", "日", "號", "号"}, piece)
 }
 
 // spellDate writes a year and what follows it, and checks it against the calendar.
 func spellDate(n []int) (string, error) {
-	date := fmt.Sprintf("%04d", n[0])
+	date := fmt.Appendf(nil, "%04d", n[0])
 	for i, part := range n[1:] {
-		date += fmt.Sprintf("%c%02d", "--T::"[i], part)
+		date = fmt.Appendf(date, "%c%02d", "--T::"[i], part)
 	}
-	if _, _, ok := corpus.Period(date); !ok {
+	if _, _, ok := corpus.Period(string(date)); !ok {
 		return "", errNoDate
 	}
-	return date, nil
+	return string(date), nil
 }

@@ -35,7 +35,7 @@ func (r *reader) tokenised(rec record, m *members, tokens []jsontext.Value) (don
 		r.noticef(rec.line, `the "tokens" of a record with "targets" are only some of its words, so they are left out and the text is cut into words anew`)
 		return false, nil
 	}
-	p := placer{draft: r.newDraft(corpus.Lemma, corpus.POS), text: rec.text, offsets: text.OffsetsOf(rec.text)}
+	p := placer{draft: r.nextRecord(), text: rec.text, offsets: text.OffsetsOf(rec.text)}
 	for i, token := range tokens {
 		if err := p.add(inside(token, '{')); err != nil {
 			return true, r.bad(rec.line, rec.raw, r.src.Errorf(rec.line, "token %d %w", i+1, err))
@@ -56,10 +56,10 @@ func (r *reader) tokenised(rec record, m *members, tokens []jsontext.Value) (don
 	if regions := m.get("regions"); len(p.regions) > 0 || string(regions) == "[]" {
 		m.take(slices.Index(m.names, "regions"))
 	}
-	doc := &corpus.Document{Text: rec.text, Tokens: p.tokens, Regions: p.regions}
-	doc.Columns = slices.DeleteFunc(p.columns, func(c corpus.Column) bool {
-		return !slices.ContainsFunc(c.Values, func(v string) bool { return v != "" })
-	})
+	doc := &corpus.Document{Text: rec.text, Regions: p.regions}
+	if len(tokens) > 0 {
+		doc.Tokens, doc.Columns = p.tokens, slices.Clone(p.columns)
+	}
 	spellWords(doc)
 	if doc.Meta, err = r.metadata(rec.line, m.fields()); err == nil && len(rec.text) > corpus.MaxText {
 		err = r.src.Errorf(rec.line, "a record with tokens may have %d MB of text; divide it", corpus.MaxText>>20)
@@ -68,6 +68,22 @@ func (r *reader) tokenised(rec record, m *members, tokens []jsontext.Value) (don
 		return true, r.bad(rec.line, rec.raw, err)
 	}
 	return true, r.emit(Item{Document: doc, Line: rec.line, Raw: len(tokens) == 0})
+}
+
+// nextRecord has the columns of the records before, so that one with no sense still counts as tagged.
+func (r *reader) nextRecord() *draft {
+	d := &draft{reader: r}
+	if r.last == nil {
+		d.column(corpus.Lemma)
+		d.column(corpus.POS)
+		d.expect(`"sense":`, corpus.Sense, corpus.P)
+	} else {
+		for _, c := range r.last.columns {
+			d.column(c.Name)
+		}
+	}
+	r.last = d
+	return d
 }
 
 func (p *placer) span(m members) (span text.Span, err error) {

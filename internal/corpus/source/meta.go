@@ -97,8 +97,8 @@ const maxFields = 1000
 // metadata is named for a document, whose dates it also rewrites. A date that
 // cannot be read is an error, and stays as it is. The result is not nil.
 func (r *reader) metadata(line int, fields []corpus.Field) (_ []corpus.Field, err error) {
-	if len(fields) > maxFields {
-		return fields[:0], r.src.Errorf(line, "the document has over %d fields of metadata; keep those that you will search by", maxFields)
+	if max(len(fields), len(r.fields)) > maxFields {
+		return fields[:0], r.src.Errorf(line, "the file has over %d names of metadata; keep those that you will search by", maxFields)
 	}
 	for i, f := range fields {
 		_, known := r.fields[f.Name]

@@ -111,7 +111,7 @@ type reader struct {
 	yield  func(Item, error) bool
 	fields map[string]field // by the name that the file has for each
 	told   map[string]bool
-	placed *draft // of the last JSON record with tokens, whose columns the next keeps
+	last   *draft // of the last JSON record with tokens, whose columns the next keeps
 }
 
 const headSize = 32 << 10

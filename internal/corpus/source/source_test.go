@@ -100,7 +100,7 @@ func TestFormats(t *testing.T) {
 		{name: "f", content: "1\ta\tX\n", options: Options{Columns: []string{"-,word", "pos"}}, want: `{id=f file=f} "a" a/pos:X`},
 		{name: "f", content: "# newdoc id = d\n# genre = g\n# newpar\n# sent_id = 1\n# who = w\n1-2\tdu\t_\t_\t_\t_\t_\t_\t_\t_\n1\tde\tde\tADP\t_\t_\t0\troot\t_\t_\n2\tle\t_\tDET\t_\t_\t_\t_\t_\t_\n" +
 			"3\tgo\t_\tVERB\tVB\t_\t_\t_\t_\tSense=a\\pb|SenseP=1|SenseLemma=go_on|SenseSpan=3-4\n4\ton\t_\tADP\t_\t_\t_\t_\t_\tGloss=x\n",
-			want: `{id=d genre=g} "du go on" du/lem:de/pos:ADP/hea:0/dep:root/ind:1/wor:de du/pos:DET/wor:le go/pos:VERB/xpo:VB/sen:a|b/p:1 on/pos:ADP/sen:a|b/p:1/mis:Gloss=x <p>du go on <s id=1 who=w>du go on <mw lemma=go on pos=VERB>go on`},
+			want: `{id=d genre=g} "du go on" du/lem:de/pos:ADP/hea:0/dep:root/ind:1/wor:de du/pos:DET/wor:le go/pos:VERB/xpo:VB/sen:a|b/p:1 on/pos:ADP/mis:Gloss=x/sen:a|b/p:1 <p>du go on <s id=1 who=w>du go on <mw lemma=go on pos=VERB>go on`},
 		{name: "f", content: "%% 文類=報導\n%% 作者=\n1.　我(Nhaa)　研究(VE)[+nom]　((PARENTHESISCATEGORY)\n*****\n%% 文類=散文\n喝(VC)茶(Na) A(H1)(FW)\n",
 			want: `{id=f:1 文類=報導} "我研究(" 我/lem:我/pos:Nhaa 研究/lem:研究/pos:VE/fea:+nom (/lem:(/pos:PARENTHESISCATEGORY <s>我研究(` + "\n" +
 				`{id=f:5 文類=散文} "喝茶A(H1)" 喝/lem:喝/pos:VC 茶/lem:茶/pos:Na A(H1)/lem:A(H1)/pos:FW <s>喝茶A(H1)`},
@@ -119,6 +119,14 @@ func TestFormats(t *testing.T) {
 		if got := show(items); err != nil || got != c.want+"\n" || !strings.Contains(told, c.notice) {
 			t.Errorf("%q: %v\n got %swant %s\nnotices: %s", c.content, err, got, c.want, told)
 		}
+	}
+}
+
+func TestASentenceWithoutSensesInATaggedFileIsTagged(t *testing.T) {
+	plain, tagged := `{"text":"a","tokens":[{"start":0,"end":1}]}`+"\n", `{"text":"a","tokens":[{"start":0,"end":1,"sense":"x"}]}`+"\n"
+	items, _, err := read("f", plain+tagged+plain, Options{}, nil)
+	if err != nil || len(items) != 3 || slices.ContainsFunc(items, func(item Item) bool { return item.Column(corpus.Sense) == nil }) {
+		t.Errorf("got %s%v", show(items), err)
 	}
 }
 

@@ -152,7 +152,7 @@ func (v *vertical) afterFullStop() bool {
 // other takes a line that need not be a token.
 func (v *vertical) other(line string) error {
 	if t, ok := parseTag(line); ok {
-		return v.tag(t, line)
+		return v.tag(t)
 	}
 	switch line = strings.TrimLeft(line, " "); {
 	case line == "" && v.blankEnds:
@@ -172,13 +172,13 @@ func (v *vertical) other(line string) error {
 	return err
 }
 
-func (v *vertical) tag(t tag, line string) (err error) {
+func (v *vertical) tag(t tag) error {
 	switch {
 	case t.name == "g":
 		v.gap = strings.TrimPrefix(v.gap, " ")
 		return nil
 	case t.name == v.document:
-		return v.documentTag(t, line)
+		return v.documentTag(t)
 	case t.name == corpus.Doc:
 		t.name = "doc1"
 		v.noticef(v.number, "<%s> is the document, so <doc> is named doc1", v.document)
@@ -199,7 +199,7 @@ func (v *vertical) tag(t tag, line string) (err error) {
 	return nil
 }
 
-func (v *vertical) documentTag(t tag, line string) error {
+func (v *vertical) documentTag(t tag) error {
 	if v.marked {
 		for len(v.open) > v.outer {
 			name := v.regions[v.open[len(v.open)-1].index].Name
@@ -224,7 +224,7 @@ func (v *vertical) documentTag(t tag, line string) error {
 		v.enter(usable(v.document), meta)
 	}
 	if t.closed {
-		return v.documentTag(tag{end: true}, line)
+		return v.documentTag(tag{end: true})
 	}
 	return nil
 }

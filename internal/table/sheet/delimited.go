@@ -44,8 +44,8 @@ func separatorOf(source text.Source, head string, isHeader func(Row) bool) byte 
 	best, bestScore := byte('\t'), []int{0, 0}
 	for _, separator := range []byte("\t,;|\n") {
 		score, n := []int{0, 0}, 0
-		for row := range delimited(source, func(yield func(string, error) bool) { yield(head, nil) }, separator) {
-			if n++; n > Sampled {
+		for row, err := range delimited(source, func(yield func(string, error) bool) { yield(head, nil) }, separator) {
+			if n++; err != nil || n > Sampled {
 				break
 			}
 			if len(row.Cells) > 1 {

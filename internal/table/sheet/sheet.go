@@ -74,7 +74,7 @@ func (r Row) Tidy() Row {
 // Unguard undoes what keeps a spreadsheet from computing a cell ('-ing) or from shortening one (="007").
 func Unguard(cell string) string {
 	switch {
-	case len(cell) > 2 && cell[0] == '\'' && strings.Contains("-=+@", cell[1:2]):
+	case len(cell) > 2 && cell[0] == '\'' && strings.ContainsAny(cell[1:2], "-=+@"):
 		return cell[1:]
 	case len(cell) > 2 && strings.HasPrefix(cell, `="`) && strings.HasSuffix(cell, `"`):
 		return cell[2 : len(cell)-1]

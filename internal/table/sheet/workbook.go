@@ -116,13 +116,13 @@ func dateFormat(style *excelize.Style) string {
 		}
 		return ""
 	}
-	var code string // without what is quoted or bracketed
+	var bare strings.Builder // without what is quoted or bracketed
 	for i, part := range strings.Split(strings.NewReplacer("[", `"`, "]", `"`).Replace(strings.ToLower(*style.CustomNumFmt)), `"`) {
 		if i%2 == 0 {
-			code += part
+			bare.WriteString(part)
 		}
 	}
-	switch {
+	switch code := bare.String(); {
 	case !strings.ContainsAny(code, "yd") || strings.ContainsAny(code, "#@"):
 		return ""
 	case strings.Contains(code, "h"):
