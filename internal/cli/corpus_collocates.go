@@ -25,7 +25,7 @@ func renderCollocates(out *output, r workbench.Collocates) (err error) {
 	if err != nil {
 		return err
 	}
-	return footer(out, "collocates", r.Offset, len(r.Rows), r.Total, "by "+r.Measure, r.Method(), r.Searched.String())
+	return footer(out, "collocates", r.Offset, len(r.Rows), r.Total, "by "+r.Measure, r.Method(), r.Source())
 }
 
 func renderCollocateTable(out *output, r workbench.Collocates) error {

@@ -62,7 +62,7 @@ func renderSearch(out *output, r *workbench.SearchResult) error {
 		}{r.Total, string(r.Strategy), r.Tokens})
 	}
 	_, err := fmt.Fprintln(out, r.Total)
-	printError(r.Searched.String())
+	printError(r.Source())
 	return err
 }
 
@@ -142,7 +142,7 @@ func renderGroups(out *output, r *workbench.SearchResult) error {
 	if err := t.Close(); err != nil {
 		return err
 	}
-	return footer(out, "groups", r.Offset, len(r.Groups.Rows), r.Groups.Total, hitsCounted(r), r.Searched.String())
+	return footer(out, "groups", r.Offset, len(r.Groups.Rows), r.Groups.Total, hitsCounted(r), r.Source())
 }
 
 func drawGroups(r *workbench.SearchResult) plot.Picture {

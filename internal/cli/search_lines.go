@@ -27,9 +27,9 @@ func renderLines(out *output, r *workbench.SearchResult) (err error) {
 		return err
 	}
 	if r.Sample > 0 {
-		return footer(out, "lines", r.Offset, r.Lines.Shown, min(r.Sample, r.Total), hitsCounted(r), r.Searched.String())
+		return footer(out, "lines", r.Offset, r.Lines.Shown, min(r.Sample, r.Total), hitsCounted(r), r.Source())
 	}
-	return footer(out, "hits", r.Offset, r.Lines.Shown, r.Total, fmt.Sprintf("%.2f per million", r.PerMillion), r.Searched.String())
+	return footer(out, "hits", r.Offset, r.Lines.Shown, r.Total, fmt.Sprintf("%.2f per million", r.PerMillion), r.Source())
 }
 
 func writeRecords(records *table.Records, shares iter.Seq2[[]byte, error]) error {

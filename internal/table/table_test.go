@@ -21,9 +21,9 @@ type row struct {
 
 var rows = []row{{"喝茶", new(0.5), "a <b>\x1b[2J", 1}, {"=1+1", nil, "-5", 2}}
 
-func render(t *testing.T, format Format, style Style, rows []row) string {
+func render(t *testing.T, format Format, rows []row) string {
 	var b bytes.Buffer
-	if err := Write(&b, format, style, rows); err != nil {
+	if err := Write(&b, format, Style{}, rows); err != nil {
 		t.Fatal(err)
 	}
 	return b.String()
@@ -38,17 +38,17 @@ func TestFormats(t *testing.T) {
 		JSONL:   first + "\n" + second + "\n",
 		JSON:    "[\n" + first + ",\n" + second + "\n]\n",
 	} {
-		if got := render(t, format, Style{}, rows); got != want {
+		if got := render(t, format, rows); got != want {
 			t.Errorf("%s:\n%s\nwant:\n%s", format, got, want)
 		}
 	}
-	if got := render(t, JSON, Style{}, nil); got != "[]\n" {
+	if got := render(t, JSON, nil); got != "[]\n" {
 		t.Errorf("no rows: %q", got)
 	}
 }
 
 func TestSpreadsheetKeepsTextAsText(t *testing.T) {
-	f, err := excelize.OpenReader(strings.NewReader(render(t, XLSX, Style{}, rows[1:])))
+	f, err := excelize.OpenReader(strings.NewReader(render(t, XLSX, rows[1:])))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -75,7 +75,7 @@ func TestHeadersAreNoFormulas(t *testing.T) {
 
 func TestSpreadsheetCutsNothing(t *testing.T) {
 	full := strings.Repeat("茶", excelize.TotalCellChars)
-	f, err := excelize.OpenReader(strings.NewReader(render(t, XLSX, Style{}, []row{{Word: full}})))
+	f, err := excelize.OpenReader(strings.NewReader(render(t, XLSX, []row{{Word: full}})))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"yuyi/internal/corpus/concordance"
 	"yuyi/internal/corpus/cql"
+	"yuyi/internal/corpus/frequency"
 	"yuyi/internal/corpus/search"
 	"yuyi/internal/corpus/subset"
 	"yuyi/internal/fault"
@@ -67,12 +68,13 @@ type Searched struct {
 	MeaningProvenance
 }
 
-func (s Searched) String() string {
+// Source is a short line for a table.
+func (s Searched) Source() string {
 	line := fmt.Sprintf("strategy %s; %d tokens of corpus %s@%.12s", s.Strategy, s.Tokens, s.Corpus, s.Digest)
 	if len(s.Where) > 0 {
 		line += " where " + strings.Join(s.Where, ", ")
 	}
-	return strings.TrimSuffix(line+"; "+s.MeaningProvenance.String(), "; ")
+	return strings.TrimSuffix(line+"; "+s.String(), "; ")
 }
 
 // SearchResult has Lines or Groups, or neither if only the count was asked for.
@@ -205,7 +207,7 @@ func (w *Workbench) search(ctx context.Context, r SearchRequest) (*SearchResult,
 
 // finish completes a result whose Total is known.
 func (s *searching) finish(ctx context.Context, result *SearchResult) {
-	result.PerMillion = 1e6 * float64(result.Total) / float64(max(s.Tokens, 1))
+	result.PerMillion = frequency.PerMillion(result.Total, max(s.Tokens, 1))
 	if result.Total == 0 {
 		s.advise(ctx)
 	}

@@ -74,7 +74,9 @@ func renderHits[T any](c *Concordance, add func([]T, *concordance.Line) []T) ite
 		defer cancel()
 		view := c.search.view
 		for s, err := range concordance.Render(ctx, view, view.Select(ctx, c.selection, &c.result.Total), c.Layout,
-			func(s lineShare[T], l *concordance.Line) lineShare[T] { return lineShare[T]{add(s.items, l), s.lines + 1} }) {
+			func(s lineShare[T], l *concordance.Line) lineShare[T] {
+				return lineShare[T]{add(s.items, l), s.lines + 1}
+			}) {
 			if err != nil && c.Shown > 0 {
 				err = fault.Errorf(fault.KindOf(err), "the result is cut off: %w", err)
 			}

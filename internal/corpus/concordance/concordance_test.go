@@ -78,7 +78,7 @@ type plainLine struct {
 func plainLines(tokens []token, together func(a, b token) bool, reach int) (all []plainLine) {
 	for start := range tokens {
 		for end := start + 2; end <= min(start+4, len(tokens)); end++ {
-			l := plainLine{Hit: search.Hit{Start: start, End: end}}
+			l := plainLine{Start: start, End: end}
 			for pos, t := range tokens {
 				switch {
 				case pos < start && pos >= start-reach && together(t, tokens[start]):
@@ -230,7 +230,8 @@ func TestAnEndedContextIsAnError(t *testing.T) {
 		var last error
 		func() {
 			defer fault.Recover(&last)
-			for _, last = range Render(ctx, v, v.Select(ctx, s, new(int)), Layout{}, func(int, *Line) int { return 0 }) {
+			for _, err := range Render(ctx, v, v.Select(ctx, s, new(int)), Layout{}, func(int, *Line) int { return 0 }) {
+				last = err
 			}
 		}()
 		if !errors.Is(last, cause) {

@@ -134,14 +134,14 @@ func (v *View) sizes(ctx context.Context, keys []Key, where subset.Subset) (map[
 	}
 	sizes := map[string]int{}
 	for _, g := range partition.Groups {
-		key := ""
+		var key strings.Builder
 		for i, label := range g.Labels {
 			if keys[i].Lower {
 				label = strings.ToLower(label)
 			}
-			key += label + afterValue
+			key.WriteString(label + afterValue)
 		}
-		sizes[key] += g.Tokens
+		sizes[key.String()] += g.Tokens
 	}
 	return sizes, nil
 }

@@ -88,7 +88,7 @@ func (v *View) Shown(lists []string) (shown []Key, err error) {
 		if k.IsInline() {
 			label = strings.TrimPrefix(k.Place.Side+"."+name, Hit+".")
 		}
-		return Key{Criterion: subset.Criterion{Label: label, Key: corpus.Key{Name: name}}, Place: k.Place}
+		return Key{Label: label, Name: name, Place: k.Place}
 	}
 	for _, k := range keys {
 		if k.IsInline() {
