@@ -70,7 +70,7 @@ def peer(path: Path) -> Iterator[Annotation]:
 def ours(yuyi: str, path: Path) -> Iterator[Annotation]:
     with tempfile.TemporaryDirectory() as home:
         env = os.environ | {"YUYI_HOME": home}
-        subprocess.run([yuyi, "corpus", "add", "c", str(path)], env=env, check=True, capture_output=True)
+        subprocess.run([yuyi, "corpus", "add", "c", str(path), "--tier", "*"], env=env, check=True, capture_output=True)
         lines = subprocess.check_output([yuyi, "corpus", "export", "c", "--format", "jsonl"], env=env).splitlines()
     for region in (region for line in lines for region in json.loads(line)["regions"]):
         if region["name"] == "annotation":

@@ -19,8 +19,6 @@ const (
 	FacetScores = "facet_scores"
 )
 
-const sentenceID = "sent_id"
-
 // CoNLLU writes the format of Universal Dependencies. Columns that it has no place for go in MISC.
 type CoNLLU struct {
 	// IsUPOS knows the universal tags. Any other is an XPOS.
@@ -28,13 +26,13 @@ type CoNLLU struct {
 	// CKIP says that those others are CKIP's, and get the nearest UPOS.
 	CKIP bool
 
-	keepIDs      bool // no two sentences have one id
-	multiwordPOS bool
+	keepIDs  bool // no two sentences have one id
+	ofCorpus bool // its values may be anything, and it is to be read back
 }
 
 // WriteCoNLLU writes valid CoNLL-U, which has no place for a document without tokens.
 func (s Selection) WriteCoNLLU(ctx context.Context, w io.Writer, isUPOS func(tag string) bool) error {
-	c := CoNLLU{IsUPOS: isUPOS, CKIP: true, multiwordPOS: true, keepIDs: s.distinctSentenceIDs()}
+	c := CoNLLU{IsUPOS: isUPOS, CKIP: true, ofCorpus: true, keepIDs: s.distinctSentenceIDs()}
 	for _, segment := range s.Segments {
 		for a, id := segment.Attribute(corpus.POS), 0; id < a.Len() && c.CKIP; id++ {
 			_, isCKIP := sinica.Simplify(a.Value(id))
@@ -54,7 +52,7 @@ func (s Selection) distinctSentenceIDs() bool {
 	seen := map[string]bool{}
 	for _, segment := range s.Segments {
 		sentences := segment.Structure(corpus.Sentence)
-		for a, i := sentences.Attribute(sentenceID), 0; i < sentences.Len(); i++ {
+		for a, i := sentences.Attribute(corpus.ID), 0; i < sentences.Len(); i++ {
 			if id := a.At(i); id == "" || seen[id] || strings.ContainsAny(id, " \t\n") || sentences.Nested {
 				return false
 			}
@@ -96,22 +94,22 @@ func (c CoNLLU) Append(b []byte, t *Text, prefix string, first int) []byte {
 		if p := at(paragraphs, run.Start); p != nil && (i == 0 || p != paragraphs[runs[i-1].Start]) {
 			b = appendNew(b, "newpar", p.Attributes)
 		}
-		id := corpus.Lookup(sentence.Attributes, sentenceID)
+		id := corpus.Lookup(sentence.Attributes, corpus.ID)
 		if id == "" || !c.keepIDs {
 			id = prefix + strconv.Itoa(first+i)
 		}
 		w.Range, w.glued = run, run.End < len(t.Tokens) && at(paragraphs, run.End) == at(paragraphs, run.Start)
-		b = appendComment(b, sentenceID, id)
+		b = appendComment(b, "sent_id", id)
 		if sentence.Written != "" {
 			b = appendComment(b, "text", sentence.Written)
 		} else {
 			b = append(w.appendText(append(b, "# text = "...)), '\n')
 		}
 		for _, f := range slices.Concat(sentence.Attributes, cmp.Or(at(utterances, run.Start), &Region{}).Attributes) {
-			if slices.Contains([]string{sentenceID, "text", "newdoc", "newpar"}, f.Name) {
+			if slices.Contains([]string{corpus.ID, "sent_id", "text", "newdoc", "newpar"}, f.Name) {
 				f.Name = "orig_" + f.Name
 			}
-			if f.Name != "orig_"+sentenceID || f.Value != id {
+			if f.Name != "orig_id" || f.Value != id {
 				b = appendComment(b, string(appendName(nil, f.Name)), f.Value)
 			}
 		}

@@ -21,7 +21,7 @@ type words struct {
 	subset.Range
 	glued bool // the last word may touch the next sentence
 
-	form, lemma, pos, upos, xpos, feats, head, deprel, deps []string
+	form, lemma, pos, upos, xpos, feats, head, deprel, deps, misc []string
 
 	others     []corpus.Column
 	multiwords []*Region
@@ -32,12 +32,12 @@ func (c CoNLLU) words(t *Text) *words {
 	w := &words{CoNLLU: c, Text: t, multiwords: t.holders(corpus.Multiword), clips: t.clips()}
 	places := map[string]*[]string{
 		corpus.Word: &w.form, corpus.Lemma: &w.lemma, corpus.POS: &w.pos, "upos": &w.upos, "xpos": &w.xpos,
-		"feats": &w.feats, "head": &w.head, "deprel": &w.deprel, "deps": &w.deps,
+		"feats": &w.feats, "head": &w.head, "deprel": &w.deprel, "deps": &w.deps, "misc": &w.misc,
 	}
 	for _, column := range t.Columns {
 		if place := places[column.Name]; place != nil {
 			*place = column.Values
-		} else if column.Name != corpus.Index {
+		} else if column.Name != corpus.Index || t.Column("head") == nil { // else it is the ID
 			w.others = append(w.others, column)
 		}
 	}
@@ -63,14 +63,19 @@ func (w *words) touchesNext(i int) bool {
 func (w *words) appendText(b []byte) []byte {
 	for i := w.Start; i < w.End; {
 		written, end := w.surface(i)
-		if b, i = append(b, cell(written)...), end; i < w.End && !w.touchesNext(i-1) {
+		if b, i = append(b, w.cell(written)...), end; i < w.End && !w.touchesNext(i-1) {
 			b = append(b, ' ')
 		}
 	}
 	return b
 }
 
-func cell(s string) string { return cmp.Or(strings.TrimSpace(table.Printable(s)), "_") }
+func (w *words) cell(s string) string {
+	if s = table.Printable(s); w.ofCorpus {
+		s = strings.TrimSpace(s)
+	}
+	return cmp.Or(s, "_")
+}
 
 // isTree reports whether the heads stay in the sentence, as they do not in a part of one.
 func (w *words) isTree() bool {
@@ -92,8 +97,10 @@ func (w *words) appendWords(b []byte) []byte {
 	if !w.isTree() {
 		head, deps = nil, nil
 	}
-	if deps != nil && slices.ContainsFunc(deps[w.Start:w.End], func(d string) bool { return strings.Contains(d, ".") }) {
-		deps = nil // they name empty nodes, which a corpus does not keep
+	if head != nil && deps != nil && slices.ContainsFunc(deps[w.Start:w.End], func(d string) bool { return strings.Contains(d, ".") }) {
+		for i := w.Start; i < w.End; i++ { // they name empty nodes, which a corpus does not keep
+			deps[i] = head[i] + ":" + at(w.deprel, i)
+		}
 	}
 	for i, joined := w.Start, 0; i < w.End; i++ {
 		number := i - w.Start + 1
@@ -102,12 +109,12 @@ func (w *words) appendWords(b []byte) []byte {
 			if joined = end; w.touchesNext(end - 1) {
 				misc = noSpace
 			}
-			b = fmt.Appendf(b, "%d-%d\t%s\t_\t_\t_\t_\t_\t_\t_\t%s\n", number, end-w.Start, cell(written), misc)
+			b = fmt.Appendf(b, "%d-%d\t%s\t_\t_\t_\t_\t_\t_\t_\t%s\n", number, end-w.Start, w.cell(written), misc)
 		}
 		b = strconv.AppendInt(b, int64(number), 10)
 		upos, xpos := w.tags(i)
 		for _, value := range [...]string{w.form[i], at(w.lemma, i), upos, xpos, at(w.feats, i), at(head, i), at(w.deprel, i), at(deps, i)} {
-			b = append(append(b, '\t'), cell(value)...)
+			b = append(append(b, '\t'), w.cell(value)...)
 		}
 		if b = w.appendMisc(append(b, '\t'), i, i >= joined && w.touchesNext(i)); b[len(b)-1] == '\t' {
 			b = append(b, '_')
@@ -149,12 +156,15 @@ func (w *words) appendMisc(b []byte, i int, touchesNext bool) []byte {
 	if multiword != nil && multiword.From == i {
 		b = appendFeature(next(), "SenseLemma", strings.ReplaceAll(corpus.Lookup(multiword.Attributes, corpus.Lemma), " ", "_"))
 		b = fmt.Appendf(b, "|SenseSpan=%d-%d", i-w.Start+1, min(multiword.To, w.End)-w.Start)
-		if pos := corpus.Lookup(multiword.Attributes, corpus.POS); pos != "" && w.multiwordPOS {
+		if pos := corpus.Lookup(multiword.Attributes, corpus.POS); pos != "" && w.ofCorpus {
 			b = appendFeature(next(), "SensePOS", pos)
 		}
 	}
 	if clip := at(w.clips, i); clip != nil {
 		b = fmt.Appendf(next(), "AlignBegin=%d|AlignEnd=%d", int64(math.Round(1000*clip.Start)), int64(math.Round(1000*clip.End)))
+	}
+	if misc := at(w.misc, i); misc != "" {
+		b = append(next(), w.cell(misc)...)
 	}
 	if touchesNext {
 		b = append(next(), noSpace...)

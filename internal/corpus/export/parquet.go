@@ -58,9 +58,10 @@ func schema(columns []column) *parquet.Schema {
 	group, names := parquet.Group{}, []string{}
 	for _, c := range columns {
 		node := parquet.Encoded(parquet.String(), &parquet.RLEDictionary)
-		if c.kind == parquet.Int64 {
+		switch c.kind {
+		case parquet.Int64:
 			node = parquet.Encoded(parquet.Int(64), &parquet.DeltaBinaryPacked)
-		} else if c.kind == parquet.Double {
+		case parquet.Double:
 			node = parquet.Leaf(parquet.DoubleType)
 		}
 		group[c.name], names = parquet.Optional(node), append(names, c.name)

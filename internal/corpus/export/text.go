@@ -40,7 +40,7 @@ func (d document) cut() *Text {
 	if d.kept.Tokens() == len(d.Tokens) {
 		return d.Text
 	}
-	t := &Text{Document: corpus.Document{Meta: d.Meta}}
+	t := &Text{Meta: d.Meta}
 	for _, c := range d.Columns {
 		t.Columns = append(t.Columns, corpus.Column{Name: c.Name})
 	}

@@ -10,7 +10,6 @@ import (
 
 	"yuyi/internal/corpus"
 	"yuyi/internal/fault"
-	"yuyi/internal/progress"
 	"yuyi/internal/text"
 )
 
@@ -35,10 +34,10 @@ func (t *transcript) document(ctx context.Context, src text.Source, o Options) (
 		return nil, fmt.Errorf("%s: %w", src.Name, err)
 	}
 	if len(missing) > 0 {
-		progress.Noticef(ctx, "%s has no tier %s", src.Name, quoted(missing))
+		o.notice(ctx, src, "there is no tier "+quoted(missing))
 	}
 	if len(o.Tier) == 0 && (len(t.tiers) > 1 || len(taken) == 0) {
-		progress.Noticef(ctx, "%s: %s", src.Name, t.account(taken))
+		o.notice(ctx, src, t.account(taken))
 	}
 	d = &corpus.Document{}
 	if media := mediaOf(src, t.media, o.Media); media != "" {
@@ -92,7 +91,7 @@ func (t *transcript) account(taken []speech) string {
 	}
 	account := "the speech is from " + quoted(spoken)
 	if len(spoken) == 0 {
-		account = "no tier holds speech, so it has no text"
+		account = "no tier holds speech, so there is no text"
 	}
 	if len(finer) > 0 {
 		account += ", timed by " + quoted(finer)
@@ -155,7 +154,7 @@ func write(d *corpus.Document, utterances []placed) {
 	for _, u := range utterances {
 		at := b.Len()
 		b.WriteString(u.value + "\n")
-		d.Regions = append(d.Regions, corpus.Region{Name: corpus.Utterance, Span: text.Span{Start: at, End: at + len(u.value)}, Attributes: u.attributes()})
+		d.Regions = append(d.Regions, corpus.Region{Name: corpus.Utterance, Start: at, End: at + len(u.value), Attributes: u.attributes()})
 		if len(u.parts) == 0 {
 			u.parts = []part{{Clip: u.Clip}}
 		}

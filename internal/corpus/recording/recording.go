@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"yuyi/internal/corpus"
+	"yuyi/internal/progress"
 	"yuyi/internal/text"
 )
 
@@ -29,6 +30,17 @@ type Options struct {
 	Tier     []string "json:\"tier\" doc:\"in a recording, the speech is on `TIER`; repeat it for several, or use * as in '*@words'\""
 	Media    string   "json:\"media\" doc:\"the audio or video `FILE` of a transcript that names none\""
 	TimeUnit string   "json:\"time_unit\" enum:\"s,ms,none\" doc:\"`UNIT` of the numbers in a table's start and end columns\""
+	// Told, if not nil, holds the notices given so far, so that a folder of like files has each once.
+	Told map[string]bool `json:"-"`
+}
+
+func (o Options) notice(ctx context.Context, src text.Source, message string) {
+	if !o.Told[message] {
+		progress.Noticef(ctx, "in %s and any file like it, %s", src.Name, message)
+	}
+	if o.Told != nil {
+		o.Told[message] = true
+	}
 }
 
 // Extensions lists those of the formats, in lower case.

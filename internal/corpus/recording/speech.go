@@ -69,7 +69,7 @@ func (t *transcript) guessed() (taken []speech, err error) {
 	})
 	for i, a := range taken {
 		for _, b := range taken[:i] {
-			if !otherSpeakers(a.tier, b.tier) && (simultaneous(a.tier, b.tier) || !a.named() && !(a.prose() && b.prose())) {
+			if !otherSpeakers(a.tier, b.tier) && (simultaneous(a.tier, b.tier) || !a.named() && (!a.prose() || !b.prose())) {
 				return nil, fault.Invalidf("tiers %q and %q may each be the speech; name one or more with --tier, from%s", b.name, a.name, t.listing())
 			}
 		}

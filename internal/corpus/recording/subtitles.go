@@ -87,7 +87,7 @@ func subtitles(cues []cue) *transcript {
 	t := &transcript{spoken: true, cues: true}
 	var m markup
 	for _, c := range cues {
-		m = markup{interval: interval{Clip: c.Clip, order: m.order}}
+		m = markup{Clip: c.Clip, order: m.order}
 		for _, line := range c.lines {
 			name := subtitleTier
 			if 2*bilingual > len(cues) {
@@ -187,5 +187,5 @@ func (m *markup) cut(at float64) {
 	}
 	last := &m.parts[len(m.parts)-1]
 	last.End = max(at, last.Start)
-	m.parts = append(m.parts, part{from: len(m.value), Clip: corpus.Clip{Start: last.End, End: m.End}})
+	m.parts = append(m.parts, part{from: len(m.value), Start: last.End, End: m.End})
 }

@@ -11,7 +11,6 @@ import (
 
 	"yuyi/internal/corpus"
 	"yuyi/internal/fault"
-	"yuyi/internal/progress"
 	"yuyi/internal/text"
 )
 
@@ -99,7 +98,7 @@ func (t *Table) Add(line int, cells []string) error {
 		t.unsure, t.firstUnsure, t.length = t.unsure+1, cmp.Or(t.firstUnsure, line), t.length+end-start
 		t.fractions = t.fractions || start != math.Trunc(start) || end != math.Trunc(end)
 	}
-	in := interval{Clip: corpus.Clip{Start: start, End: end}, value: cell(cells, t.text), speaker: cell(cells, t.speaker), order: t.rows}
+	in := interval{Start: start, End: end, value: cell(cells, t.text), speaker: cell(cells, t.speaker), order: t.rows}
 	for i, name := range t.header {
 		if value := cell(cells, i); value != "" && name != "" && !slices.Contains([]int{t.text, t.start, t.end, t.speaker, t.tier, t.media}, i) {
 			in.fields = append(in.fields, corpus.Field{Name: name, Value: value})
@@ -142,7 +141,7 @@ func (t *Table) Documents(ctx context.Context) iter.Seq2[*corpus.Document, error
 			return
 		}
 		if t.unsure > 0 {
-			progress.Noticef(ctx, "%s: its times have fractions, and are read as seconds; --time-unit names another unit", t.src.Name)
+			t.options.notice(ctx, t.src, "the times are read as seconds; --time-unit names another unit")
 		}
 		for _, r := range t.recordings {
 			if d, err := r.document(ctx, t.src, t.options); !yield(d, err) || err != nil {

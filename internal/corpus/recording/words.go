@@ -149,7 +149,7 @@ func fold(s string) (folded string, offsets []text.Span) {
 // has the time between its neighbours, and punctuation goes with the word before.
 func timed(u interval, words []interval) (parts []part) {
 	found, _ := spell(u.value, words)
-	end := spelling{Span: text.Span{Start: len(u.value)}, clip: corpus.Clip{Start: u.End}}
+	end := spelling{Start: len(u.value), clip: corpus.Clip{Start: u.End}}
 	last := spelling{clip: corpus.Clip{End: u.Start}}
 	for _, word := range append(found, end) {
 		if _, offsets := fold(u.value[last.End:word.Start]); len(offsets) > 0 {

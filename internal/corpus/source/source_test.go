@@ -96,7 +96,7 @@ func TestFormats(t *testing.T) {
 				"\n" + `{id=f:20} ""`, notice: "f:18: the line has fewer than 2"},
 		{name: "f.vrt", content: "<article n=\"1\">\na\tX\ta\n\nb\tY\tb\n</article>\n", want: `{id=f.vrt:1 n=1} "a b" a/pos:X/lem:a b/pos:Y/lem:b <article n=1>a b <s>a <s>b`, notice: "word,pos,lemma"},
 		{name: "f.vrt", content: "<doc id=\"d\">\n<s>\na\ta\tX\t_\t_\nb\tb\tY\tb%1\t0.9\n</s>\n</doc>\n", want: `{id=d} "a b" a/lem:a/pos:X b/lem:b/pos:Y/sen:b%1/p:0.9 <s>a b`},
-		{name: "f.vrt", content: "<!-- #vrt positional-attributes: word tag/ -->\na\t_\nb\tX", want: `{id=f.vrt file=f.vrt} "a b" a b/tag:X`},
+		{name: "f.vrt", content: "<!-- #vrt positional-attributes: word tag/ -->\na\t_\nb\tX", want: `{id=f.vrt file=f.vrt} "a b" a/tag:_ b/tag:X`},
 		{name: "f", content: "1\ta\tX\n", options: Options{Columns: []string{"-,word", "pos"}}, want: `{id=f file=f} "a" a/pos:X`},
 		{name: "f", content: "# newdoc id = d\n# genre = g\n# newpar\n# sent_id = 1\n# who = w\n1-2\tdu\t_\t_\t_\t_\t_\t_\t_\t_\n1\tde\tde\tADP\t_\t_\t0\troot\t_\t_\n2\tle\t_\tDET\t_\t_\t_\t_\t_\t_\n" +
 			"3\tgo\t_\tVERB\tVB\t_\t_\t_\t_\tSense=a\\pb|SenseP=1|SenseLemma=go_on|SenseSpan=3-4\n4\ton\t_\tADP\t_\t_\t_\t_\t_\tGloss=x\n",

@@ -127,7 +127,7 @@ func (v *vertical) add(word string) {
 		v.noticef(v.number, "the token has no word; here and on any such line it is %s, as in CWB", word)
 	}
 	for _, place := range v.blankable {
-		if value := &v.columns[place].Values[len(v.tokens)]; *value == "_" && (word != "_" || v.columns[place].Name != corpus.Lemma) {
+		if value := &v.columns[place].Values[len(v.tokens)]; *value == "_" {
 			*value = ""
 		}
 	}

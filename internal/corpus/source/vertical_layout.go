@@ -41,7 +41,7 @@ func (v *vertical) layOut() error {
 		names = guessColumns(rows)
 		v.noticef(1, "the columns are read as %s; --columns names them otherwise", strings.Join(names, ","))
 	}
-	return v.placeColumns(names, declared != nil)
+	return v.placeColumns(names)
 }
 
 var neverDocuments = []string{"corpus", "root", "vrt", "xml", "teicorpus", "s", "sentence", "p", "paragraph", "u", "g", "mw", "np", "ne", "name", "phr"}
@@ -56,8 +56,8 @@ func hasBlankBetweenTokens(head string) bool {
 	return false
 }
 
-// placeColumns takes "_" for no value where yuyi writes it so: anywhere in a file that declares its columns.
-func (v *vertical) placeColumns(names []string, declared bool) error {
+// placeColumns takes "_" for no value where yuyi writes it so: in the columns of senses.
+func (v *vertical) placeColumns(names []string) error {
 	for _, name := range names {
 		name, place := usable(name), unwanted
 		if name == corpus.Word {
@@ -68,7 +68,7 @@ func (v *vertical) placeColumns(names []string, declared bool) error {
 		if place != unwanted && slices.Contains(v.places, place) {
 			return v.src.Errorf(1, "two columns are named %s; name each once with --columns, and write - for one that is not wanted", name)
 		}
-		if declared && place >= 0 || slices.Contains([]string{corpus.Sense, corpus.P, "facets", "facet_scores"}, name) {
+		if slices.Contains([]string{corpus.Sense, corpus.P, "facets", "facet_scores"}, name) {
 			v.blankable = append(v.blankable, place)
 		}
 		v.places = append(v.places, place)
