@@ -51,18 +51,18 @@ def ours(vectors: Matrix, queries: Matrix, metric: str, threads: int) -> Iterato
 def peer(spec: str, vectors: Matrix, queries: Matrix, metric: str) -> Iterator[Run]:
     start = time.perf_counter()
     kind = faiss.METRIC_L2 if metric == "euclidean" else faiss.METRIC_INNER_PRODUCT
-    index = faiss.index_factory(vectors.shape[1], spec, kind)
+    index: Any = faiss.index_factory(vectors.shape[1], spec, kind)
     index.train(vectors[: 96 * int(len(vectors) ** 0.5)])  # as many points as yuyi trains on
     index.add(vectors)
     built = time.perf_counter() - start
     if "RFlat" in spec:
         index.k_factor = 4
     for step in range(6, 22):
-        setting = f"{'efSearch' if 'HNSW' in spec else 'nprobe'}={round(2 ** (step / 2))}"
-        faiss.ParameterSpace().set_index_parameters(index, setting)
+        name, value = "efSearch" if "HNSW" in spec else "nprobe", round(2 ** (step / 2))
+        faiss.ParameterSpace().set_index_parameter(index, name, value)
         batch = min(timeit.repeat(lambda: index.search(queries, 10), number=1, repeat=3))
         single = min(timeit.repeat(lambda: [index.search(q[None], 10) for q in queries], number=1, repeat=3))
-        yield f"{spec} {setting}", index.search(queries, 10)[1], built, batch, single
+        yield f"{spec} {name}={value}", index.search(queries, 10)[1], built, batch, single
 
 
 def report(runs: Iterator[Run], truth: Any) -> None:

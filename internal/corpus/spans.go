@@ -6,7 +6,7 @@ import (
 	"yuyi/internal/text"
 )
 
-// Spans yields each region with its Span, in order, several times faster than asking for each.
+// Spans yields each region with its Span, in order. It unpacks them in bulk.
 func (s *Structure) Spans() iter.Seq2[int, text.Span] {
 	return func(yield func(int, text.Span) bool) {
 		var starts, ends [1024]uint32
