@@ -14,12 +14,7 @@ type automaton struct {
 	made   int32 // states so far, forgotten ones too
 	steps  int
 
-	// Where two runs are in one state at one position, the second ends as the
-	// first did. Without that, "the" []* "end" would take quadratic time.
-	first    int // the position of trail[0]
-	trail    []visit
-	outcomes []outcome
-	older    int32 // outcomes of earlier windows
+	trails
 }
 
 type state struct {
@@ -37,20 +32,8 @@ type step struct {
 	next    *state // after the token; nil if no match can go on
 }
 
-type visit struct{ state, outcome int32 }
-
-// outcome is the end that a run found, and the last that it was allowed.
-type outcome struct{ end, limit int }
-
 // Beyond this many steps the automaton starts afresh, so that its memory is bounded.
 const mostSteps = 1 << 17
-
-func (a *automaton) forget(first int) {
-	a.first, a.older, a.outcomes = first, a.older+int32(len(a.outcomes)), a.outcomes[:0]
-	if a.older > 1<<30 {
-		a.older, a.trail = 0, nil
-	}
-}
 
 func (a *automaton) run(r *run) {
 	if a.entry == nil {
@@ -63,7 +46,7 @@ func (a *automaton) run(r *run) {
 			break
 		}
 		// Most runs are over in a few steps, and would gain nothing.
-		if shares && pos-r.start > 6 && a.joins(r, s, pos) {
+		if shares && pos-r.start > 6 && a.joins(r, s.number, pos) {
 			break
 		}
 		at := s.tree
@@ -84,29 +67,8 @@ func (a *automaton) run(r *run) {
 		r.check()
 	}
 	if shares && pos-r.start > 6 {
-		a.outcomes = append(a.outcomes, outcome{r.end, limit})
+		a.finish(outcome{r.end, limit})
 	}
-}
-
-// joins reports whether an earlier run was here, and takes its outcome. Else it leaves a trace.
-func (a *automaton) joins(r *run, s *state, pos int) bool {
-	if a.trail == nil {
-		a.trail = make([]visit, r.window+farthest)
-	}
-	if pos-a.first >= len(a.trail) || pos < r.from {
-		return false
-	}
-	v := &a.trail[pos-a.first]
-	if v.state == s.number && v.outcome >= a.older {
-		if earlier := a.outcomes[v.outcome-a.older]; earlier.limit == r.to {
-			if earlier.end >= pos {
-				r.end = earlier.end
-			}
-			return true
-		}
-	}
-	*v = visit{s.number, a.older + int32(len(a.outcomes))}
-	return false
 }
 
 func (a *automaton) reset(r *run) {
