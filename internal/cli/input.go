@@ -142,9 +142,8 @@ func (in *inputs) source(path string) (text.Source, error) {
 			err = fmt.Errorf("%w, or give text itself with --text", err)
 		}
 		return s, err
-	} else {
-		s.Live = !info.Mode().IsRegular()
 	}
+	s.Live = s.Live || !info.Mode().IsRegular()
 	s.Encoding = *in.encoding
 	in.protect(info)
 	return s, nil

@@ -43,7 +43,9 @@ var (
 func Safe(name string) bool {
 	const between = "._-"
 	return name != "" && utf8.RuneCountInString(name) <= 64 && strings.Trim(name, between) == name && filepath.IsLocal(name) &&
-		!strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !strings.ContainsRune(between, r) })
+		!strings.ContainsFunc(name, func(r rune) bool {
+			return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !strings.ContainsRune(between, r)
+		})
 }
 
 // CleanID returns an id in lower case, since some file systems ignore case, or

@@ -142,13 +142,8 @@ func (p *pipeline) analyseShares(ctx context.Context, batch []share) error {
 			}
 		}
 	}
-	if len(tagged) > 0 {
-		if err := p.setContexts(ctx, tagged); err != nil {
-			return err
-		}
-		if err := p.label(ctx, tagged); err != nil {
-			return err
-		}
+	if err := p.tagAnalysed(ctx, tagged); err != nil {
+		return err
 	}
 	for len(placed) > 0 {
 		n := sort.Search(len(placed), func(i int) bool { return placed[i].share != placed[0].share })
@@ -218,7 +213,7 @@ func (s *share) collect(sentences []placedSentence) {
 			}
 			if l.To-l.From > 1 {
 				s.found.Regions = append(s.found.Regions, corpus.Region{
-					Name: corpus.Multiword, Span: text.Span{Start: tokens[first+l.From].Start, End: tokens[first+l.To-1].End},
+					Name: corpus.Multiword, Start: tokens[first+l.From].Start, End: tokens[first+l.To-1].End,
 					Attributes: []corpus.Field{{Name: corpus.Lemma, Value: l.Lemma}, {Name: corpus.POS, Value: l.POS}},
 				})
 			}

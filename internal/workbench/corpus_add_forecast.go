@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"yuyi/internal/corpus"
-	"yuyi/internal/corpus/source"
 	"yuyi/internal/corpus/store"
 	"yuyi/internal/fault"
 	"yuyi/internal/progress"
@@ -79,7 +78,7 @@ func (f *forecast) diskPerByte(ctx context.Context, pending []share, skipped int
 	}
 	// Most of the work so far is on the start of one long document.
 	start, b := corpus.Document{Text: pending[0].Text}, corpus.NewBuilder()
-	pending = append([]share{{Item: source.Item{Document: &start, Raw: true}}}, pending...)
+	pending = append([]share{{Document: &start, Raw: true}}, pending...)
 	if assemble(pending); len(start.Tokens) > 0 {
 		start.Text = start.Text[:start.Tokens[len(start.Tokens)-1].End]
 	}

@@ -105,7 +105,7 @@ func (set *inputSet) noticeRepeats(ctx context.Context, history []store.Addition
 		if same, ok := earlier[input.Sample]; ok && input.Bytes > 0 {
 			repeats = append(repeats, input.Name+" looks the same as "+same)
 		} else {
-			earlier[input.Sample] = input.Name
+			earlier[input.Sample] = input.Name + ", which comes before it"
 		}
 	}
 	if len(repeats) > 1 {

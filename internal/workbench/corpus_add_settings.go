@@ -18,7 +18,7 @@ import (
 )
 
 // tagRequestOf is the request that analyses and tags as a corpus's settings
-// say. They come from Corpus.Load. Its pipeline's tagFixed tags as --tag does.
+// say. They come from Corpus.Load.
 func tagRequestOf(s store.Settings) TagRequest {
 	r := TagRequest{Top: 1}
 	r.Wordnets, r.Lang, r.Lines = s.Named, s.Lang, segment.LineEnds(s.Lines)

@@ -95,7 +95,7 @@ func analysed(t *testing.T, item source.Item) (d *corpus.Document, sentences []s
 
 func TestSentencesEndWithRegionsButNotWithTimes(t *testing.T) {
 	region := func(name string, start, end int) corpus.Region {
-		return corpus.Region{Name: name, Span: text.Span{Start: start, End: end}}
+		return corpus.Region{Name: name, Start: start, End: end}
 	}
 	_, got, _ := analysed(t, source.Item{Raw: true, Document: &corpus.Document{
 		Text: "well I think sono it is not", Regions: []corpus.Region{region(corpus.Utterance, 0, 15), region(corpus.Time, 0, 4), region(corpus.Annotation, 20, 20)},

@@ -127,17 +127,8 @@ func (p *pipeline) tag(ctx context.Context, batch []Record) error {
 	return p.label(ctx, sentences)
 }
 
-// tagFixed tags sentences whose tokens are settled, as a corpus's are. Each has
-// its Text and its Tokens, with spans and perhaps a Lemma and a POS of any tag
-// set. The results have the same tokens, and Labels.
-func (p *pipeline) tagFixed(ctx context.Context, given []text.Sentence) ([]*sense.Sentence, error) {
-	sentences, err := p.analyseFixed(given)
-	if err == nil {
-		err = p.tagAnalysed(ctx, sentences)
-	}
-	return sentences, err
-}
-
+// analyseFixed readies for tagAnalysed sentences whose tokens are settled, as a
+// corpus's are. A token has its span, and perhaps a Lemma and a POS of any tag set.
 func (p *pipeline) analyseFixed(given []text.Sentence) ([]*sense.Sentence, error) {
 	sentences := make([]*sense.Sentence, len(given))
 	for i, g := range given {

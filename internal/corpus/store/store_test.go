@@ -191,7 +191,7 @@ func TestReadersSeeWholeCorporaDuringAppendsAndMerges(t *testing.T) {
 	readers.Go(func() {
 		for ctx.Err() == nil {
 			got, err := content(s, "語料")
-			if got = strings.NewReplacer("|", "", " ", "").Replace(got); err != nil || !strings.HasPrefix("0123456789abcdefghij", got) {
+			if got = strings.NewReplacer("|", "", " ", "").Replace(got); err != nil || got != "0123456789abcdefghij"[:len(got)] {
 				t.Errorf("read %q, %v", got, err)
 			}
 		}
