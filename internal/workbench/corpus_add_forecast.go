@@ -56,7 +56,7 @@ func (f *forecast) update(ctx context.Context, pending []share) error {
 	case left < longJob:
 		return nil
 	case f.diskKnown:
-		progress.Noticef(ctx, "%.0f%% done; about %s left", 100*float64(f.done+skipped)/total, roughTime(left))
+		progress.Noticef(ctx, "%.0f%% done; about %s left", 100*float64(f.done+skipped)/total, progress.RoughTime(left))
 		return nil
 	}
 	f.diskKnown = true
@@ -65,7 +65,7 @@ func (f *forecast) update(ctx context.Context, pending []share) error {
 		return err
 	}
 	progress.Noticef(ctx, "this will take about %s more, and about %s of disk; if it is stopped, the same command resumes it",
-		roughTime(left), RoughBytes(int64(perByte*total)))
+		progress.RoughTime(left), RoughBytes(int64(perByte*total)))
 	return f.checkDisk(ctx, int64(perByte*(total-float64(skipped))))
 }
 
@@ -100,16 +100,6 @@ func (f *forecast) checkDisk(ctx context.Context, needed int64) error {
 	}
 	progress.Noticef(ctx, "the disk of %s has only %s free, which may be too little", f.store, RoughBytes(free))
 	return nil
-}
-
-func roughTime(d time.Duration) string {
-	switch {
-	case d < 100*time.Second:
-		return fmt.Sprintf("%.0f seconds", d.Round(5*time.Second).Seconds())
-	case d < 100*time.Minute:
-		return fmt.Sprintf("%.0f minutes", d.Minutes())
-	}
-	return fmt.Sprintf("%.1f hours", d.Hours())
 }
 
 // RoughBytes is a size as people say it.

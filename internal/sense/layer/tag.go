@@ -2,8 +2,6 @@ package layer
 
 import (
 	"context"
-	"fmt"
-	"math"
 	"sync/atomic"
 	"time"
 
@@ -71,8 +69,8 @@ func (l *Layer) tagAll(ctx context.Context, units []unit) error {
 		return nil
 	}
 	runs, tokens := batches(distinct)
-	progress.Noticef(ctx, "tagging %d of the corpus's sentences (%d tokens) with senses: %s, and longer for words that are new to the tagger; the tags are kept, even if you interrupt",
-		len(distinct), tokens, roughly(float64(tokens)/tokensPerSecond/float64(parallel.Workers())))
+	progress.Noticef(ctx, "tagging %d of the corpus's sentences (%d tokens) with senses: about %s, and longer for words that are new to the tagger; the tags are kept, even if you interrupt",
+		len(distinct), tokens, progress.RoughTime(time.Second/tokensPerSecond*time.Duration(tokens/parallel.Workers())))
 	task := progress.Start(ctx, "tagging sentences", int64(len(distinct)), progress.Items)
 	defer task.Done()
 	defer l.save(ctx)
@@ -94,18 +92,6 @@ func (l *Layer) tagAll(ctx context.Context, units []unit) error {
 		}
 		return nil
 	})
-}
-
-func roughly(seconds float64) string {
-	switch {
-	case seconds < 5:
-		return "a few seconds"
-	case seconds < 100:
-		return fmt.Sprintf("about %.0f seconds", math.Round(seconds/5)*5)
-	case seconds < 6000:
-		return fmt.Sprintf("about %.0f minutes", seconds/60)
-	}
-	return fmt.Sprintf("about %.0f hours", seconds/3600)
 }
 
 func (l *Layer) save(ctx context.Context) {

@@ -1,0 +1,17 @@
+package progress
+
+import (
+	"fmt"
+	"time"
+)
+
+// RoughTime is a forecast as people say it.
+func RoughTime(d time.Duration) string {
+	switch {
+	case d < 100*time.Second:
+		return fmt.Sprintf("%.0f seconds", max(5, d.Round(5*time.Second).Seconds()))
+	case d < 100*time.Minute:
+		return fmt.Sprintf("%.0f minutes", d.Minutes())
+	}
+	return fmt.Sprintf("%.1f hours", d.Hours())
+}
