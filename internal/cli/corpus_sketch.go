@@ -56,7 +56,7 @@ func showSketch(out *output, s workbench.WordSketch) error {
 		}
 	}
 	made := fmt.Sprintf("corpus %s@%.12s, grammar %s, %s", s.Corpus, s.Digest, s.Grammar, s.Convention)
-	if senses := s.MeaningProvenance.String(); senses != "" {
+	if senses := s.String(); senses != "" {
 		made += "; " + senses
 	}
 	if 0 < s.Examined && s.Examined < s.Uses {

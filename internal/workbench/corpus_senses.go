@@ -190,14 +190,14 @@ func (s *corpusSenses) identity(lang text.Lang) (string, error) {
 		return "", err
 	}
 	encoder, err := t.EncoderKey(s.ctx)
-	identity := fmt.Sprintln(t.made, encoder, p.Lang)
+	identity := fmt.Appendln(nil, t.made, encoder, p.Lang)
 	for _, f := range s.corpus.Settings.Files {
-		identity += f.Flag + f.Encoding + f.Digest
+		identity = fmt.Appendln(identity, f.Flag, f.Encoding, f.Digest)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.made.Taggers = append(s.made.Taggers, t.made)
-	return identity, err
+	return string(identity), err
 }
 
 // provenance covers what has been used so far.
