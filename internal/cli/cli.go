@@ -10,6 +10,8 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -23,13 +25,14 @@ import (
 
 // Main runs the command in os.Args and returns its exit status.
 func Main() int {
+	deferCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal kills at once
 
 	w := workbench.New()
 	defer w.Close()
-	root := newRoot(w)
+	root := newRoot(w, os.Args[1:])
 	cmd, err := root.ExecuteContextC(progress.With(ctx, newReporter()))
 	switch {
 	case err == nil:
@@ -53,6 +56,18 @@ func Main() int {
 	}
 }
 
+// deferCollection lets the heap grow to 64 MB, not 4, before garbage is first
+// collected. Most commands are over by then, and save a fifth of their time.
+func deferCollection() {
+	const percent = 1600
+	usual := debug.SetGCPercent(percent)
+	runtime.AddCleanup(new([64]byte), func(int) {
+		if since := debug.SetGCPercent(usual); since != percent {
+			debug.SetGCPercent(since)
+		}
+	}, 0)
+}
+
 // runError tells an operation's errors from cobra's, which are all about usage.
 type runError struct{ error }
 
@@ -64,7 +79,7 @@ func printError(message string) {
 	}
 }
 
-func newRoot(w *workbench.Workbench) *cobra.Command {
+func newRoot(w *workbench.Workbench, args []string) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "yuyi",
 		Short: "A workbench for word meaning in English and Traditional Chinese",
@@ -84,7 +99,14 @@ func newRoot(w *workbench.Workbench) *cobra.Command {
 		"train":   group("train", "Train a model on labelled text"),
 		"eval":    group("eval", "Score a model against gold labels"),
 	}
-	for _, c := range commands() {
+	all := commands()
+	// Making every command's flags would take as long as a search does.
+	if i := slices.IndexFunc(all, func(c face) bool {
+		return strings.HasPrefix(strings.Join(args[:min(2, len(args))], " ")+" ", c.name()+" ")
+	}); i >= 0 {
+		all = all[i : i+1]
+	}
+	for _, c := range all {
 		cmd, parent := c.cobra(w), root
 		if noun, verb, ok := strings.Cut(c.name(), " "); ok {
 			if parent = groups[noun]; !parent.HasParent() {

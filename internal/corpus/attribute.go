@@ -79,7 +79,8 @@ func (a *Attribute) Count(from, to int) int {
 // Positions returns a cursor at the first token that has a value. The attribute must be Stored.
 func (a *Attribute) Positions(id int) Cursor {
 	from, to, n := a.lists.at(id), a.lists.at(id+1), a.Count(id, id+1)
-	c := Cursor{words: pack.View[uint64](a.postings.Range(from/64*8, to/64*8+16)), n: n, lows: from % 64, width: lowWidth(n, a.items)}
+	c := Cursor{words: pack.View[uint64](a.postings.Range(from/64*8, to/64*8+16)), n: n, lows: from % 64}
+	c.width, c.step, _ = listShape(n, a.items)
 	c.highs = c.lows + n*int(c.width)
 	c.Rewind()
 	return c

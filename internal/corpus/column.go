@@ -123,9 +123,9 @@ func (c *column) parts(key string, indexed bool) []pack.Part {
 	before, lists := make([]int, len(order)+1), make([]int, len(order)+1)
 	for i, id := range order {
 		n := int(counts[id])
-		width := lowWidth(n, tokens)
-		writers[id] = listWriter{uint(lists[i]), uint(lists[i]) + uint(n)*width, width}
-		before[i+1], lists[i+1] = before[i]+n, lists[i]+listBits(n, tokens)
+		width, step, size := listShape(n, tokens)
+		writers[id] = listWriter{uint(lists[i]), uint(lists[i]) + uint(n)*width, uint8(width), uint8(step)}
+		before[i+1], lists[i+1] = before[i]+n, lists[i]+size
 	}
 	postings := make([]uint64, lists[len(order)]/64+2)
 	for i, chunk := range chunks {

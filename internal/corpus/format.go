@@ -30,7 +30,7 @@ import (
 // follows it up to the next, and "leads", for each document what precedes its
 // first token. A token that is not written as its word has the gap
 // FF, its text, FF, what follows it.
-var format = pack.Format{Kind: "corpus", Version: 1, Remedy: "restore it from a backup, or add the corpus again"}
+var format = pack.Format{Kind: "corpus", Version: 1, SmallBlocks: true, Remedy: "restore it from a backup, or add the corpus again"}
 
 // respelt is no part of any UTF-8 text.
 const respelt = "\xff"

@@ -7,7 +7,7 @@ import (
 
 // Gather begins ids with those of the items at an offset from rising positions.
 func (a *Attribute) Gather(ids []uint32, positions []int, offset int) {
-	const near = 1 << 16 // items; checking all the blocks between these costs less than checking each item's
+	const near = 1 << 11 // items; checking all the blocks between these costs less than checking each item's
 	if len(positions) == 0 {
 		return
 	}
@@ -41,7 +41,7 @@ func (c *Cursor) Fill(positions []int, end, base int) []int {
 			word++
 			unread = words[word]
 		}
-		pos = (word*64+bits.TrailingZeros64(unread)-c.highs-read)<<width | low(words, bit, width)
+		pos = (word*64+bits.TrailingZeros64(unread)-c.highs-read*c.step)<<width | low(words, bit, width)
 		unread &= unread - 1
 		read++
 	}

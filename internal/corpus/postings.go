@@ -13,7 +13,8 @@ const Done = math.MaxInt
 // A list of n positions below N is in Elias-Fano code: first the low
 // floor(log2(N/n)) bits of each; then, for the i-th, a one at bit i plus its
 // remaining high bits. That is within two bits a position of the least
-// possible, and lets Seek skip by counting ones.
+// possible, and lets Seek skip by counting ones. But if n is at least N/32 the
+// list is a bitmap of N bits, which a search only has to copy.
 type Cursor struct {
 	Pos int // the current position, or Done
 
@@ -21,16 +22,26 @@ type Cursor struct {
 	lows, highs int // where the two halves begin, in bits
 	width       uint
 	n, read     int
+	step        int    // how far each one moves the next: 1, or in a bitmap 0
 	word        int    // of the highs
 	unread      uint64 // its ones that are still to come
 }
 
-func lowWidth(n, tokens int) uint { return widthOf(tokens/n) - 1 }
+// listShape gives a list's low bits, its step and its size in bits.
+func listShape(n, tokens int) (width uint, step, size int) {
+	if 32*n >= tokens {
+		return 0, 0, tokens
+	}
+	width = widthOf(tokens/n) - 1
+	return width, 1, n*int(width+1) + tokens>>width
+}
 
-// listBits is the size of a list.
-func listBits(n, tokens int) int {
-	width := lowWidth(n, tokens)
-	return n*int(width+1) + tokens>>width
+// MarkCost is roughly the nanoseconds that Mark takes for a whole list.
+func MarkCost(n, tokens int) int {
+	if _, step, _ := listShape(n, tokens); step == 0 {
+		return tokens / 32
+	}
+	return 3 * n
 }
 
 // Rewind goes back to the first position.
@@ -50,7 +61,7 @@ func (c *Cursor) Next() {
 		c.word++
 		c.unread = c.words[c.word]
 	}
-	high := c.word*64 + bits.TrailingZeros64(c.unread) - c.highs - c.read
+	high := c.word*64 + bits.TrailingZeros64(c.unread) - c.highs - c.read*c.step
 	c.Pos = high<<c.width | low(c.words, uint(c.lows)+uint(c.read)*c.width, c.width)
 	c.unread &= c.unread - 1
 	c.read++
@@ -64,7 +75,7 @@ func low(words []uint64, bit, width uint) int {
 func (c *Cursor) Seek(pos int) {
 	for c.Pos < pos {
 		through := c.read + bits.OnesCount64(c.unread)
-		if zeros := (c.word+1)*64 - c.highs - through; through >= c.n || zeros >= pos>>c.width {
+		if zeros := (c.word+1)*64 - c.highs - through*c.step; through >= c.n || zeros >= pos>>c.width {
 			c.Next()
 			continue
 		}
@@ -74,8 +85,12 @@ func (c *Cursor) Seek(pos int) {
 }
 
 // Mark sets bit pos-origin of marks for each position from the current one up
-// to end. The cursor stays where it is.
+// to end, which is in the segment. The cursor stays where it is.
 func (c *Cursor) Mark(marks []uint64, origin, end int) {
+	if c.step == 0 {
+		c.copy(marks, origin, end)
+		return
+	}
 	// This is Next, with the cursor in registers.
 	words, width, word, unread := c.words, c.width&63, c.word, c.unread
 	bit, before, last := uint(c.lows)+uint(c.read)*width, c.highs+c.read, c.highs+c.n
@@ -93,17 +108,29 @@ func (c *Cursor) Mark(marks []uint64, origin, end int) {
 	}
 }
 
+func (c *Cursor) copy(marks []uint64, origin, end int) {
+	for pos := c.Pos; pos < end; {
+		to, from := uint(pos-origin), uint(c.highs+pos)
+		word := c.words[from/64]>>(from%64) | c.words[from/64+1]<<1<<(63-from%64)
+		if end-pos < 64 {
+			word &= 1<<(end-pos) - 1
+		}
+		marks[to/64] |= word << (to % 64)
+		pos += int(64 - to%64)
+	}
+}
+
 // listWriter is a value's place in the postings that are being written.
 type listWriter struct {
-	low, high uint // the next bit of each half, but for the position's own high bits
-	width     uint
+	low, high   uint // the next bit of each half, but for the position's own high bits
+	width, step uint8
 }
 
 func (w *listWriter) add(words []uint64, pos uint) {
-	width := w.width & 63
+	width := uint(w.width & 63)
 	low, high := uint64(pos)&(1<<width-1), w.high+pos>>width
 	words[w.low/64] |= low << (w.low % 64)
 	words[w.low/64+1] |= low >> 1 >> (63 - w.low%64)
 	words[high/64] |= 1 << (high % 64)
-	w.low, w.high = w.low+width, w.high+1
+	w.low, w.high = w.low+width, w.high+uint(w.step)
 }

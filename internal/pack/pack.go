@@ -4,7 +4,7 @@
 //
 //	header    magic [8]byte, kind [16]byte, version uint32
 //	sections  each: padding to 64 bytes, its data, then one CRC-32C for each
-//	          64 KiB block of the data
+//	          block of the data: 64 KiB or, where its Format says so, 4
 //	table     each section: name [24]byte, offset uint64, length uint64
 //	trailer   SHA-256 of the sections' names and data [32]byte, number of
 //	          sections uint32, CRC-32C of header, table and trailer uint32,
@@ -33,7 +33,6 @@ const (
 	entrySize   = nameSize + 8 + 8
 	digestSize  = 32
 	trailerSize = digestSize + 4 + 4 + len(magic)
-	blockSize   = 64 << 10
 	alignment   = 64
 )
 
@@ -47,6 +46,15 @@ type Format struct {
 	Kind    string // at most 16 bytes
 	Version uint32
 	Remedy  string // what to do about a damaged file
+	// SmallBlocks suits a large file that is read a few bytes here and there.
+	SmallBlocks bool
+}
+
+func (f Format) blockBits() uint {
+	if f.SmallBlocks {
+		return 12
+	}
+	return 16
 }
 
 // File is an open container. It is safe for concurrent use.
@@ -101,12 +109,12 @@ func Parse(name string, data []byte, format Format) (*File, error) {
 	f.digest = hex.EncodeToString(trailer[:digestSize])
 	for table := tail[:tableSize]; len(table) > 0; table = table[entrySize:] {
 		offset, length := le.Uint64(table[nameSize:]), le.Uint64(table[nameSize+8:])
-		blocks, room := (length+blockSize-1)/blockSize, uint64(len(body))
+		blocks, room := (length+1<<format.blockBits()-1)>>format.blockBits(), uint64(len(body))
 		if offset > room || length > room || offset+length+4*blocks > room {
 			return nil, f.Damaged("a section lies outside the file")
 		}
 		s := &Section{
-			file: f, name: unpad(table[:nameSize]),
+			file: f, name: unpad(table[:nameSize]), blockBits: format.blockBits(),
 			data: body[offset:][:length:length], sums: body[offset+length:][:4*blocks],
 			checked: make([]atomic.Bool, blocks),
 		}
@@ -154,6 +162,7 @@ type Section struct {
 	file       *File
 	name       string
 	data, sums []byte
+	blockBits  uint
 	checked    []atomic.Bool
 }
 
@@ -165,11 +174,11 @@ func (s *Section) Bytes(start, end int) ([]byte, error) {
 	if start < 0 || start > end || end > len(s.data) {
 		return nil, s.file.Damaged("an offset lies outside section " + s.name)
 	}
-	for b := start / blockSize; b*blockSize < end; b++ {
+	for b := start >> s.blockBits; b<<s.blockBits < end; b++ {
 		if s.checked[b].Load() {
 			continue
 		}
-		block := s.data[b*blockSize : min((b+1)*blockSize, len(s.data))]
+		block := s.data[b<<s.blockBits : min((b+1)<<s.blockBits, len(s.data))]
 		if crc32.Checksum(block, castagnoli) != le.Uint32(s.sums[4*b:]) {
 			return nil, s.file.Damaged("section " + s.name + " fails its checksum")
 		}
@@ -189,7 +198,7 @@ func (s *Section) Range(start, end int) []byte {
 
 // Uint64 is the number in Range(at, at+8).
 func (s *Section) Uint64(at uint) uint64 {
-	if at+8 > uint(len(s.data)) || !s.checked[at/blockSize].Load() || !s.checked[(at+7)/blockSize].Load() {
+	if at+8 > uint(len(s.data)) || !s.checked[at>>(s.blockBits&63)].Load() || !s.checked[(at+7)>>(s.blockBits&63)].Load() {
 		s.Range(int(at), int(at)+8)
 	}
 	return le.Uint64(s.data[at:])

@@ -17,6 +17,8 @@ import (
 
 var testFormat = Format{Kind: "test", Version: 1, Remedy: "make it again"}
 
+const blockSize = 64 << 10
+
 func build(t rapid.TB, format Format, parts ...Part) []byte {
 	var b bytes.Buffer
 	if err := Write(&b, format, parts...); err != nil {

@@ -44,7 +44,7 @@ func Write(w io.Writer, format Format, parts ...Part) error {
 		digest.Write(entry)
 		digest.Write(p.Data)
 		put(p.Data)
-		for block := range slices.Chunk(p.Data, blockSize) {
+		for block := range slices.Chunk(p.Data, 1<<format.blockBits()) {
 			put(le.AppendUint32(nil, crc32.Checksum(block, castagnoli)))
 		}
 	}

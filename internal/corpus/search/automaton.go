@@ -40,7 +40,7 @@ func (a *automaton) run(r *run) {
 		a.reset(r)
 	}
 	s, pos, limit := a.entry, r.start, r.to
-	shares := r.shares && r.from == pos+r.least
+	shares := r.shares && r.from == pos+r.least && limit-pos > min(r.window, 256)
 	for {
 		if s.accepts && r.first && r.found(pos) {
 			break

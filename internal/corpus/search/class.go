@@ -28,9 +28,12 @@ func (e estimate) traits() estimate { return e }
 const (
 	wordCost  = 0.01 // of passing over a bitmap, for each position
 	probeCost = 8    // of holds
-	blockCost = 8000 // of the first look at a block of a column
+	blockCost = 1500 // of the first look at a block of a column
 	matchCost = 30   // of trying the automaton at a start
 )
+
+// blockTokens is about how many tokens of a column are checked at once.
+const blockTokens = 2048
 
 // guess is embedded by the classes that cannot be marked.
 type guess struct{}
@@ -101,7 +104,8 @@ func (c *conjunction) mark(r *run, b bitmap, from, to int) {
 	defer r.release(left)
 	for _, part := range c.parts[1:] {
 		n, e := left.count(), part.traits()
-		marking, probing := e.cost*float64(to-from), float64(n*probeCost+min(n, 10)*blockCost)
+		blocks := min(n, (to-from)/blockTokens)
+		marking, probing := e.cost*float64(to-from), float64(n*probeCost+blocks*blockCost)
 		if r.remembers(part, from, to) {
 			marking = 0
 		}
@@ -114,7 +118,7 @@ func (c *conjunction) mark(r *run, b bitmap, from, to int) {
 					left.unset(i)
 				}
 			}
-		case e.exact || e.share < 1 && (r.tagging || marking < float64(n*matchCost+min(n, 10)*blockCost)*(1-e.share)):
+		case e.exact || e.share < 1 && (r.tagging || marking < float64(n*matchCost+blocks*blockCost)*(1-e.share)):
 			other := r.marked(part, from, to)
 			for i := range left {
 				left[i] &= other[i]
@@ -230,6 +234,8 @@ type remembered struct {
 type marks struct {
 	bitmap
 	from, to int
+	spent    float64 // on probes since it was made
+	probed   int     // the last position
 }
 
 // margin is how much more than was asked for is marked, on each side.
@@ -244,20 +250,34 @@ func (r *run) remembers(c class, from, to int) bool {
 }
 
 func (c *remembered) holds(r *run, pos int) bool {
-	if m := &r.marks[c.number]; m.from <= pos && pos < m.to {
+	m := &r.marks[c.number]
+	if m.from <= pos && pos < m.to {
 		if has := m.has(pos - m.from); c.exact || !has {
 			return has
+		}
+	} else if c.exact && r.current.Start <= pos && pos < r.current.End {
+		// Once probes have cost what marking the window would, it is marked.
+		if m.spent += probeCost; pos/blockTokens != m.probed/blockTokens {
+			m.spent += blockCost
+		}
+		if m.probed = pos; m.spent > (c.cost+wordCost)*float64(r.window) {
+			c.cover(r, r.current.Start, r.current.End)
 		}
 	}
 	return c.of.holds(r, pos)
 }
 
+func (c *remembered) cover(r *run, from, to int) {
+	m := &r.marks[c.number]
+	r.release(m.bitmap)
+	*m = marks{}
+	*m = marks{bitmap: r.marked(c.of, from-margin, to+margin), from: from - margin, to: to + margin}
+}
+
 func (c *remembered) mark(r *run, b bitmap, from, to int) {
 	m := &r.marks[c.number]
 	if m.bitmap == nil || from < m.from || to > m.to {
-		r.release(m.bitmap)
-		*m = marks{}
-		*m = marks{r.marked(c.of, from-margin, to+margin), from - margin, to + margin}
+		c.cover(r, from, to)
 	}
 	b.add(m.bitmap, from-m.from, to-from)
 }

@@ -74,7 +74,7 @@ func (l *leadsTo) traits() estimate {
 	e, width, step := l.class.traits(), float64(l.most-l.least+1), probeCost/2.0
 	if l.most >= farthest {
 		width = 1 / max(1-l.way.traits().share, 1e-9)
-		step = 8 * probeCost
+		step = 16 * probeCost
 	}
 	if l.scope != nil {
 		width = min(width, usualRegion)

@@ -24,6 +24,7 @@ type run struct {
 	ctx     context.Context
 	stopped atomic.Bool
 
+	current Hit // the window
 	segment int // the last that was used
 	cursors []cursors
 	places  []place
@@ -95,6 +96,7 @@ func (r *run) release(b bitmap) { r.spare = append(r.spare, b) }
 
 func (r *run) candidates(window int) (b bitmap, from int) {
 	from = window * r.window
+	r.current = Hit{from, from + r.window}
 	return r.marked(r.starts, from, max(from, min(from+r.window, r.corpus.Tokens-r.least+1))), from
 }
 

@@ -31,7 +31,7 @@ type cursors struct {
 }
 
 const (
-	scanCost = 1.3
+	scanCost = 1.6
 	scanSize = 1 << 12
 )
 
@@ -40,12 +40,13 @@ func (b *binder) newValues(attribute string, pick func(*corpus.Segment, *corpus.
 	v := &values{estimate: estimate{exact: true}, number: number(&b.sizes.cursors)}
 	for _, s := range b.corpus.Segments {
 		a := s.Attribute(attribute)
-		set, lists, count := pick(s, a), 0, 0
+		set, lists, count, marking := pick(s, a), 0, 0, 0
 		for _, run := range set {
-			lists, count = lists+run.To-run.From, count+a.Count(run.From, run.To)
+			n := a.Count(run.From, run.To)
+			lists, count, marking = lists+run.To-run.From, count+n, marking+(run.To-run.From)*corpus.MarkCost(max(n/(run.To-run.From), 1), s.Tokens)
 		}
 		visits := lists * (s.Tokens/b.window + 1)
-		reading, scanning := float64(2*count+100*lists+2*visits+15*min(count, visits)), scanCost*float64(s.Tokens)
+		reading, scanning := float64(marking+200*lists+2*visits+15*min(count, visits)), scanCost*float64(s.Tokens)
 		table := sync.OnceValue(func() []uint8 { return set.Table(a.Len()) })
 		v.segments = append(v.segments, segmentValues{a, set, count, table, scanning < reading})
 		v.count, v.cost = v.count+count, v.cost+min(reading, scanning)
