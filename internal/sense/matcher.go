@@ -37,9 +37,9 @@ const (
 )
 
 func newMatcher(l lexicon, e *transformer.Encoder) *matcher {
-	m := &matcher{width: e.Width(), examples: 1.1, gloss: 4.1, prior: 0.86}
+	m := &matcher{width: e.Width(), examples: 1.1, gloss: 4.1, prior: l.priorPower()}
 	if l.lang == text.Chinese {
-		m.matchWeights = matchWeights{examples: 7.4, gloss: 9.1, prior: 0.7, givenTag: 2.2, foundTag: 0.26, class: 0.33}
+		m.matchWeights = matchWeights{examples: 7.4, gloss: 9.1, prior: l.priorPower(), givenTag: 2.2, foundTag: 0.26, class: 0.33}
 	}
 	for layer := max(e.Depth()-2, 1); layer <= e.Depth(); layer++ {
 		m.layers = append(m.layers, layer)

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/optimize"
 
+	"yuyi/internal/text"
 	"yuyi/internal/vector"
 )
 
@@ -33,6 +34,25 @@ func (q *query) logPrior(c *candidate) float64 {
 		return 0
 	}
 	return logPrior(c.Count, c.Rank)
+}
+
+// priorPower tempers a wordnet's counts into the shares that new text has.
+func (l lexicon) priorPower() float64 {
+	if l.lang == text.Chinese {
+		return 0.7
+	}
+	return 0.86
+}
+
+// priors are the candidates' probabilities with no context. A head's mix gives
+// the counts less weight than this only because its vectors have learnt the rest.
+func (l lexicon) priors(q *query) []float64 {
+	p := make([]float64, len(q.candidates))
+	for i, c := range q.candidates {
+		p[i] = l.priorPower() * q.logPrior(c)
+	}
+	vector.Softmax(p)
+	return p
 }
 
 // caseClash is 1 for "turkey" as the country, or for "Turkey" within a sentence

@@ -36,14 +36,30 @@ type Sentence struct {
 // Label is the likeliest senses of a token or a multiword.
 type Label struct {
 	text.Multiword
-	Choices []Choice
+	Choices []Choice // listed senses only, the likeliest first
+	// Unlisted is the probability that none of the word's listed senses fits. It
+	// is 0 if the tagger cannot tell.
+	Unlisted float64
 	// Baseline is the sense to choose without reading the context: the first
 	// or, in Chinese, whose senses are not in order of frequency, the commonest.
 	Baseline string
 	Facets   []Facet // of the likeliest sense, once a FacetScorer has seen it
 
-	lang  text.Lang        // of the wordnet
-	sense wordnet.SenseRef // the likeliest
+	lang   text.Lang        // of the wordnet
+	sense  wordnet.SenseRef // the likeliest
+	target bool
+}
+
+// NoListedSense stands in place of a sense's id when none of a word's senses fits.
+const NoListedSense = "no-listed-sense"
+
+// Answer is the likeliest sense or, with the probability Unlisted, NoListedSense
+// if that is likelier still. A target always gets a sense.
+func (l *Label) Answer() Choice {
+	if !l.target && l.Unlisted > (1-l.Unlisted)*l.Choices[0].P {
+		return Choice{ID: NoListedSense, P: l.Unlisted}
+	}
+	return l.Choices[0]
 }
 
 // Choice is a sense, and its probability given that one of the word's listed senses is right.
@@ -51,6 +67,8 @@ type Choice struct {
 	ID         string
 	P          float64
 	Definition string
+	// Prior is what P would be before the context is read. It sums to 1 over the word's senses.
+	Prior float64
 }
 
 // scorer is a way to compare a word in use with its senses.
@@ -197,12 +215,13 @@ func (t *Tagger) label(q *query, p []float64, top int) error {
 		order[i] = i
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(p[b], p[a]) })
+	priors := t.priors(q)
 	for _, i := range order[:min(top, len(order))] {
 		definition, err := t.Definition(q.candidates[i].Sense)
 		if err != nil {
 			return err
 		}
-		q.Choices = append(q.Choices, Choice{q.candidates[i].ID, p[i], definition})
+		q.Choices = append(q.Choices, Choice{q.candidates[i].ID, p[i], definition, priors[i]})
 	}
 	best := q.candidates[order[0]]
 	if t.lang == text.English && q.given().POS == "" && best.POS != wordnet.POSOf(q.POS) && best.POS != wordnet.Other {
@@ -216,7 +235,7 @@ func (t *Tagger) label(q *query, p []float64, top int) error {
 	if t.lang == text.Chinese {
 		baseline = slices.MaxFunc(q.candidates, byCount)
 	}
-	q.Baseline, q.lang, q.sense = baseline.ID, t.lang, best.ref
+	q.Baseline, q.lang, q.sense, q.target = baseline.ID, t.lang, best.ref, q.sentence.Targets != nil
 	q.sentence.Labels = append(q.sentence.Labels, q.Label)
 	return nil
 }

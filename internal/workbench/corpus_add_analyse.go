@@ -209,7 +209,7 @@ func (s *share) collect(sentences []placedSentence) {
 		}
 		for _, l := range sentence.Labels {
 			for i := first + l.From; i < first+l.To; i++ {
-				senses[i], probabilities[i] = l.Choices[0].ID, strconv.FormatFloat(Rounded(l.Choices[0].P), 'f', -1, 64)
+				senses[i], probabilities[i] = l.Answer().ID, strconv.FormatFloat(Rounded(l.Answer().P), 'f', -1, 64)
 			}
 			if l.To-l.From > 1 {
 				s.found.Regions = append(s.found.Regions, corpus.Region{

@@ -13,6 +13,7 @@ import (
 	"yuyi/internal/fault"
 	"yuyi/internal/progress"
 	"yuyi/internal/segment"
+	"yuyi/internal/sense"
 	"yuyi/internal/text"
 	"yuyi/internal/transformer"
 )
@@ -23,6 +24,7 @@ func tagRequestOf(s store.Settings) TagRequest {
 	r := TagRequest{Top: 1}
 	r.Wordnets, r.Lang, r.Lines = s.Named, s.Lang, segment.LineEnds(s.Lines)
 	r.Models, r.Precision, r.NoHead = s.Models, transformer.Precision(s.Precision), s.NoHead
+	r.Quality = sense.Quality(s.Quality)
 	for _, f := range s.Files {
 		src := text.String(f.Name, string(f.Data))
 		src.Encoding = f.Encoding
@@ -44,9 +46,9 @@ func tagRequestOf(s store.Settings) TagRequest {
 func (r CorpusAddRequest) settings() (store.Settings, error) {
 	s := store.Settings{Lang: r.Lang, Lines: string(r.Lines), Named: commaList(r.Wordnets), Tag: r.Tag, Models: r.Models, NoHead: r.NoHead}
 	if r.Tag {
-		s.Precision = string(r.Precision)
-	} else if len(r.Models) > 0 || r.NoHead || r.Head.Raw != nil {
-		return s, fault.Invalidf("--model, --head and --no-head say how senses are tagged; add --tag")
+		s.Precision, s.Quality = string(r.Precision), string(r.Quality)
+	} else if len(r.Models) > 0 || r.NoHead || r.Head.Raw != nil || r.Quality != "" {
+		return s, fault.Invalidf("--quality, --model, --head and --no-head say how senses are tagged; add --tag")
 	}
 	flags := []string{"pos_model", "segmenter", "head"}
 	for i, src := range append([]text.Source{r.POSModel, r.Segmenter, r.Head}, r.Dict...) {

@@ -102,8 +102,8 @@ func (s *corpusSenses) newPipeline() (*pipeline, error) {
 		return nil, err
 	}
 	r := tagRequestOf(settings)
-	if len(s.Models) > 0 || s.Head.Raw != nil || s.NoHead {
-		r.Head, r.NoHead, r.Models = s.Head, s.NoHead, s.Models
+	if len(s.Models) > 0 || s.Head.Raw != nil || s.NoHead || s.Quality != "" {
+		r.Head, r.NoHead, r.Models, r.Quality = s.Head, s.NoHead, s.Models, s.Quality
 	}
 	if s.Precision != "" && s.Precision != transformer.Auto {
 		r.Precision = s.Precision

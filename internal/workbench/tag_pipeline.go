@@ -39,6 +39,7 @@ func (o ModelOptions) model(lang text.Lang) (name string) {
 
 // SenseOptions choose how senses are scored. Requests embed them.
 type SenseOptions struct {
+	Quality sense.Quality "json:\"quality\" enum:\"balanced,best\" doc:\"`LEVEL` of accuracy against speed (default balanced, or a corpus's own)\""
 	ModelOptions
 	Head   text.Source "json:\"head\" doc:\"score senses with `FILE`, from 'yuyi train wsd'\""
 	NoHead bool        `json:"no_head" doc:"score senses from the wordnet alone, with nothing trained"`

@@ -21,6 +21,7 @@ type Settings struct {
 	Files []File `json:"files,omitempty"`
 
 	Tag       bool     `json:"tag"`
+	Quality   string   `json:"quality,omitempty"`
 	Models    []string `json:"models,omitempty"`
 	Precision string   `json:"precision,omitempty"`
 	NoHead    bool     `json:"no_head,omitempty"`

@@ -23,10 +23,10 @@ const pSteps = 1e4
 func encode(labels []sense.Label) []byte {
 	record := []byte{}
 	for _, l := range labels {
-		for _, n := range []int{l.From, l.To, int(math.Round(l.Choices[0].P * pSteps))} {
+		for _, n := range []int{l.From, l.To, int(math.Round(l.Answer().P * pSteps))} {
 			record = binary.AppendUvarint(record, uint64(n))
 		}
-		record = appendString(record, l.Choices[0].ID)
+		record = appendString(record, l.Answer().ID)
 	}
 	return record
 }
