@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -24,8 +23,7 @@ type CorpusSketchRequest struct {
 	MinCount int    "json:\"min_count\" default:\"2\" minimum:\"1\" doc:\"list only partners that occur `N` times in a relation\""
 	ByOrder  bool   `json:"by_order" doc:"find relations by tags and word order, even if the corpus has dependencies"`
 	NoSenses bool   `json:"no_senses" doc:"sketch only the word as a whole, which needs no tagging"`
-	Sample   int    "json:\"sample\" default:\"2000\" minimum:\"0\" doc:\"of the uses that have no stored sense, tag at most `N`; 0 tags all\""
-	Seed     uint64 "json:\"seed\" default:\"1\" doc:\"`N` chooses the sample\""
+	SampleOptions
 	MeaningOptions
 	TimeLimit
 }
@@ -104,8 +102,8 @@ func (w *Workbench) sketch(ctx context.Context, r CorpusSketchRequest) (WordSket
 	return result, err
 }
 
-// sample weighs the uses to examine: all that have stored senses, and at most r.Sample others.
-func (r CorpusSketchRequest) sample(s *corpusSenses, uses []int) map[int]float64 {
+// weigh weighs the uses to examine: all that have stored senses, and at most r.Sample others.
+func (r CorpusSketchRequest) weigh(s *corpusSenses, uses []int) map[int]float64 {
 	weights := map[int]float64{}
 	var untagged []int
 	for _, pos := range uses {
@@ -115,12 +113,13 @@ func (r CorpusSketchRequest) sample(s *corpusSenses, uses []int) map[int]float64
 			untagged = append(untagged, pos)
 		}
 	}
-	n := min(cmp.Or(r.Sample, len(untagged)), len(untagged))
+	sample := r.sample(untagged)
+	n := len(sample)
 	if n < len(untagged) {
 		progress.Noticef(s.ctx, "senses are counted in a random %d of the %d uses that have none stored; --sample 0 tags them all", n, len(untagged))
 	}
-	for _, i := range rand.New(rand.NewPCG(r.Seed, 0)).Perm(len(untagged))[:n] {
-		weights[untagged[i]] = float64(len(untagged)) / float64(n)
+	for _, pos := range sample {
+		weights[pos] = float64(len(untagged)) / float64(n)
 	}
 	return weights
 }
@@ -131,7 +130,7 @@ func (r CorpusSketchRequest) addSenses(result *WordSketch, k *sketch.Sketch, sel
 		return err
 	}
 	s.use(wn)
-	weights := r.sample(s, k.Uses)
+	weights := r.weigh(s, k.Uses)
 	positions := slices.Sorted(maps.Keys(weights))
 	tags, err := s.Tags(s.ctx, s.corpus.Corpus, positions)
 	if err != nil {

@@ -136,13 +136,19 @@ func closeRuns(runs []*run) (err error) {
 }
 
 func (s *store) get(k key) (labels []label, found bool) {
+	s.read(k, func(record []byte) bool { labels, found = decode(record); return found })
+	return labels, found
+}
+
+// read reports whether there is a record that decode accepts. It must not keep the bytes.
+func (s *store) read(k key, decode func([]byte) bool) bool {
 	defer runtime.KeepAlive(s)
 	for _, r := range s.runs() {
 		if record, found := r.find(k); found {
 			return decode(record)
 		}
 	}
-	return nil, false
+	return false
 }
 
 func (s *store) put(k key, record []byte) {

@@ -65,26 +65,36 @@ func (l *Layer) tagAll(ctx context.Context, units []unit) error {
 			}
 		}
 	}
-	if len(distinct) == 0 {
+	return l.inBatches(ctx, distinct, func(ctx context.Context, run []unit) error {
+		if err := l.tag(ctx, run); err != nil {
+			return err
+		}
+		for _, u := range run {
+			tagged := l.sentence(u)
+			for _, same := range copies[tagged.key] {
+				l.remember(same, tagged)
+			}
+		}
+		return nil
+	})
+}
+
+// inBatches has runs of units tagged on all cores, and saves what is found as it goes.
+func (l *Layer) inBatches(ctx context.Context, units []unit, tag func(context.Context, []unit) error) error {
+	if len(units) == 0 {
 		return nil
 	}
-	runs, tokens := batches(distinct)
+	runs, tokens := batches(units)
 	progress.Noticef(ctx, "tagging %d of the corpus's sentences (%d tokens) with senses: about %s, and longer for words that are new to the tagger; the tags are kept, even if you interrupt",
-		len(distinct), tokens, progress.RoughTime(time.Second/tokensPerSecond*time.Duration(tokens/parallel.Workers())))
-	task := progress.Start(ctx, "tagging sentences", int64(len(distinct)), progress.Items)
+		len(units), tokens, progress.RoughTime(time.Second/tokensPerSecond*time.Duration(tokens/parallel.Workers())))
+	task := progress.Start(ctx, "tagging sentences", int64(len(units)), progress.Items)
 	defer task.Done()
 	defer l.save(ctx)
 	var saves atomic.Int64
 	began := time.Now()
 	return parallel.Each(ctx, len(runs), func(ctx context.Context, _, i int) error {
-		if err := l.tag(ctx, runs[i]); err != nil {
+		if err := tag(ctx, runs[i]); err != nil {
 			return err
-		}
-		for _, u := range runs[i] {
-			tagged := l.sentence(u)
-			for _, same := range copies[tagged.key] {
-				l.remember(same, tagged)
-			}
 		}
 		task.Add(int64(len(runs[i])))
 		if due := int64(time.Since(began) / saveEvery); saves.Swap(due) < due {
