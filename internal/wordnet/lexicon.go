@@ -22,6 +22,8 @@ type Lexicon struct {
 	Senses     []Sense
 	Synsets    []Synset
 	Exceptions []Exception
+	// NearEdits has, sorted, the keys of the senses that a lexicographer's changes touch, and of their neighbours.
+	NearEdits []string
 }
 
 // Add appends a sense with a synset of its own, which shares its id and POS.
@@ -78,7 +80,7 @@ func (l *Lexicon) Write(w io.Writer) error {
 		pack.JSONPart("info", l.Info), pack.JSONPart("names", c.names),
 		array("senses.pos", pos), array("senses.count", counts),
 		array("senses.hash", senseHash), array("synsets.hash", synsetHash),
-	}, index, records)...)
+	}, index, records, l.editParts())...)
 }
 
 // check refuses references and values that readers could not follow.

@@ -12,6 +12,9 @@ func (w *Wordnet) Lexicon() (l *Lexicon, err error) {
 	if l.Synsets, err = DecodeAll(w.info.Synsets, w.Synset); err != nil {
 		return nil, err
 	}
+	if l.NearEdits, err = w.NearEdits(); err != nil {
+		return nil, err
+	}
 	if err := l.check(); err != nil {
 		return nil, w.file.Damaged(err.Error())
 	}

@@ -1,6 +1,7 @@
 package wordnet
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 	"sync"
@@ -27,6 +28,7 @@ import (
 //	keys.senses             runs of uint32, one for each key: its senses, then those with it as an alias
 //	keys.bases              runs of uint32, one for each key: of an irregular form, each
 //	                        base as POS<<28 | its place in keys, in order of POS
+//	edits                   JSON, if there are any: the ids that merges retired, and Lexicon.NearEdits
 //
 // Runs X come with a section X.at of n+1 uint32: run i is the elements
 // [at[i], at[i+1]). A hash is a power of two of uint32 slots, each 0 or a place
@@ -45,6 +47,8 @@ type Wordnet struct {
 	words, senses, synsets records
 	pos, counts            *pack.Section
 	index                  func() (*Index, error)
+	edits                  func() (edits, error)
+	base                   *Wordnet // or nil
 }
 
 type records struct{ data, at *pack.Section }
@@ -75,7 +79,7 @@ func Parse(name string, data []byte) (*Wordnet, error) {
 
 func load(f *pack.File) (*Wordnet, error) {
 	w := &Wordnet{file: f}
-	w.index = sync.OnceValues(w.loadIndex)
+	w.index, w.edits = sync.OnceValues(w.loadIndex), sync.OnceValues(w.loadEdits)
 	err := f.JSON("info", &w.info)
 	if err == nil {
 		err = f.JSON("names", &w.names)
@@ -100,7 +104,12 @@ func load(f *pack.File) (*Wordnet, error) {
 }
 
 // Close unmaps the file. Neither the wordnet nor its Index may be used after.
-func (w *Wordnet) Close() error { return w.file.Close() }
+func (w *Wordnet) Close() error {
+	if w.base != nil {
+		return errors.Join(w.file.Close(), w.base.Close())
+	}
+	return w.file.Close()
+}
 
 // Info describes the wordnet.
 func (w *Wordnet) Info() Info { return w.info }
@@ -136,16 +145,26 @@ func (w *Wordnet) Sense(ref SenseRef) (Sense, error) {
 	return s, nil
 }
 
-// SenseByID finds a sense by its exact id.
+// SenseByID finds a sense by its exact id, or by that of one merged into it.
 func (w *Wordnet) SenseByID(id string) (ref SenseRef, found bool, err error) {
 	place, found, err := w.byID("senses.hash", w.senses, id)
-	return SenseRef(place), found, err
+	if found || err != nil {
+		return SenseRef(place), found, err
+	}
+	former, err := w.edits()
+	ref, found = former.Senses[id]
+	return ref, found, err
 }
 
-// SynsetByID finds a synset by its exact id.
+// SynsetByID finds a synset by its exact id, or by that of one merged into it.
 func (w *Wordnet) SynsetByID(id string) (ref SynsetRef, found bool, err error) {
 	place, found, err := w.byID("synsets.hash", w.synsets, id)
-	return SynsetRef(place), found, err
+	if found || err != nil {
+		return SynsetRef(place), found, err
+	}
+	former, err := w.edits()
+	ref, found = former.Synsets[id]
+	return ref, found, err
 }
 
 func (w *Wordnet) byID(hash string, r records, id string) (uint32, bool, error) {

@@ -33,6 +33,8 @@ type Info struct {
 	Counted int `json:"counted"` // senses with a count above 0
 
 	Fillers int `json:"fillers,omitempty"` // of Synsets, those that only complete a borrowed taxonomy
+
+	Edits int `json:"edits,omitempty"` // a lexicographer's changes that are laid over the installed wordnet
 }
 
 // Word is a lemma in one part of speech: WN-LMF's lexical entry.
