@@ -48,10 +48,8 @@ func (s *Segment) spell(b *strings.Builder, from, to int) []text.Span {
 // and end with tokens, and that Word is among the columns.
 func (s *Segment) Document(doc int) *Document {
 	from, to := s.Docs.Span(doc)
-	var b strings.Builder
-	b.WriteString(s.leads.At(doc))
-	d := &Document{Meta: s.Docs.Fields(doc), Tokens: s.spell(&b, from, to)}
-	d.Text = b.String()
+	d := s.Spelt(doc)
+	d.Meta = s.Docs.Fields(doc)
 	ids := make([]uint32, to-from)
 	for _, a := range s.attributes {
 		values := make([]string, len(ids))

@@ -25,6 +25,7 @@ type MeaningOptions struct {
 	MinP     float64  "json:\"min_p\" minimum:\"0\" maximum:\"1\" doc:\"count a sense only if the tagger gave it at least the probability `P`\""
 	Wordnets []string "json:\"wordnet\" doc:\"read senses in the wordnet `ID`, in place of the corpus's own for that language\""
 	SenseOptions
+	LabelOptions
 }
 
 // TimeLimit ends a runaway search. Requests embed it.

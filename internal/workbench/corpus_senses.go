@@ -11,6 +11,7 @@ import (
 	"yuyi/internal/corpus"
 	"yuyi/internal/corpus/store"
 	"yuyi/internal/sense"
+	"yuyi/internal/sense/labels"
 	"yuyi/internal/sense/layer"
 	"yuyi/internal/text"
 	"yuyi/internal/transformer"
@@ -27,6 +28,8 @@ type corpusSenses struct {
 	lang       func() text.Lang // of most of the text
 	pipeline   func() (*pipeline, error)
 	identities map[text.Lang]func() (string, error)
+	decisions  func() (*corpusLabels, error)
+	inForce    func() (labels.Spots, error)
 
 	mu   sync.Mutex
 	made MeaningProvenance
@@ -37,6 +40,7 @@ type MeaningProvenance struct {
 	Wordnets []string     `json:"wordnets,omitempty"`
 	Taggers  []Provenance `json:"taggers,omitempty"`
 	MinP     float64      `json:"min_p,omitempty"`
+	Labels   []LabelsUsed `json:"labels,omitempty" doc:"of each corpus that has some"`
 }
 
 // String is for a table's line. It is empty if no senses were used.
@@ -51,6 +55,9 @@ func (m MeaningProvenance) String() string {
 	if m.MinP > 0 {
 		parts = append(parts, fmt.Sprint("p ≥ ", m.MinP))
 	}
+	for _, l := range m.Labels {
+		parts = append(parts, l.String())
+	}
 	return strings.Join(slices.Compact(parts), ", ")
 }
 
@@ -58,6 +65,7 @@ func (w *Workbench) corpusSenses(ctx context.Context, c *store.Corpus, o Meaning
 	s := &corpusSenses{MeaningOptions: o, ctx: ctx, w: w, corpus: c, identities: map[text.Lang]func() (string, error){}}
 	s.Layer = layer.New(s, w.cacheDir())
 	s.lang, s.pipeline = sync.OnceValue(func() text.Lang { return langOf(c) }), sync.OnceValues(s.newPipeline)
+	s.decisions, s.inForce = sync.OnceValues(s.placeLabels), sync.OnceValues(s.findInForce)
 	for _, lang := range []text.Lang{text.English, text.Chinese} {
 		s.identities[lang] = sync.OnceValues(func() (string, error) { return s.identity(lang) })
 	}
@@ -205,5 +213,5 @@ func (s *corpusSenses) provenance() MeaningProvenance {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	byWordnet := func(a, b Provenance) int { return strings.Compare(a.Wordnet, b.Wordnet) }
-	return MeaningProvenance{slices.Sorted(slices.Values(s.made.Wordnets)), slices.SortedStableFunc(slices.Values(s.made.Taggers), byWordnet), s.MinP}
+	return MeaningProvenance{slices.Sorted(slices.Values(s.made.Wordnets)), slices.SortedStableFunc(slices.Values(s.made.Taggers), byWordnet), s.MinP, s.made.Labels}
 }
