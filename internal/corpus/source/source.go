@@ -120,6 +120,10 @@ func (r *reader) read(src text.Source) (err error) {
 	if name, ok := strings.CutSuffix(src.Name, keysSuffix); ok && r.together(name+dataSuffix) >= 0 {
 		return nil // it is read with that one
 	}
+	if strings.HasPrefix(filepath.Base(src.Name), "~$") {
+		progress.Noticef(r.ctx, "left out %s, which Excel keeps beside a workbook that is open", src.Name)
+		return nil
+	}
 	var file io.Closer
 	if r.head, r.src, file, err = src.Peek(headSize); err != nil {
 		return err

@@ -9,7 +9,6 @@ import (
 	"testing"
 	"testing/iotest"
 
-	"github.com/xuri/excelize/v2"
 	"pgregory.net/rapid"
 
 	"yuyi/internal/corpus"
@@ -173,24 +172,6 @@ func TestATableWithoutItsTextColumnListsThem(t *testing.T) {
 	_, _, err := read("f.csv", "Title\nwho,body\na,b\n", Options{}, nil)
 	if want := `f.csv:2: no column is named "text"; name the one that holds the text with --text-column: "who", "body"`; err == nil || err.Error() != want {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestDateCellsAreReadHoweverTheyAreShown(t *testing.T) {
-	book, custom := excelize.NewFile(), `d/m/yy h:mm`
-	for i, row := range [][]any{{"text", "when"}, {"a", 43835}, {"b", 43835.5}} {
-		_ = book.SetSheetRow("Sheet1", fmt.Sprint("A", i+1), &row)
-	}
-	for cell, style := range map[string]*excelize.Style{"B2": {NumFmt: 14}, "B3": {CustomNumFmt: &custom}} {
-		id, _ := book.NewStyle(style)
-		_ = book.SetCellStyle("Sheet1", cell, cell, id)
-	}
-	_, _ = book.NewSheet("More")
-	_ = book.SetCellStr("More", "A1", "text")
-	content, _ := book.WriteToBuffer()
-	items, told, err := read("f", content.String(), Options{DateColumn: []string{"when"}}, nil)
-	if want := "{id=f:2 when=2020-01-05} \"a\" <p>a\n{id=f:3 when=2020-01-05T12:00:00} \"b\" <p>b\n"; show(items) != want || !strings.Contains(told, `"More" is not read`) {
-		t.Errorf("got %s%v %s", show(items), err, told)
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 
 	"yuyi/internal/corpus"
 	"yuyi/internal/corpus/recording"
-	"yuyi/internal/fault"
 	"yuyi/internal/progress"
 	"yuyi/internal/table/sheet"
 )
@@ -81,7 +80,8 @@ func (r *reader) noText(line int, kind string, names []string) error {
 
 func (r *reader) noHeader(rows []sheet.Row) error {
 	if len(rows) == 0 {
-		return fault.Invalidf("%s is empty; a table needs a header and a row for each text", r.src.Name)
+		progress.Noticef(r.ctx, "%s is empty", r.src.Name)
+		return nil
 	}
 	if i := slices.IndexFunc(rows, func(row sheet.Row) bool { return row.Err != nil }); i >= 0 && i < 2 {
 		return rows[i].Err
@@ -119,6 +119,11 @@ func (t *table) add(row sheet.Row, cells []string) error {
 		return nil
 	}
 	cells = append(cells, make([]string, len(t.header)-len(cells))...)
+	for i, value := range row.Above {
+		if i < len(cells) && i != t.text { // a text is counted once, however many rows it spans
+			cells[i] = value
+		}
+	}
 	if t.rows++; t.timed == nil && t.rows <= sheet.Sampled {
 		names := make([]string, len(t.header))
 		for i, heading := range t.header {

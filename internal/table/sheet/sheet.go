@@ -17,6 +17,8 @@ type Row struct {
 	Cells []string
 	Raw   string // as a text file has it; "" in a workbook
 	Err   error  // why this row cannot be read; those after it still can
+	// Above holds, by column, the tidy values of merged cells that began in an earlier row.
+	Above map[int]string
 }
 
 // Sampled is how many rows are searched for a header, and judge a separator.

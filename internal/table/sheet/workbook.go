@@ -5,7 +5,6 @@ import (
 	"io"
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/xuri/excelize/v2"
 
@@ -34,9 +33,14 @@ func workbookRows(source text.Source, o Options) iter.Seq2[Row, error] {
 		defer book.Close()
 		showDates(book)
 		sheet, err := choose(book, o)
+		var merged merges
+		if sheet != "" && err == nil {
+			merged, err = mergesOf(book, sheet)
+		}
 		wanted := true
 		if sheet != "" && err == nil {
 			err = eachRow(book, sheet, func(row Row) bool {
+				row.Above = merged.above(row)
 				wanted = yield(row, nil)
 				return wanted
 			})
@@ -84,49 +88,4 @@ func eachRow(book *excelize.File, sheet string, use func(Row) bool) error {
 		}
 	}
 	return rows.Error()
-}
-
-// showDates makes every date cell read as 2020-01-05, since how the sheet shows
-// it (01-05-20) may leave its meaning open.
-func showDates(book *excelize.File) {
-	if book.Styles == nil || book.Styles.CellXfs == nil {
-		return
-	}
-	for i := range len(book.Styles.CellXfs.Xf) {
-		style, err := book.GetStyle(i)
-		if err != nil {
-			continue
-		}
-		if format := dateFormat(style); format != "" {
-			if plain, err := book.NewStyle(&excelize.Style{CustomNumFmt: &format}); err == nil {
-				book.Styles.CellXfs.Xf[i].NumFmtID = book.Styles.CellXfs.Xf[plain].NumFmtID
-			}
-		}
-	}
-}
-
-func dateFormat(style *excelize.Style) string {
-	const day, moment = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"
-	if style.CustomNumFmt == nil {
-		switch style.NumFmt {
-		case 14, 15, 16, 17, 27, 28, 29, 30, 31, 36, 50, 51, 54, 57, 58: // from 27 on, those of Chinese editions
-			return day
-		case 22:
-			return moment
-		}
-		return ""
-	}
-	var bare strings.Builder // without what is quoted or bracketed
-	for i, part := range strings.Split(strings.NewReplacer("[", `"`, "]", `"`).Replace(strings.ToLower(*style.CustomNumFmt)), `"`) {
-		if i%2 == 0 {
-			bare.WriteString(part)
-		}
-	}
-	switch code := bare.String(); {
-	case !strings.ContainsAny(code, "yd") || strings.ContainsAny(code, "#@"):
-		return ""
-	case strings.Contains(code, "h"):
-		return moment
-	}
-	return day
 }
