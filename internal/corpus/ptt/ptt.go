@@ -14,6 +14,8 @@ type Post struct {
 	Author, Board, Title, Date string // from the header, as written
 	// Parts are the body, then the comments with any text that the author put among them.
 	Parts []Part
+	// Joined tells that a crawler made the body one line, so that its quotations and footer stay in it.
+	Joined bool
 }
 
 // Part is a comment, or with no Vote a stretch of the post itself.
@@ -32,7 +34,7 @@ const (
 	Addresses  = "IP addresses"
 )
 
-type patterns struct{ colour, header, author, comment, stamp *regexp.Regexp }
+type patterns struct{ colour, header, author, byline, comment, stamp *regexp.Regexp }
 
 var compiled = sync.OnceValue(func() patterns {
 	const colon, space = `[\t\pZ]*[:：]?[\s\pZ]*`, `[\t\pZ]*`
@@ -41,6 +43,7 @@ var compiled = sync.OnceValue(func() patterns {
 		// An editor shows the escape character as *.
 		colour: regexp.MustCompile(`\x1b\[[0-9;]*[A-Za-z]|\*\[[0-9;]*m|\x1b`),
 		author: regexp.MustCompile(`^\s*作者` + colon + `[A-Za-z][\w.]*[^\n]*?看板`),
+		byline: regexp.MustCompile(`^\s*作者` + colon + `[A-Za-z]\w*` + space + `\(.*\)\s*$`),
 		// The web's has no line ends, or one after each name and each value.
 		header: regexp.MustCompile(`^` + gap + `(?:作者` + colon + `([A-Za-z][\w.@-]*)` + space + `(?:\([^\n]*?\))?)?` +
 			`(?:` + gap + `(?:看板|站內)` + colon + `([\w.-]+))?` + `(?:` + gap + `標題` + colon + `([^\n]*?))?` +
@@ -50,9 +53,23 @@ var compiled = sync.OnceValue(func() patterns {
 	}
 })
 
-// Begins reports whether a line is the first of a post, in a file that may hold many.
-func Begins(line string) bool {
-	return strings.Contains(line, "看板") && compiled().author.MatchString(Plain(line, map[string]int{}))
+// Splitter finds where posts begin in a file that may hold many.
+type Splitter struct {
+	reposted bool // the last filled line announced another post's header
+	ended    bool // the post has had its footer
+}
+
+// Begins is given each line in turn, and reports whether it is the first of a post.
+// An author without a board may be a signature, so that counts only after a footer.
+func (s *Splitter) Begins(line string) (begins bool) {
+	if line = Plain(line, map[string]int{}); strings.TrimSpace(line) == "" {
+		return false
+	}
+	if strings.Contains(line, "作者") && !s.reposted {
+		begins = compiled().author.MatchString(line) || s.ended && compiled().byline.MatchString(line)
+	}
+	s.reposted, s.ended = isRepost(line), !begins && (s.ended || isFooter(line))
+	return begins
 }
 
 // Plain returns s without colour codes, and counts them.
@@ -67,7 +84,11 @@ func Plain(s string, leftOut map[string]int) string {
 func Clean(raw string, leftOut map[string]int) (p Post) {
 	raw = Plain(strings.ReplaceAll(raw, "\r\n", "\n"), leftOut)
 	raw = p.cutHeader(raw, leftOut)
-	if first, rest, _ := strings.Cut(strings.TrimSpace(raw), "\n"); IsRepost(first) {
+	switch first, rest, _ := strings.Cut(strings.TrimSpace(raw), "\n"); {
+	case rest == "" && isJoined(first):
+		p.Parts, p.Joined = []Part{{Text: first}}, true
+		return p
+	case isRepost(first):
 		raw = first + "\n" + new(Post).cutHeader(rest, leftOut)
 	}
 	lines := strings.Split(raw, "\n")
@@ -92,6 +113,12 @@ func Clean(raw string, leftOut map[string]int) (p Post) {
 	return p
 }
 
+// isJoined reports whether a body of one line holds more than the author's
+// words. Nothing then shows where a quotation ends.
+func isJoined(body string) bool {
+	return isQuoted(body) || isRepost(body) || !isFooter(body) && strings.Contains(body, "※ 發信站")
+}
+
 // cutHeader reads a header, which has two fields or more, and returns what follows it.
 func (p *Post) cutHeader(raw string, leftOut map[string]int) string {
 	m := compiled().header.FindStringSubmatch(raw)
@@ -103,8 +130,8 @@ func (p *Post) cutHeader(raw string, leftOut map[string]int) string {
 	return raw[len(m[0]):]
 }
 
-// IsRepost reports whether a line says that another post follows, with its own header.
-func IsRepost(line string) bool { return marked(strings.TrimSpace(line), "[本文轉錄自") }
+// isRepost reports whether a line says that another post follows, with its own header.
+func isRepost(line string) bool { return marked(strings.TrimSpace(line), "[本文轉錄自") }
 
 func (p *Post) addOwn(lines []string, leftOut map[string]int) {
 	var kept []string
@@ -135,7 +162,8 @@ func marked(line string, words ...string) bool {
 }
 
 func isSystem(line string) bool {
-	return marked(line, "發信站", "文章網址", "編輯:", "編輯：", "轉錄者") || IsRepost(line) || strings.HasPrefix(line, "◆ From:") ||
+	return marked(line, "發信站", "文章網址", "編輯:", "編輯：", "轉錄者") || isRepost(line) || strings.HasPrefix(line, "◆ From:") ||
+		line == "檔案過大！部分文章無法顯示" ||
 		strings.HasPrefix(line, "※") && strings.Contains(line, ":轉錄至") || strings.HasPrefix(line, "Sent from ") && strings.Contains(strings.ToLower(line), "ptt")
 }
 

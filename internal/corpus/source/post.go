@@ -22,7 +22,9 @@ type record struct {
 func (r *reader) record(rec record) error {
 	var post ptt.Post
 	if r.Clean != "" {
-		post = ptt.Clean(rec.text, r.leftOut())
+		if post = ptt.Clean(rec.text, r.leftOut()); post.Joined {
+			r.noticef(rec.line, "the post has lost its line ends, so it and any such post keep their quotations and signatures; use a crawler that keeps line ends")
+		}
 		rec.fields = r.withHeader(rec.fields, post)
 	}
 	meta, err := r.metadata(rec.line, rec.fields)
@@ -84,7 +86,8 @@ func layOutPost(parts []ptt.Part) (string, []corpus.Region) {
 // posts reads a text file of one post or many. The first has the file's id.
 func (r *reader) posts(lines iter.Seq2[text.Line, error]) error {
 	var s strings.Builder
-	start, fields, reposted := 1, r.fileMeta(), false
+	var splitter ptt.Splitter
+	start, fields := 1, r.fileMeta()
 	flush := func() error {
 		return r.record(record{line: start, raw: s.String(), text: s.String(), fields: fields})
 	}
@@ -92,14 +95,11 @@ func (r *reader) posts(lines iter.Seq2[text.Line, error]) error {
 		if err != nil {
 			return err
 		}
-		if ptt.Begins(line.Text) && !reposted && strings.TrimSpace(s.String()) != "" || s.Len() > corpus.MaxText {
+		if splitter.Begins(line.Text) && strings.TrimSpace(s.String()) != "" || s.Len() > corpus.MaxText {
 			if err := flush(); err != nil {
 				return err
 			}
 			s, start, fields = strings.Builder{}, line.Number, r.fileMeta()[1:]
-		}
-		if strings.TrimSpace(line.Text) != "" {
-			reposted = ptt.IsRepost(line.Text)
 		}
 		s.WriteString(line.Text)
 		s.WriteByte('\n')

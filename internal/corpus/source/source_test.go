@@ -113,6 +113,7 @@ func TestFormats(t *testing.T) {
 				`{id=f:22 file=f author=dan board=Tea title=Re: 茶 date=2027-01-03T01:02:03} "時間過得快" <post>時間過得快 <p>時間過得快`},
 		{name: "f.json", content: `{"articles": [{"content":"作者認為","messages":[{"push_tag":"推 ","push_userid":"bob","push_content":": 好","push_ipdatetime":"01/02 13:15"}]}]}`, options: Options{Clean: "ptt"},
 			want: `{id=f.json:1} "作者認為\n\n好" <post>作者認為 <p>作者認為 <comment author=bob vote=推 time=01/02 13:15>好`},
+		{name: "f", content: `{"content":": 誰 我"}`, options: Options{Clean: "ptt"}, want: `{id=f:1} ": 誰 我" <post>: 誰 我 <p>: 誰 我`, notice: "lost its line ends"},
 	} {
 		items, told, err := read(c.name, c.content, c.options, nil)
 		if got := show(items); err != nil || got != c.want+"\n" || !strings.Contains(told, c.notice) {
