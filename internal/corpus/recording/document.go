@@ -33,6 +33,9 @@ func (t *transcript) document(ctx context.Context, src text.Source, o Options) (
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", src.Name, err)
 	}
+	if t.rolled {
+		o.notice(ctx, src, "the captions roll up, so a line that stays on the screen is read once")
+	}
 	if len(missing) > 0 {
 		o.notice(ctx, src, "there is no tier "+quoted(missing))
 	}

@@ -92,6 +92,7 @@ type transcript struct {
 	media  []string // where the file says that its recording is, the likeliest first
 	spoken bool     // the format holds nothing but speech
 	cues   bool     // its intervals are never single words to be joined
+	rolled bool     // lines that its cues repeated were left out
 }
 
 type tier struct {

@@ -48,7 +48,40 @@ func readSubtitles(src text.Source) (*transcript, error) {
 			cues[len(cues)-1].lines = append(cues[len(cues)-1].lines, line)
 		}
 	}
-	return subtitles(cues), nil
+	rolled := unroll(cues)
+	t := subtitles(cues)
+	t.rolled = rolled
+	return t, nil
+}
+
+// unroll takes from each cue the lines that only stay on the screen from the one
+// before, if most cues have such lines, as YouTube's automatic captions do.
+func unroll(cues []cue) bool {
+	const screen = 4 // lines
+	same := func(a, b string) bool { return untagged(a) == untagged(b) }
+	stale, repeating, growing := make([]int, len(cues)), 0, 0
+	for i := 1; i < len(cues); i++ {
+		before, lines := cues[i-1].lines, cues[i].lines
+		for n := min(len(before), len(lines), screen); n > 0 && cues[i].Start <= cues[i-1].End; n-- {
+			if slices.EqualFunc(before[len(before)-n:], lines[:n], same) {
+				stale[i], repeating, growing = n, repeating+1, growing+len(lines)-n
+				break
+			}
+		}
+	}
+	if 2*repeating <= len(cues) || growing == 0 { // a chant repeats whole cues
+		return false
+	}
+	for i, n := range stale {
+		cues[i].lines = cues[i].lines[n:]
+	}
+	return true
+}
+
+func untagged(line string) string {
+	m := markup{tier: &tier{}}
+	m.line(line)
+	return strings.TrimSpace(m.value)
 }
 
 type cue struct {

@@ -143,6 +143,9 @@ func (t *Table) Documents(ctx context.Context) iter.Seq2[*corpus.Document, error
 		if t.unsure > 0 {
 			t.options.notice(ctx, t.src, "the times are read as seconds; --time-unit names another unit")
 		}
+		if t.options.TimeUnit == "" && max(t.speaker, t.tier, t.media) < 0 { // a diary of events has a start and an end too
+			t.options.notice(ctx, t.src, "the rows have a start and an end, so they are one recording; --time-unit none makes each a document")
+		}
 		for _, r := range t.recordings {
 			if d, err := r.document(ctx, t.src, t.options); !yield(d, err) || err != nil {
 				return
