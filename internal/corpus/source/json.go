@@ -210,6 +210,9 @@ func (r *reader) object(line int, raw string) error {
 	if content == nil {
 		return r.bad(line, raw, r.noText(line, "field", m.names))
 	}
+	if slices.ContainsFunc(inside(content, '[').values, func(item jsontext.Value) bool { return item.Kind() == '{' }) {
+		return r.bad(line, raw, r.src.Errorf(line, "the field of the text is a list of objects; write those one a line, as jq -c '.NAME[]' does"))
+	}
 	rec := record{line: line, raw: raw, text: spelt(content, "\n")}
 	if r.Clean != "" {
 		rec.comments = r.comments(&m)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"yuyi/internal/corpus"
@@ -147,8 +148,18 @@ func (r *reader) unclosed(line int, body string) error {
 }
 
 func (r *reader) article(line int, meta []corpus.Field, s string) error {
-	s = strings.Trim(s, "\n")
+	s = wikiText(strings.Trim(s, "\n"))
 	return r.raw(line, &corpus.Document{Meta: meta, Text: s, Regions: paragraphs(s, 0, true)})
+}
+
+var wikiEntities = sync.OnceValue(func() *strings.Replacer { return xmlEntities() })
+
+// wikiText undoes WikiExtractor's escapes, or AT&amp;T would hold the word amp.
+func wikiText(s string) string {
+	if !strings.Contains(s, "&") {
+		return s
+	}
+	return wikiEntities().Replace(s)
 }
 
 func (r *reader) recording(format string) error {

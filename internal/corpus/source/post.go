@@ -34,6 +34,9 @@ func (r *reader) record(rec record) error {
 	doc := &corpus.Document{Meta: meta, Text: rec.text}
 	if r.Clean == "" {
 		fromWiki := strings.Contains(corpus.Lookup(meta, "url"), "?curid=")
+		if fromWiki {
+			doc.Text = wikiText(doc.Text)
+		}
 		doc.Regions = paragraphs(doc.Text, 0, fromWiki)
 		return r.raw(rec.line, doc)
 	}

@@ -88,8 +88,12 @@ func TestFormats(t *testing.T) {
 		{name: "f.csv", content: "My posts\r\n\r\n;Post Body;發文 日期\r\n0;\"a;\r\nb\";2020年1月5日\r\n;;\r\n1;;\r\n", options: Options{TextColumn: "post body"},
 			want: "{id=f.csv:4 column1=0 發文_日期=2020-01-05} \"a;\\nb\" <p>a;~b\n{id=f.csv:7 column1=1 發文_日期=} \"\"", notice: "1 filled rows above"},
 		{name: "f.csv", content: "text\na, b\n", want: `{id=f.csv:2} "a, b" <p>a, b`},
-		{name: "wiki_00", content: "<doc id=\"1\" url=\"u?a&copy=1\" title=\"The \"A\" &amp; B\">\nA\n\nb c\nd\n\n</doc>\n",
-			want: `{id=1 url=u?a&copy=1 title=The "A" & B} "A\n\nb c\nd" <p>A <p>b c <p>d`},
+		{name: "wiki_00", content: "<doc id=\"1\" url=\"u?a&copy=1\" title=\"The \"A\" &amp; B\">\nA\n\nb &amp; &amp;lt; &c\nd\n\n</doc>\n",
+			want: `{id=1 url=u?a&copy=1 title=The "A" & B} "A\n\nb & &lt; &c\nd" <p>A <p>b & &lt; &c <p>d`},
+		{name: "wiki_00", content: `{"url":"u?curid=1","text":"a&amp;b\nc"}` + "\n" + `{"text":"&amp;"}`,
+			want: `{id=wiki_00:1 url=u?curid=1} "a&b\nc" <p>a&b <p>c` + "\n" + `{id=wiki_00:2} "&amp;" <p>&amp;`},
+		{name: "f.vrt", content: "a\n<b>\nc\n", want: `{id=f.vrt file=f.vrt} "a c" a c <b>c`, notice: "<b> is never closed"},
+		{name: "f.vrt", content: "a\tX\n<?>\t<?>\n", want: `{id=f.vrt file=f.vrt} "a" a/pos:X`, notice: "f.vrt:2: a line that begins with <! or <?"},
 		{name: "f", content: "<?xml version=\"1.0\"?>\n<corpus>\n<text id='a' pub-date=2020/1/5>\n<s>\n<np>\n<np n=\"1\">\n&lt;b&amp;\tX\n</np>\n<\tY\n</np>\n<g/>\n<3\tY\n<pause/>\n\n<s>\n<unk>\tZ\t\n我\tNh\n喝\n</text>\n<text/>\n</corpus>",
 			want: `{id=a pub_date=2020-01-05} "<b& <<3 <unk>我喝" <b&/pos:X </pos:Y <3/pos:Y <unk>/pos:Z 我/pos:Nh 喝 <corpus><b& <<3 <unk>我喝 <s><b& <<3 <np><b& < <np n=1><b& <pause> <s><unk>我喝` +
 				"\n" + `{id=f:20} ""`, notice: "f:18: the line has fewer than 2"},
@@ -146,6 +150,7 @@ func TestBadRowsStopOrAreSetAside(t *testing.T) {
 		{"f.jsonl", "{\"text\":\"a\"}\n", "{\"text\":\"\xff\"}", "\n{\"text\":\"c\"}", "f.jsonl:2: bytes that are not valid"},
 		{"f.jsonl", "{\"text\":\"a\"}\n", `{"body":"b"}`, "\n{\"text\":\"c\"}", `f.jsonl:2: no field is named "text"`},
 		{"f.jsonl", "{\"text\":\"a\"}\n", `{"text":"b","tokens":[{"start":0,"end":2}]}`, "\n{\"text\":\"c\"}", "f.jsonl:2: token 1 is not at its place"},
+		{"f.jsonl", "{\"text\":\"a\"}\n", `{"text":[{"line":"b"}]}`, "\n{\"text\":\"c\"}", "f.jsonl:2: the field of the text is a list of objects"},
 		{"f.csv", "date,text\n2020,\"a\n\"\n", "2020,b,b", "\n2020,c", "f.csv:4: the row has 3 cells"},
 		{"f.csv", "date,text\n2020,a\n", "b", "\n2020,c", "f.csv:3: the row has 1 cells"},
 		{"f.csv", "date,text\n2020,a\n", "2020,\"b", "\n2020,c", "f.csv:3: a quotation mark is never closed"},
@@ -195,7 +200,7 @@ func TestLongFilesAreCutBetweenSentences(t *testing.T) {
 
 func TestEveryLineOfAVerticalFileThatIsNoTagIsAToken(t *testing.T) {
 	tags := []string{"<doc>", "</doc>", "<text a=\"1\">", "</text>", "<s>", "</s>", "<p>", "</p>", "<x>", "</x>", "<y/>", "<g/>", "", "<!-- a -->"}
-	words := []string{"a", "茶", "<", "<3", "<a>", "#", "&", "New York", "\"", "a-rather-long-word"}
+	words := []string{"a", "茶", "<", "<3", "<a>", `<a href="x">`, "#", "&", "New York", "\"", "a-rather-long-word"}
 	rapid.Check(t, func(t *rapid.T) {
 		var content string
 		var want, got []string

@@ -16,7 +16,7 @@ type tag struct {
 
 func parseTag(line string) (t tag, ok bool) {
 	line = strings.Trim(line, " \t")
-	if len(line) < len("<s>") || line[0] != '<' || line[len(line)-1] != '>' {
+	if len(line) < len("<s>") || line[0] != '<' || line[len(line)-1] != '>' || strings.Contains(line, ">\t") { // that is a token with its columns
 		return t, false
 	}
 	line, t.end = strings.CutPrefix(line[1:len(line)-1], "/")
@@ -86,4 +86,9 @@ func unescapeValue(s string) string {
 		}
 	}
 	return strings.Join(parts, "")
+}
+
+// xmlEntities undoes what XML escapes, and any other pairs.
+func xmlEntities(more ...string) *strings.Replacer {
+	return strings.NewReplacer(append(more, "&lt;", "<", "&gt;", ">", "&amp;", "&", "&quot;", `"`, "&apos;", "'")...)
 }

@@ -28,7 +28,7 @@ const (
 )
 
 func (r *reader) vertical() error {
-	v := &vertical{draft: r.newDraft(), entities: strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&", "&quot;", `"`, "&apos;", "'", "&#9;", "\t", "&#10;", "\n")}
+	v := &vertical{draft: r.newDraft(), entities: xmlEntities("&#9;", "\t", "&#10;", "\n")}
 	if err := v.layOut(); err != nil {
 		return err
 	}
@@ -56,6 +56,8 @@ func (r *reader) vertical() error {
 	}
 	if v.marked {
 		v.noticef(v.line, "<%s> is never closed; the file may be cut short", v.document)
+	} else if i := slices.IndexFunc(v.open, func(o opened) bool { return !v.isSentence(o) }); i >= 0 {
+		v.noticef(v.number, "<%s> is never closed, so it lasts to the end; if it is a token, write &lt; for its <", v.regions[v.open[i].index].Name)
 	}
 	return v.begin(0, nil)
 }
@@ -161,7 +163,7 @@ func (v *vertical) other(line string) error {
 	case line == "":
 		return nil
 	case strings.HasPrefix(line, "<?") || strings.HasPrefix(line, "<!"):
-		if !strings.HasSuffix(strings.TrimSpace(line), ">") {
+		if !strings.HasSuffix(strings.TrimSpace(line), ">") || strings.Contains(line, ">\t") || line == "<?>" {
 			v.noticef(v.number, "a line that begins with <! or <? is skipped, as in CWB; if it is a token, write &lt; for its <")
 		}
 		return nil
