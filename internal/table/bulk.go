@@ -38,26 +38,15 @@ func (r Rows) Write(w io.Writer, format Format, style Style) (err error) {
 	if err := out.Flush(); err != nil {
 		return err
 	}
-	lines, written := make([]*Line, parallel.Workers()), make([]chan struct{}, (r.Len+block-1)/block)
-	for i := range written {
-		written[i] = make(chan struct{})
-	}
-	return parallel.Each(context.Background(), len(written), func(ctx context.Context, worker, i int) error {
+	lines := make([]*Line, parallel.Workers())
+	return parallel.InOrder(context.Background(), (r.Len+block-1)/block, func(worker, i int) error {
 		if lines[worker] == nil {
 			lines[worker] = newLine(format, r.Columns)
 		}
-		text := lines[worker].block(r, i*block, min((i+1)*block, r.Len))
-		if i > 0 {
-			select {
-			case <-written[i-1]:
-			case <-ctx.Done():
-				return context.Cause(ctx)
-			}
-		}
-		_, err := w.Write(text)
-		if err == nil {
-			close(written[i])
-		}
+		lines[worker].block(r, i*block, min((i+1)*block, r.Len))
+		return nil
+	}, func(worker, _ int) error {
+		_, err := w.Write(lines[worker].text)
 		return err
 	})
 }
@@ -110,8 +99,8 @@ func newLine(format Format, columns []string) *Line {
 
 func (l *Line) isJSON() bool { return l.format == JSON || l.format == JSONL }
 
-// block returns the text of the rows [from, to), which is valid until the next call.
-func (l *Line) block(r Rows, from, to int) []byte {
+// block makes l.text the rows [from, to).
+func (l *Line) block(r Rows, from, to int) {
 	l.text = l.text[:0]
 	isArray, isObject := l.format == JSON, l.isJSON()
 	if isArray && from == 0 {
@@ -130,7 +119,6 @@ func (l *Line) block(r Rows, from, to int) []byte {
 	if isArray && to == r.Len {
 		l.text = append(l.text, "]\n"...)
 	}
-	return l.text
 }
 
 func (l *Line) next() *lineColumn {
