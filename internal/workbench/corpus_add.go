@@ -192,12 +192,13 @@ func (in *ingestion) commit(ctx context.Context) error {
 		return err
 	}
 	noticeTaggers(ctx, in.writer.Name, settings)
-	if in.base == nil {
-		return nil
-	}
 	c, err := in.writer.Current()
 	if err != nil {
 		return err
+	}
+	if in.base == nil {
+		noticeSharedIDs(ctx, nil, c.Segments)
+		return nil
 	}
 	noticeSharedIDs(ctx, in.base.Segments, c.Segments[len(in.base.Segments):])
 	if err := in.writer.Tidy(ctx); err != nil && ctx.Err() == nil {

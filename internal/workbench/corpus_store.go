@@ -194,19 +194,35 @@ func methodOf(s store.Settings) string {
 	return string(data)
 }
 
+// repeatedID finds an id that two documents of a segment have.
+func repeatedID(s *corpus.Segment) (id string, found bool) {
+	ids := s.Docs.Attribute(corpus.ID)
+	seen := make([]bool, ids.Len())
+	for doc := range s.Docs.Len() {
+		if seen[ids.ID(doc)] {
+			return ids.At(doc), true
+		}
+		seen[ids.ID(doc)] = true
+	}
+	return "", false
+}
+
 // noticeSharedIDs tells of later documents that have the id of an earlier one.
-// It tries only some of many.
+// Between segments it tries only some of many.
 func noticeSharedIDs(ctx context.Context, earlier, later []*corpus.Segment) {
 	for _, s := range later {
-		ids := s.Docs.Attribute(corpus.ID)
-		for i := 0; i < ids.Len(); i += 1 + ids.Len()/1000 {
-			if slices.ContainsFunc(earlier, func(e *corpus.Segment) bool {
-				_, found := e.Docs.Attribute(corpus.ID).Find(ids.Value(i))
-				return found
-			}) {
-				progress.Noticef(ctx, "some documents have the same id as earlier ones, such as %q; all are kept", ids.Value(i))
-				return
-			}
+		id, found := repeatedID(s)
+		for ids, i := s.Docs.Attribute(corpus.ID), 0; i < ids.Len() && !found; i += 1 + ids.Len()/1000 {
+			id = ids.Value(i)
+			found = slices.ContainsFunc(earlier, func(e *corpus.Segment) bool {
+				_, ok := e.Docs.Attribute(corpus.ID).Find(id)
+				return ok
+			})
 		}
+		if found {
+			progress.Noticef(ctx, "some documents have the same id as earlier ones, such as %q; all are kept", id)
+			return
+		}
+		earlier = append(slices.Clip(earlier), s)
 	}
 }

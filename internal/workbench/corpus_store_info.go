@@ -179,9 +179,10 @@ func countBlank(c *corpus.Corpus, key corpus.Key) (n int) {
 // noticeUneven tells of attributes that only some documents have, since a query
 // on one silently misses the others. Senses are found on demand where they are lacking.
 func noticeUneven(ctx context.Context, c *corpus.Corpus) {
+	optional := []string{corpus.Sense, corpus.P, "facets", "facet_scores", "feats", "misc"} // many tokens rightly have none
 	var uneven []string
 	for _, name := range c.Attributes {
-		if name != corpus.Sense && name != corpus.P && slices.ContainsFunc(c.Segments, func(s *corpus.Segment) bool { return lacks(s, name) }) {
+		if !slices.Contains(optional, name) && slices.ContainsFunc(c.Segments, func(s *corpus.Segment) bool { return lacks(s, name) }) {
 			uneven = append(uneven, name)
 		}
 	}
