@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"yuyi/internal/text"
 )
 
 func layoutOf(line string) func(string) ([]Word, error) {
@@ -54,7 +56,7 @@ func parseTagged(line string) ([]Word, error) {
 // Tagged returns the words of a line such as 我們(Nh) 喝(VC), with their tags as
 // written. Spaces between the words may be missing.
 func Tagged(line string) (words []Word, err error) {
-	for field := range strings.FieldsSeq(line) {
+	for _, field := range taggedFields(line) {
 		for rest := field; rest != "" && rest != "(WHITESPACE)"; {
 			var w Word
 			if w, rest = firstTagged(rest); w.Text == "" {
@@ -64,6 +66,20 @@ func Tagged(line string) (words []Word, err error) {
 		}
 	}
 	return words, nil
+}
+
+// taggedFields cuts a line at white space. CKIP's taggers put full-width spaces
+// between words, and leave the plain one in New York(FW).
+func taggedFields(line string) (fields []string) {
+	pieces := strings.Split(line, "\u3000")
+	for _, piece := range pieces {
+		parts := strings.Fields(piece)
+		if len(pieces) > 1 && len(parts) > 1 && !strings.ContainsFunc(piece, text.IsHan) && !strings.Contains(strings.Join(parts[:len(parts)-1], ""), "(") {
+			parts = []string{strings.Join(parts, " ")}
+		}
+		fields = append(fields, parts...)
+	}
+	return fields
 }
 
 // firstTagged takes the last of several bracketed parts for the tag, as in A(H1N1)(FW).

@@ -28,6 +28,7 @@ func TestLayouts(t *testing.T) {
 		"\uFEFF貓\u3000喝  水\r\n\r\n( 好 )\n":                                                             "貓 喝 水 | ( 好 ) |",
 		"貓(Nab) 研究(VE)[+nom] ((PARENTHESISCATEGORY) 跑(VA4[+ASP])":                                      "貓/Na 研究/VE (/PARENTHESISCATEGORY 跑/VA |",
 		"#1:1.[1] S(agent:NP(Head:Nab:貓|quantifier:Naea:們)|Head:VC1:到|goal:Ncb:院子)# 。(PERIODCATEGORY)": "貓們/Na 到/VCL 院子/Nc 。/PERIODCATEGORY |",
+		"到(VCL)\u3000New York(FW)\u3000了(Di) 。(PERIODCATEGORY)":                                        "到/VCL New York/FW 了/Di 。/PERIODCATEGORY |",
 		"VP(epistemics:Dbaa:是|Head:Head:VH16:豐富|Head:Caa[P1]:、)":                                       "是/SHI 豐富/VHC 、/PAUSECATEGORY |",
 	} {
 		if got, err := read(content); got != want || err != nil {
