@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -67,6 +68,18 @@ func (r *reader) field(given string) field {
 	}
 	r.fields[given] = f
 	return f
+}
+
+// noticeAbsentDates tells of a --date-column that named nothing in a file with metadata.
+func (r *reader) noticeAbsentDates() {
+	given := slices.Collect(maps.Keys(r.fields))
+	for _, name := range r.DateColumn {
+		key := "--date-column " + name
+		if name != "none" && len(given) > 0 && !r.report.told[key] && !slices.ContainsFunc(given, func(g string) bool { return sameName(g, name) }) {
+			r.report.told[key] = true
+			progress.Noticef(r.ctx, "%s does nothing to %s, which has no field of that name", key, r.src.Name)
+		}
+	}
 }
 
 func suggestsDates(name string) bool {

@@ -57,7 +57,7 @@ type Report struct {
 	Cut     int            `json:"cut,omitempty"`      // documents that were cut into parts
 	LeftOut map[string]int `json:"left_out,omitempty"` // by --clean, for each kind, such as "quoted lines"
 
-	told map[string]bool // the notices about recordings
+	told map[string]bool // the notices that are given once for all files
 }
 
 // Extensions are those of the files that a folder is searched for.
@@ -136,6 +136,14 @@ func (r *reader) read(src text.Source) (err error) {
 	if err := r.checkOptions(format); err != nil {
 		return err
 	}
+	if err := r.readAs(format); err != nil {
+		return err
+	}
+	r.noticeAbsentDates()
+	return nil
+}
+
+func (r *reader) readAs(format string) error {
 	switch format {
 	case "text":
 		return r.plain()

@@ -86,7 +86,8 @@ func TestFormats(t *testing.T) {
 		{name: "f", content: `{"text":"a b","tokens":[{"start":0,"end":3,"lemma":"l","pos":"X","words":[{"start":0,"end":1,"word":"A"},{"start":2,"end":3}]}],"regions":[{"name":"s","start":0,"end":3,"attributes":{"n":"1"}}]}`,
 			want: `{id=f:1} "a b" a/wor:A b <mw lemma=l pos=X>a b <s n=1>a b`},
 		{name: "f.csv", content: "My posts\r\n\r\n;Post Body;發文 日期\r\n0;\"a;\r\nb\";2020年1月5日\r\n;;\r\n1;;\r\n", options: Options{TextColumn: "post body"},
-			want: "{id=f.csv:4 column1=0 發文_日期=2020-01-05} \"a;\\nb\" <p>a;~b\n{id=f.csv:7 column1=1 發文_日期=} \"\"", notice: "1 filled rows above"},
+			want: "{id=f.csv:4 column1=0 發文_日期=2020-01-05} \"a;\\nb\" <p>a;~b\n{id=f.csv:7 column1=1 發文_日期=} \"\"", notice: "rows above it (1)"},
+		{name: "f", content: `{"text":"a","d":"2020/1/5"}`, options: Options{DateColumn: []string{"day"}}, want: `{id=f:1 d=2020/1/5} "a" <p>a`, notice: "--date-column day does nothing"},
 		{name: "f.csv", content: "text\na, b\n", want: `{id=f.csv:2} "a, b" <p>a, b`},
 		{name: "wiki_00", content: "<doc id=\"1\" url=\"u?a&copy=1\" title=\"The \"A\" &amp; B\">\nA\n\nb &amp; &amp;lt; &c\nd\n\n</doc>\n",
 			want: `{id=1 url=u?a&copy=1 title=The "A" & B} "A\n\nb & &lt; &c\nd" <p>A <p>b & &lt; &c <p>d`},
@@ -175,9 +176,11 @@ func TestBadRowsStopOrAreSetAside(t *testing.T) {
 }
 
 func TestATableWithoutItsTextColumnListsThem(t *testing.T) {
-	_, _, err := read("f.csv", "Title\nwho,body\na,b\n", Options{}, nil)
-	if want := `f.csv:2: no column is named "text"; name the one that holds the text with --text-column: "who", "body"`; err == nil || err.Error() != want {
-		t.Errorf("got %v", err)
+	for _, rows := range []string{"a,b\n", "text,b\nc,d\n"} {
+		_, _, err := read("f.csv", "Title\nwho,body\n"+rows, Options{}, nil)
+		if want := `f.csv:2: no column is named "text"; name the one that holds the text with --text-column: "who", "body"`; err == nil || err.Error() != want {
+			t.Errorf("%q: got %v", rows, err)
+		}
 	}
 }
 

@@ -98,8 +98,14 @@ func (r *reader) newTable(header sheet.Row, above []sheet.Row) (*table, error) {
 	if slices.Contains(t.header[t.text+1:], t.header[t.text]) {
 		return nil, r.src.Errorf(header.Line, "two columns are named %q; rename the one that does not hold the text", t.header[t.text])
 	}
+	// Under a full row as wide, a cell that says "text" is more likely a value, as in a column of types.
+	if i := slices.IndexFunc(above, func(row sheet.Row) bool {
+		return len(row.Cells) >= max(2, len(t.header)) && !slices.Contains(row.Cells, "")
+	}); i >= 0 && r.TextColumn == "" {
+		return nil, r.noText(above[i].Line, "column", above[i].Cells)
+	}
 	if len(above) > 0 {
-		r.noticef(header.Line, "this is the header, so the %d filled rows above it are not read", len(above))
+		r.noticef(header.Line, "this is the header, so the filled rows above it (%d) are not read", len(above))
 	}
 	for _, name := range r.DateColumn {
 		if name != "none" && !slices.ContainsFunc(t.header, func(heading string) bool { return sameName(heading, name) }) {

@@ -83,3 +83,11 @@ func TestFilesWithNoRowsDoNotStopAFolder(t *testing.T) {
 		}
 	}
 }
+
+func TestOtherZipFilesGetTheirOwnRemedy(t *testing.T) {
+	for name, want := range map[string]string{"f.zip": "unpack", "f.docx": "plain text", "f.xlsx": "save it again"} {
+		if _, _, err := read(name, "PK\x03\x04", Options{}, nil); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}

@@ -16,7 +16,13 @@ import (
 func workbookRows(source text.Source, o Options) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
 		refuse := func(err error) {
-			yield(Row{}, fault.Invalidf("%s cannot be read as an xlsx workbook of at most %d MB (%s); save it again, as xlsx or CSV", source.Name, o.MaxWorkbook>>20, err.Error()))
+			remedy := "save it again, as xlsx or CSV"
+			if ext := source.Ext(); ext == ".zip" {
+				remedy = "unpack the archive, and name what it holds"
+			} else if ext == ".docx" || ext == ".odt" || ext == ".epub" {
+				remedy = "save the document as plain text"
+			}
+			yield(Row{}, fault.Invalidf("%s cannot be read as an xlsx workbook of at most %d MB (%s); %s", source.Name, o.MaxWorkbook>>20, err.Error(), remedy))
 		}
 		file, err := source.Bytes()
 		if err != nil {
