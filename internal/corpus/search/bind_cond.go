@@ -32,9 +32,15 @@ func (w *walker) conds(conds []cql.Cond) []class {
 }
 
 func (b *binder) remember(c class) class {
-	switch c.(type) {
-	case anywhere, *remembered:
+	if _, always := c.(anywhere); always {
 		return c
+	}
+	return b.remembering(c)
+}
+
+func (b *binder) remembering(c class) *remembered {
+	if known, ok := c.(*remembered); ok {
+		return known
 	}
 	return &remembered{c.traits(), c, number(&b.sizes.marks)}
 }
@@ -69,11 +75,27 @@ func (w *walker) newCond(cond cql.Cond) class {
 	case test.Op == "!=":
 		test.Op = "="
 		return negation{w.cond(test)}
-	case key.Name == "":
-		return w.remember(w.meaning(test))
 	}
-	p := w.pattern(test)
-	return w.remember(w.newValues(key.Name, func(_ *corpus.Segment, a *corpus.Attribute) match.Set { return w.selected(p, a) }))
+	c := w.tokensThatPass(test, key)
+	w.note(test, c.traits().share > 0 || !c.traits().exact)
+	return w.remember(c)
+}
+
+// tokensThatPass takes no key for a test of meaning.
+func (b *binder) tokensThatPass(test cql.Test, key corpus.Key) class {
+	if key.Name == "" {
+		return b.meaning(test)
+	}
+	p := b.pattern(test)
+	return b.newValues(key.Name, func(_ *corpus.Segment, a *corpus.Attribute) match.Set { return b.selected(p, a) })
+}
+
+// note records whether the value of a test occurs, in some segment.
+func (b *binder) note(test cql.Test, occurs bool) {
+	if test.Value.Text != "" && !strings.ContainsAny(test.Op, "<>") {
+		test.Op = "="
+		b.occurs[test.String()] = b.occurs[test.String()] || occurs
+	}
 }
 
 func at(s spot, c class) class {

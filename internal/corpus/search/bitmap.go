@@ -53,6 +53,16 @@ func (b bitmap) count() (n int) {
 	return n
 }
 
+// next finds the first bit that is set, from i on.
+func (b bitmap) next(i int) (_ int, found bool) {
+	for ; i < 64*len(b); i += 64 - i%64 {
+		if word := b[i/64] >> (i % 64); word != 0 {
+			return i + bits.TrailingZeros64(word), true
+		}
+	}
+	return 0, false
+}
+
 // ones yields the bits that are set, in order.
 func (b bitmap) ones() iter.Seq[int] {
 	return func(yield func(int) bool) {

@@ -274,6 +274,20 @@ func (c *remembered) cover(r *run, from, to int) {
 	*m = marks{bitmap: r.marked(c.of, from-margin, to+margin), from: from - margin, to: to + margin}
 }
 
+// next returns its first position from pos on, or the corpus's end. It must be exact.
+func (c *remembered) next(r *run, pos int) int {
+	for m := &r.marks[c.number]; pos < r.corpus.Tokens; pos = m.to {
+		if pos < m.from || pos >= m.to {
+			from := pos - pos%r.window
+			c.cover(r, from, from+r.window)
+		}
+		if i, found := m.next(pos - m.from); found {
+			return min(m.from+i, r.corpus.Tokens)
+		}
+	}
+	return r.corpus.Tokens
+}
+
 func (c *remembered) mark(r *run, b bitmap, from, to int) {
 	m := &r.marks[c.number]
 	if m.bitmap == nil || from < m.from || to > m.to {

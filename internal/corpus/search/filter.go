@@ -15,6 +15,27 @@ import (
 type filter struct {
 	finder
 	fills, containing, negated bool
+	unlisted                   *unlisted // if not nil, what is to be contained, in place of the finder's spans
+}
+
+// unlisted is matches of one length, which are read from bitmaps and so may be any number.
+type unlisted struct {
+	starts         *remembered
+	length, number int
+}
+
+// floor is the nearest end of the matches that start at or after pos.
+func (f *filter) floor(r *run, pos int) int {
+	u := f.unlisted
+	if u == nil {
+		return f.finder.floor(r, pos)
+	}
+	p := &r.places[u.number]
+	if pos < p.from || pos >= p.to {
+		next := u.starts.next(r, pos)
+		p.from, p.to, p.end = pos, next+1, next+u.length
+	}
+	return p.end
 }
 
 func (f *filter) narrow(r *run) {
@@ -43,9 +64,9 @@ func (b *binder) addFilter(p *plan, f cql.Filter) (needs []need) {
 	case cql.Overlapping:
 		p.overlaps = append(p.overlaps, b.overlap(f))
 	case cql.Containing:
-		inner := b.matches(f.Operand, Shortest).reduced(innermost())
-		if p.filters = append(p.filters, filter{finder: b.finder(inner), containing: true, negated: f.Negated}); !f.Negated {
-			needs = []need{{b.startsOf(inner), 0, p.most, anywhere{}}}
+		contains, starts := b.containing(f)
+		if p.filters = append(p.filters, contains); !f.Negated {
+			needs = []need{{starts, 0, p.most, anywhere{}}}
 		}
 	default:
 		outer := b.matches(f.Operand, Longest).reduced(outermost())
@@ -55,6 +76,17 @@ func (b *binder) addFilter(p *plan, f cql.Filter) (needs []need) {
 		}
 	}
 	return needs
+}
+
+// containing also returns the starts of what is to be contained.
+func (b *binder) containing(f cql.Filter) (_ filter, starts class) {
+	s := b.inner(f.Operand, Shortest)
+	if s != nil && s.plain() {
+		u := &unlisted{b.remembering(s.starts), s.least, number(&b.sizes.places)}
+		return filter{unlisted: u, containing: true, negated: f.Negated}, u.starts
+	}
+	inner := b.list(f.Operand, s).reduced(innermost())
+	return filter{finder: b.finder(inner), containing: true, negated: f.Negated}, b.startsOf(inner)
 }
 
 // structure returns the regions that a tag names.
@@ -120,11 +152,10 @@ func (b *binder) regionTest(s *corpus.Segment, structure string, cond cql.Cond) 
 	if between := match.Between(test.Value.Text); between != nil && strings.HasSuffix(test.Op, "=") && !strings.ContainsAny(test.Op, "<>") && !test.Flags.Literal {
 		p = between
 	}
-	if test.Op == "!=" {
-		p = p.Not()
-	}
-	table := b.selected(p, a).Table(a.Len())
-	return func(region int) bool { return table[a.ID(region)] == 1 }
+	set := b.selected(p, a)
+	b.note(test, len(set) > 0)
+	table, negated := set.Table(a.Len()), test.Op == "!="
+	return func(region int) bool { return (table[a.ID(region)] == 1) != negated }
 }
 
 // overlap keeps the matches that share some time with an annotation.

@@ -44,6 +44,7 @@ type binder struct {
 	top     *cql.Query
 	sizes   *sizes
 	classes map[string]class // by the condition's text
+	occurs  map[string]bool  // whether a test's value does, by the test's text
 	tagging bool
 }
 
@@ -100,13 +101,18 @@ func (b *binder) search(q *cql.Query, strategy Strategy, where subset.Subset) *S
 	return s
 }
 
+// plain reports whether the matches are just what starts marks.
+func (p *plan) plain() bool {
+	return p.settled && p.filters == nil && p.overlaps == nil && p.expansion == nil
+}
+
 // knownCount answers from the lexicon alone, where the query is one test of one token.
 func (p *plan) knownCount() int {
 	c := p.starts
 	if r, ok := c.(*remembered); ok {
 		c = r.of
 	}
-	if v, ok := c.(*values); ok && p.settled && p.most == 1 && p.filters == nil && p.overlaps == nil && p.expansion == nil {
+	if v, ok := c.(*values); ok && p.plain() && p.most == 1 {
 		return v.count
 	}
 	return -1
@@ -140,20 +146,33 @@ const mostSpans = 1 << 26
 
 // matches runs a query that stands within another. The strategy picks those that the other can use.
 func (b *binder) matches(q *cql.Query, strategy Strategy) regions {
+	return b.list(q, b.inner(q, strategy))
+}
+
+// inner binds a query that stands within another. A bare structure needs no search, and gives nil.
+func (b *binder) inner(q *cql.Query, strategy Strategy) *Search {
 	if r, ok := q.Pattern.(cql.Region); ok && r.Body == nil && q.Filters == nil && q.Constraint == nil && q.Expand == nil {
-		return b.structure(r.Structure)
+		return nil
 	}
 	if q.Expand != nil {
 		strategy = b.Strategy
 	}
+	return b.search(q, strategy, nil)
+}
+
+// list runs what inner gave for a query.
+func (b *binder) list(q *cql.Query, s *Search) regions {
+	if s == nil {
+		return b.structure(q.Pattern.(cql.Region).Structure)
+	}
 	var all listed
-	for hits, err := range b.search(q, strategy, nil).Hits(b.ctx) {
+	for hits, err := range s.Hits(b.ctx) {
 		b.check(0, err)
 		if all = append(all, hits...); len(all) > mostSpans {
 			b.failAt(0, "its part %s has over %d million matches; make that part narrower", q, mostSpans/1_000_000)
 		}
 	}
-	if strategy == All || q.Expand != nil {
+	if s.Strategy == All || q.Expand != nil {
 		slices.SortFunc(all, func(a, b Hit) int {
 			if a.Start != b.Start {
 				return a.Start - b.Start

@@ -43,6 +43,8 @@ type Capture struct {
 // Search is a query that is bound to a corpus. It is safe for concurrent use.
 type Search struct {
 	Strategy Strategy
+	// Unmatched lists the tests whose value nothing in the corpus has, which is often a slip.
+	Unmatched []string
 
 	corpus *corpus.Corpus
 	window int
@@ -66,8 +68,15 @@ func Compile(ctx context.Context, c *corpus.Corpus, q *cql.Query, o Options) (s 
 	if !slices.Contains(strategies, o.Strategy) {
 		return nil, q.Errorf(q.Strategy.At, "%q is no strategy; write one of %s", o.Strategy, strings.Trim(fmt.Sprint(strategies), "[]"))
 	}
-	b := &binder{ctx: ctx, corpus: c, top: q, Options: o, sizes: &sizes{}, classes: map[string]class{}}
-	return b.search(q, o.Strategy, o.Where), nil
+	b := &binder{ctx: ctx, corpus: c, top: q, Options: o, sizes: &sizes{}, classes: map[string]class{}, occurs: map[string]bool{}}
+	s = b.search(q, o.Strategy, o.Where)
+	for test, occurs := range b.occurs {
+		if !occurs {
+			s.Unmatched = append(s.Unmatched, test)
+		}
+	}
+	slices.Sort(s.Unmatched)
+	return s, nil
 }
 
 func (s *Search) windows() int { return (s.corpus.Tokens + s.window - 1) / s.window }

@@ -191,7 +191,7 @@ func TestWindowsAndSegmentsChangeNoHit(t *testing.T) {
 	cut, whole := corpustest.Build(t, segments...), one(t, slices.Concat(segments...)...)
 	for _, source := range []string{
 		`"c" []* "rare."`, `[pos="X"]+ "rare1"`, `"A" []{0,90} "rare." "b"`, `[] [pos="X"] "rare." [word!="a"]`, `"c" [pos!="Q"]+ "打" "打"`,
-		`"b" ([] [])* "rare2"`, `"c" []+ "c" within s`, `a:[] b:[] :: a.word=b.word`, `<doc/> containing "rare0"`, `(meet "c" "rare." -200 200)`,
+		`"b" ([] [])* "rare2"`, `"c" []+ "c" within s`, `a:[] b:[] :: a.word=b.word`, `<doc/> containing "rare0"`, `<doc/> !containing "rare0" []`, `<s/> containing "a" "b"`, `(meet "c" "rare." -200 200)`,
 	} {
 		for _, strategy := range []Strategy{Standard, Longest} {
 			fast, _ := compiledFor(t, cut, source, Options{Strategy: strategy, window: 1000})
