@@ -20,7 +20,7 @@ func Compare(op, bound string) (*Pattern, error) {
 		return order == 0 && strings.HasSuffix(op, "=") || order < 0 && op[0] == '<' || order > 0 && op[0] == '>'
 	}
 	limit, isNumber := number(bound)
-	from, until, isDate := corpus.Period(bound)
+	from, until, isDate := corpus.Period(Year(bound))
 	if !isNumber && !isDate && strings.Trim(bound, "0123456789-/.:T 年月日") == "" {
 		return nil, fault.Invalidf("%q is no number and no date; write a date as 2020, 2020-01, 2020-01-31 or 2020-01-31T18:30", bound)
 	}
@@ -66,6 +66,14 @@ func Between(text string) *Pattern {
 	least, _ := Compare(">=", from) // it takes any number or date
 	most, _ := Compare("<=", to)
 	return Func(func(value string) bool { return value == text || least.test(value) && most.test(value) })
+}
+
+// Year writes a year before 1000 as dates have it, and leaves other text alone.
+func Year(s string) string {
+	if s != "" && len(s) < 4 && strings.Trim(s, "0123456789") == "" {
+		return strings.Repeat("0", 4-len(s)) + s
+	}
+	return s
 }
 
 func number(s string) (float64, bool) {

@@ -104,6 +104,9 @@ func TestBoundsAndRanges(t *testing.T) {
 			t.Errorf("%s takes %q, not %q", test, got, want)
 		}
 	}
+	if got := chosen(t, match.Between("618..907"), "0617-12-31 0755 0755-03-01 0907-12 0908-01"); len(got) != 3 {
+		t.Errorf("618..907 takes %q", got)
+	}
 	if _, err := match.Compare(">", "2020/6/1"); err == nil || match.Between("a..z") != nil {
 		t.Error("what is no date or number is taken for one")
 	}

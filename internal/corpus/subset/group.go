@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"yuyi/internal/corpus"
+	"yuyi/internal/corpus/match"
 	"yuyi/internal/fault"
 )
 
@@ -60,10 +61,7 @@ func (c Criterion) Group(value string) string {
 	if c.Unit == "" {
 		return value
 	}
-	if len(value) < 4 && strings.Trim(value, "0123456789") == "" && value != "" {
-		value = fmt.Sprintf("%04s", value) // a year before 1000
-	}
-	from, until, ok := corpus.Period(value)
+	from, until, ok := corpus.Period(match.Year(value))
 	if !ok {
 		return ""
 	}
