@@ -104,13 +104,14 @@ func (c *Corpus) CheckAttribute(name string) error {
 }
 
 // StructureNamed returns the structure that a user's name stands for: CQP's
-// users know a document as "text".
+// users know a document as "text", and the commonest may be spelt out.
 func (c *Corpus) StructureNamed(name string) (string, error) {
+	short := map[string]string{"text": Doc, "document": Doc, "paragraph": Paragraph, "sentence": Sentence, "utterance": Utterance}[name]
 	switch {
 	case slices.Contains(c.Structures, name):
 		return name, nil
-	case name == "text":
-		return Doc, nil
+	case short == Doc || slices.Contains(c.Structures, short):
+		return short, nil
 	}
 	return "", fault.Invalidf("corpus %s has no structure %q; it has %s", c.Name, name, strings.Join(c.Structures, ", "))
 }
@@ -139,9 +140,10 @@ func (k Key) At(s *Segment, pos int) string {
 
 // Metadata finds the attribute of regions that a user's name stands for: a
 // document's (genre), another structure's if only one has it (speaker), or that
-// of a structure named with it (u.speaker, or CQP's u_speaker).
+// of a structure named with it (u.speaker, or CQP's u_speaker). An
+// attribute's own name comes first: doc_id may be a column beside id.
 func (c *Corpus) Metadata(name string) (Key, error) {
-	var found []Key
+	var found, qualified []Key
 	var all []string
 	for _, st := range c.Structures {
 		for _, field := range c.fields[st] {
@@ -150,7 +152,7 @@ func (c *Corpus) Metadata(name string) (Key, error) {
 			}
 			if before, ok := strings.CutSuffix(name, field); ok && strings.LastIndexAny(before, "._") == len(before)-1 && before != "" {
 				if named, _ := c.StructureNamed(before[:len(before)-1]); named == st {
-					return Key{st, field}, nil
+					qualified = append(qualified, Key{st, field})
 				}
 			}
 			if st == Annotation { // it holds no tokens
@@ -161,6 +163,9 @@ func (c *Corpus) Metadata(name string) (Key, error) {
 			}
 			all = append(all, strings.TrimPrefix(st+"."+field, Doc+"."))
 		}
+	}
+	if found == nil && qualified != nil {
+		return qualified[0], nil
 	}
 	switch len(found) {
 	case 0:

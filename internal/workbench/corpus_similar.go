@@ -135,13 +135,7 @@ func passageUnit(c *corpus.Corpus, unit string) (string, error) {
 	if unit == "" && !slices.Contains(c.Structures, corpus.Sentence) {
 		return corpus.Doc, nil
 	}
-	names := map[string]string{
-		"": corpus.Sentence, "sentence": corpus.Sentence, "paragraph": corpus.Paragraph, "utterance": corpus.Utterance, "document": corpus.Doc,
-	}
-	if slices.Contains(c.Structures, unit) {
-		return unit, nil
-	}
-	return c.StructureNamed(cmp.Or(names[unit], unit))
+	return c.StructureNamed(cmp.Or(unit, corpus.Sentence))
 }
 
 // embedder is multilingual unless both corpus and query are English.
