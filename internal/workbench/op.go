@@ -99,12 +99,17 @@ func (f Field) Choices() []string {
 	return strings.FieldsFunc(f.Tag.Get("enum"), func(r rune) bool { return r == ',' })
 }
 
+// check also spells a choice as it is declared, since users copy logDice or NOUN from a table.
 func (f Field) check() error {
 	if f.Tag.Get("required") == "true" && f.Value.IsZero() {
 		return fault.Invalidf("%s is missing; give %s", f.Label(), strings.ReplaceAll(f.Tag.Get("doc"), "`", ""))
 	}
-	if choices := f.Choices(); len(choices) > 0 && !f.Value.IsZero() && !slices.Contains(choices, f.Value.String()) {
-		return fault.Invalidf("%s is %q; it must be one of %s", f.Label(), f.Value.String(), strings.Join(choices, ", "))
+	if choices := f.Choices(); len(choices) > 0 && !f.Value.IsZero() {
+		i := slices.IndexFunc(choices, func(choice string) bool { return strings.EqualFold(choice, f.Value.String()) })
+		if i < 0 {
+			return fault.Invalidf("%s is %q; it must be one of %s", f.Label(), f.Value.String(), strings.Join(choices, ", "))
+		}
+		f.Value.SetString(choices[i])
 	}
 	number := func() float64 { return f.Value.Convert(reflect.TypeFor[float64]()).Float() }
 	if least, err := strconv.ParseFloat(f.Tag.Get("minimum"), 64); err == nil && !(number() >= least) {
