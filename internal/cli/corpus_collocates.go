@@ -9,7 +9,7 @@ import (
 var collocatesCommand = plotted[workbench.CollocatesRequest, workbench.Collocates]{command[workbench.CollocatesRequest, workbench.Collocates]{
 	op: workbench.CorpusCollocates, render: renderCollocates,
 	example: `  yuyi corpus collocates wiki volcano --attribute lemma --pos 'ADJ|VERB'
-  yuyi corpus collocates news 颱風 --left 0 --right 3 --within s --measure ll
+  yuyi corpus collocates news 颱風 --left 0 --right 3 --within s --measure log-likelihood
   yuyi corpus collocates wiki '[synset="bank.n.01"]' --plot bank.svg`,
 }, drawCollocates}
 
@@ -53,7 +53,7 @@ func drawCollocates(r workbench.Collocates) plot.Picture {
 	n, remark := firstOf(len(r.Rows), mostBars, "collocates")
 	for _, c := range r.Rows[:n] {
 		score := map[string]float64{"logdice": c.LogDice, "mi": c.MI, "mi3": c.MI3, "t": c.TScore}[r.Measure]
-		if r.Measure == "ll" && c.LogLikelihood != nil {
+		if r.Measure == "log-likelihood" && c.LogLikelihood != nil {
 			score = *c.LogLikelihood
 		}
 		scores.Bars = append(scores.Bars, plot.Bar{Label: c.Collocate, Values: []float64{score}})

@@ -95,7 +95,7 @@ func nameCounted(c workbench.Counted, digests bool) string {
 
 func describeCounting(c workbench.Counting) string {
 	parts := c.Filters
-	if c.IgnoreCase {
+	if c.FoldCase {
 		parts = append(parts, "in lower case")
 	}
 	if c.Within != "s" || c.Ngram > 1 {

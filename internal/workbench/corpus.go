@@ -10,6 +10,8 @@ import (
 
 	"yuyi/internal/corpus/store"
 	"yuyi/internal/corpus/subset"
+	"yuyi/internal/fault"
+	"yuyi/internal/progress"
 )
 
 // CorpusName names a stored corpus. Requests embed it.
@@ -47,10 +49,16 @@ func (w *Workbench) explainAbsent(name string, err error) error {
 
 // subcorpus opens a corpus, and finds the tokens that --where asks for.
 func (w *Workbench) subcorpus(ctx context.Context, o CorpusOptions) (*store.Corpus, subset.Subset, error) {
+	if strings.ContainsAny(o.Name, ",，、") {
+		return nil, nil, fault.Invalidf("%s names several corpora, which only freq and keywords take; name one, or join them with 'yuyi corpus merge'", o.Name)
+	}
 	c, err := w.corpus(o.Name)
 	if err != nil {
 		return nil, nil, err
 	}
 	where, err := subset.Where(ctx, c.Corpus, o.Where)
+	if err == nil && len(where) == 0 && len(o.Where) > 0 {
+		progress.Noticef(ctx, "no text of %s meets --where %s; loosen the condition", c.Name, strings.Join(o.Where, " --where "))
+	}
 	return c, where, err
 }

@@ -9,7 +9,6 @@ import (
 	"yuyi/internal/corpus/collocation"
 	"yuyi/internal/corpus/concordance"
 	"yuyi/internal/corpus/frequency"
-	"yuyi/internal/corpus/match"
 	"yuyi/internal/fault"
 )
 
@@ -23,16 +22,16 @@ type CollocatesRequest struct {
 
 // CollocationOptions say what a collocate is, and how it is scored.
 type CollocationOptions struct {
-	Left       int    "json:\"left\" default:\"5\" minimum:\"0\" maximum:\"1000\" doc:\"take `N` tokens before each hit\""
-	Right      int    "json:\"right\" default:\"5\" minimum:\"0\" maximum:\"1000\" doc:\"take `N` tokens after each hit\""
-	Within     string "json:\"within\" default:\"doc\" doc:\"end each window at the edges of a `STRUCTURE`, such as s\""
-	Attribute  string "json:\"attribute\" default:\"word\" doc:\"count the tokens' attribute `NAME`, such as lemma\""
-	POS        string "json:\"pos\" doc:\"count only tokens whose POS matches `REGEX`, such as NOUN|ADJ\""
-	FoldCase   bool   `json:"fold_case" doc:"count words that differ only in case as one"`
+	Left      int    "json:\"left\" default:\"5\" minimum:\"0\" maximum:\"1000\" doc:\"take `N` tokens before each hit\""
+	Right     int    "json:\"right\" default:\"5\" minimum:\"0\" maximum:\"1000\" doc:\"take `N` tokens after each hit\""
+	Within    string "json:\"within\" default:\"doc\" doc:\"end each window at the edges of a `STRUCTURE`, such as s\""
+	Attribute string "json:\"attribute\" default:\"word\" doc:\"count the tokens' attribute `NAME`, such as lemma\""
+	POS       string "json:\"pos\" doc:\"count only tokens whose POS matches `REGEX`, such as NOUN|ADJ\""
+	Folding
 	NoPunct    bool   `json:"no_punct" doc:"leave out tokens with no letter or digit"`
 	MinCount   int    "json:\"min_count\" default:\"3\" minimum:\"0\" doc:\"leave out words that occur with the hits fewer than `N` times\""
 	MinFreq    int    "json:\"min_freq\" default:\"1\" minimum:\"0\" doc:\"leave out words that occur in all fewer than `N` times\""
-	Measure    string "json:\"measure\" default:\"logdice\" enum:\"logdice,mi,mi3,t,ll,count\" doc:\"rank by `MEASURE`\""
+	Measure    string "json:\"measure\" default:\"logdice\" enum:\"logdice,mi,mi3,t,log-likelihood,count\" doc:\"rank by `MEASURE`\""
 	Convention string "json:\"convention\" default:\"sketch-engine\" enum:\"sketch-engine,cqpweb\" doc:\"count and expect co-occurrences as `TOOL` does\""
 }
 
@@ -140,11 +139,11 @@ func (s *searching) collocationOptions(ctx context.Context, r CollocationOptions
 	c := s.view.Corpus
 	o = collocation.Options{Convention: collocation.Convention(r.Convention), Where: s.where}
 	s.view.Context = concordance.Context{Left: r.Left, Right: r.Right}
-	if s.view.Context.Structure, err = concordance.StructureNamed(c, r.Within); err != nil {
+	if s.view.Context.Structure, err = c.StructureNamed(r.Within); err != nil {
 		return o, fmt.Errorf("--within: %w", err)
 	}
 	if r.POS != "" {
-		if o.POS, err = match.New(r.POS, match.Flags{}); err != nil {
+		if o.POS, err = posPattern(ctx, c, r.POS); err != nil {
 			return o, fmt.Errorf("--pos: %w", err)
 		}
 	}

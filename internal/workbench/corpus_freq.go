@@ -57,23 +57,25 @@ func (w *Workbench) corpusFreq(ctx context.Context, r CorpusFreqRequest) (f Freq
 	if err != nil {
 		return f, err
 	}
+	limited, cancel := r.limit(ctx)
+	defer cancel()
 	p, err := w.pool(r.Name)
 	if err != nil {
 		return f, err
 	}
-	if o.Where, f.Counted, err = p.choose(ctx, r.Name, "--where", r.Where); err != nil {
+	if o.Where, f.Counted, err = p.choose(limited, r.Name, "--where", r.Where); err != nil {
 		return f, err
 	}
-	if o.Groups, err = f.divide(ctx, p, o.Where, r.By); err != nil {
+	if o.Groups, err = f.divide(limited, p, o.Where, r.By); err != nil {
 		return f, err
 	}
-	counter, made, err := w.counter(ctx, p, r.ItemOptions, holding)
+	counter, made, err := w.counter(limited, p, r.ItemOptions, holding)
 	if f.Counting = made; err != nil {
 		return f, err
 	}
 	if len(r.Words) > len(holding) {
-		f.Items, err = counter.Find(ctx, r.Words, o)
-	} else if f.Items, err = counter.Count(ctx, o); err == nil {
+		f.Items, err = counter.Find(limited, r.Words, o)
+	} else if f.Items, err = counter.Count(limited, o); err == nil {
 		r.cut(ctx, f.Items)
 	}
 	if err != nil {

@@ -1,6 +1,7 @@
 package workbench
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -19,16 +20,22 @@ import (
 
 // ItemOptions say what is counted and listed. Requests embed them.
 type ItemOptions struct {
-	Attribute  string      "json:\"attribute\" default:\"word\" doc:\"count the values of `ATTRIBUTE`, such as lemma, pos or sense, or of several, as lemma+pos\""
-	Ngram      int         "json:\"ngram\" default:\"1\" minimum:\"1\" maximum:\"20\" doc:\"count runs of `N` tokens\""
-	Within     string      "json:\"within\" default:\"s\" doc:\"let no n-gram cross the edge of `STRUCTURE`: s for a sentence, doc, or corpus\""
-	IgnoreCase bool        `json:"ignore_case" doc:"count in lower case, all but tags"`
-	NoPunct    bool        `json:"no_punct" doc:"leave out tokens with no letter or digit, and n-grams that have one"`
-	Regex      string      "json:\"regex\" doc:\"keep items whose tokens match `REGEX`; or give one for each token, with spaces between\""
-	POS        string      "json:\"pos\" doc:\"the same with a `REGEX` for the part of speech, such as 'NOUN|PROPN' or 'ADJ NOUN'\""
-	Stoplist   text.Source "json:\"stoplist\" doc:\"leave out the words in `FILE`, in any case, and n-grams that have one\""
-	MinCount   int         "json:\"min_count\" default:\"1\" minimum:\"0\" doc:\"leave out what occurs fewer than `N` times\""
-	Limit      int         "json:\"limit\" default:\"20\" minimum:\"0\" doc:\"list at most `N` items; 0 means all\""
+	Attribute string "json:\"attribute\" default:\"word\" doc:\"count the values of `ATTRIBUTE`, such as lemma, pos or sense, or of several, as lemma+pos\""
+	Ngram     int    "json:\"ngram\" default:\"1\" minimum:\"1\" maximum:\"20\" doc:\"count runs of `N` tokens\""
+	Within    string "json:\"within\" default:\"s\" doc:\"let no n-gram cross the edge of `STRUCTURE`: s for a sentence, doc, or corpus\""
+	Folding
+	NoPunct  bool        `json:"no_punct" doc:"leave out tokens with no letter or digit, and n-grams that have one"`
+	Regex    string      "json:\"regex\" doc:\"keep items whose tokens match `REGEX`; or give one for each token, with spaces between\""
+	POS      string      "json:\"pos\" doc:\"the same with a `REGEX` for the part of speech, such as 'NOUN|PROPN' or 'ADJ NOUN'\""
+	Stoplist text.Source "json:\"stoplist\" doc:\"leave out the words in `FILE`, in any case, and n-grams that have one\""
+	MinCount int         "json:\"min_count\" default:\"1\" minimum:\"0\" doc:\"leave out what occurs fewer than `N` times\""
+	Limit    int         "json:\"limit\" default:\"20\" minimum:\"0\" doc:\"list at most `N` items; 0 means all\""
+	TimeLimit
+}
+
+// Folding says whether words that differ only in case are counted as one. Requests embed it.
+type Folding struct {
+	FoldCase bool `json:"fold_case" doc:"count in lower case, all but tags"`
 }
 
 // Counting says how items were counted.
@@ -37,7 +44,7 @@ type Counting struct {
 	Attributes []string `json:"attributes"`
 	Ngram      int      `json:"ngram"`
 	Within     string   `json:"within"`
-	IgnoreCase bool     `json:"ignore_case"`
+	FoldCase   bool     `json:"fold_case"`
 	Filters    []string `json:"filters,omitempty"`
 	MeaningProvenance
 }
@@ -117,13 +124,13 @@ func (p *pool) choose(ctx context.Context, list, flag string, conditions []strin
 
 // counter prepares to count the items, but only those that hold one of some words, if any are given.
 func (w *Workbench) counter(ctx context.Context, p *pool, o ItemOptions, holding []string) (*frequency.Counter, Counting, error) {
-	spec := frequency.Spec{N: o.Ngram, FoldCase: o.IgnoreCase}
+	spec := frequency.Spec{N: o.Ngram, FoldCase: o.FoldCase}
 	for name := range strings.FieldsFuncSeq(o.Attribute, func(r rune) bool { return r == '+' || isListSeparator(r) }) {
 		if !slices.Contains(spec.Attributes, name) {
 			spec.Attributes = append(spec.Attributes, name)
 		}
 	}
-	made := Counting{Version: version, Attributes: spec.Attributes, Ngram: o.Ngram, Within: o.Within, IgnoreCase: o.IgnoreCase}
+	made := Counting{Version: version, Attributes: spec.Attributes, Ngram: o.Ngram, Within: o.Within, FoldCase: o.FoldCase}
 	if spec.Attributes == nil {
 		return nil, made, fault.Invalidf("--attribute is %q; name one of %s", o.Attribute, strings.Join(p.Attributes, ", "))
 	}
@@ -142,7 +149,7 @@ func (w *Workbench) counter(ctx context.Context, p *pool, o ItemOptions, holding
 			return nil, made, fmt.Errorf("--within: %w; or write corpus, to cross them all", err)
 		}
 	}
-	if spec.Filters, made.Filters, err = o.filters(spec.Attributes[0]); err != nil {
+	if spec.Filters, made.Filters, err = o.filters(ctx, p.Corpus, spec.Attributes[0]); err != nil {
 		return nil, made, err
 	}
 	if len(holding) > 0 {
@@ -170,7 +177,7 @@ func (m Counting) admit(c *store.Corpus, needsPOS bool) error {
 }
 
 // filters also tells them in words.
-func (o ItemOptions) filters(first string) (filters []frequency.Filter, told []string, err error) {
+func (o ItemOptions) filters(ctx context.Context, c *corpus.Corpus, first string) (filters []frequency.Filter, told []string, err error) {
 	for _, f := range []struct{ flag, attribute, patterns string }{{"--regex", first, o.Regex}, {"--pos", corpus.POS, o.POS}} {
 		patterns := strings.Fields(f.patterns)
 		if len(patterns) > 1 && len(patterns) != o.Ngram {
@@ -178,7 +185,10 @@ func (o ItemOptions) filters(first string) (filters []frequency.Filter, told []s
 				f.flag, len(patterns), o.Ngram)
 		}
 		for token, source := range patterns {
-			pattern, err := match.New(source, match.Flags{IgnoreCase: o.IgnoreCase || f.flag == "--pos"})
+			pattern, err := match.New(source, match.Flags{IgnoreCase: o.FoldCase})
+			if f.flag == "--pos" {
+				pattern, err = posPattern(ctx, c, source)
+			}
 			if err != nil {
 				return nil, nil, fmt.Errorf("%s: %w", f.flag, err)
 			}
@@ -206,6 +216,20 @@ func (o ItemOptions) filters(first string) (filters []frequency.Filter, told []s
 		told = append(told, "--stoplist "+o.Stoplist.Name)
 	}
 	return filters, told, nil
+}
+
+// posPattern reads the REGEX of --pos, in any case. Some token must have such a tag.
+func posPattern(ctx context.Context, c *corpus.Corpus, source string) (*match.Pattern, error) {
+	pattern, err := match.New(source, match.Flags{IgnoreCase: true})
+	if err = cmp.Or(c.CheckAttribute(corpus.POS), err); err != nil {
+		return nil, err
+	}
+	for _, s := range c.Segments {
+		if tags, err := pattern.Select(ctx, s.Attribute(corpus.POS)); err != nil || len(tags) > 0 {
+			return pattern, err
+		}
+	}
+	return nil, fault.Invalidf("no token has a tag such as %s; 'yuyi corpus freq %s --attribute pos' lists them", source, c.Name)
 }
 
 // readStoplist reads words with spaces, commas or line ends between them.

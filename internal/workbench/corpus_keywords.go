@@ -54,16 +54,18 @@ func (w *Workbench) corpusKeywords(ctx context.Context, r CorpusKeywordsRequest)
 	if r.Against == "" && len(r.AgainstWhere)+len(r.Where) == 0 {
 		return k, fault.Invalidf("there is nothing to compare with; name a corpus with --against, or a part of this one with --where")
 	}
+	limited, cancel := r.limit(ctx)
+	defer cancel()
 	p, err := w.pool(r.Name, r.Against)
 	if err != nil {
 		return k, err
 	}
 	k = Keywords{Measure: r.Measure, Smoothing: r.Smoothing, Negative: r.Negative}
 	o := frequency.Comparison{Score: keyness.Named(r.Measure, r.Smoothing), Negative: r.Negative, MinCount: r.MinCount, Limit: r.oneMore()}
-	if o.Focus, k.Focus, err = p.choose(ctx, r.Name, "--where", r.Where); err != nil {
+	if o.Focus, k.Focus, err = p.choose(limited, r.Name, "--where", r.Where); err != nil {
 		return k, err
 	}
-	if o.Reference, k.Reference, err = p.choose(ctx, cmp.Or(r.Against, r.Name), "--against-where", r.AgainstWhere); err != nil {
+	if o.Reference, k.Reference, err = p.choose(limited, cmp.Or(r.Against, r.Name), "--against-where", r.AgainstWhere); err != nil {
 		return k, err
 	}
 	both := o.Focus.Intersect(o.Reference).Tokens()
@@ -76,11 +78,11 @@ func (w *Workbench) corpusKeywords(ctx context.Context, r CorpusKeywordsRequest)
 	case both > 0:
 		progress.Noticef(ctx, "%d tokens are in both the text and the reference, which weakens the scores; --where alone compares with the rest", both)
 	}
-	counter, made, err := w.counter(ctx, p, r.ItemOptions, nil)
+	counter, made, err := w.counter(limited, p, r.ItemOptions, nil)
 	if k.Counting = made; err != nil {
 		return k, err
 	}
-	if k.Items, err = counter.Keywords(ctx, o); err != nil {
+	if k.Items, err = counter.Keywords(limited, o); err != nil {
 		return k, err
 	}
 	r.cut(ctx, k.Items)

@@ -30,7 +30,7 @@ type MeaningOptions struct {
 
 // TimeLimit ends a runaway search. Requests embed it.
 type TimeLimit struct {
-	Timeout float64 "json:\"timeout\" minimum:\"0\" maximum:\"1e9\" doc:\"give up a search after `SECONDS`; tagging does not count (default never)\""
+	Timeout float64 "json:\"timeout\" minimum:\"0\" maximum:\"1e9\" doc:\"give up after `SECONDS`; tagging does not count (default never)\""
 }
 
 // limit starts the clock. Call it after Workbench.query, which may have to tag.
@@ -39,7 +39,7 @@ func (o TimeLimit) limit(ctx context.Context) (context.Context, context.CancelFu
 		return context.WithCancel(ctx)
 	}
 	return context.WithTimeoutCause(ctx, time.Duration(o.Timeout*float64(time.Second)),
-		fault.Errorf(fault.Failed, "the search took over %g seconds; narrow the query, or raise --timeout", o.Timeout))
+		fault.Errorf(fault.Failed, "the search took over %g seconds; narrow it, or raise --timeout", o.Timeout))
 }
 
 // source is the query's text.

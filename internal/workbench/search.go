@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"yuyi/internal/corpus"
 	"yuyi/internal/corpus/concordance"
 	"yuyi/internal/corpus/cql"
 	"yuyi/internal/corpus/frequency"
@@ -145,8 +146,25 @@ func (w *Workbench) searching(ctx context.Context, in CorpusOptions, o QueryOpti
 			q.senses = w.corpusSenses(ctx, c, o.MeaningOptions)
 		}
 		s.view.Sense, s.senses = q.SenseAt, q.senses
+		s.view.Continues = func(segment *corpus.Segment, pos int) bool {
+			tag, _ := s.senses.At(segment, pos)
+			return tag.Continues
+		}
 	}
+	noticeUnmatched(ctx, c.Name, q.Unmatched)
 	return s, nil
+}
+
+// noticeUnmatched tells of values that occur nowhere, since a slip in one gives no error, only too few hits.
+func noticeUnmatched(ctx context.Context, name string, tests []string) {
+	const few = 3
+	if len(tests) > few {
+		tests = append(tests[:few:few], fmt.Sprintf("%d more", len(tests)-few))
+	}
+	if len(tests) > 0 {
+		progress.Noticef(ctx, "nothing in corpus %s has %.300s; a value is matched whole, in one token, and in its own case unless %%c follows. 'yuyi corpus info %[1]s' shows some",
+			name, strings.Join(tests, ", or "))
+	}
 }
 
 // tag finds the senses that the keys will read of some hits, if the corpus does not store them.

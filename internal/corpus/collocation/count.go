@@ -10,7 +10,6 @@ import (
 	"yuyi/internal/corpus/match"
 	"yuyi/internal/corpus/search"
 	"yuyi/internal/corpus/subset"
-	"yuyi/internal/fault"
 	"yuyi/internal/parallel"
 )
 
@@ -44,20 +43,21 @@ type Counts struct {
 // Count counts on all cores, and keeps no hits. A window holds none of its own
 // hit's tokens, and ends where the text that was searched does.
 func Count(ctx context.Context, v *concordance.View, o Options) (*Counts, error) {
-	filter, err := newFilter(ctx, v.Corpus, o.POS)
+	wanted, err := wantedTags(ctx, v.Corpus, o.POS)
 	if err != nil {
 		return nil, err
 	}
+	bySense := o.Vocabulary.Attribute == corpus.Sense
 	counters := make([]*counter, parallel.Workers())
 	for i := range counters {
-		counters[i] = &counter{Options: o, filter: filter, bounds: concordance.NewBounds(v.Corpus, v.Context)}
+		counters[i] = &counter{Options: o, corpus: v.Corpus, wanted: wanted, bySense: bySense, bounds: concordance.NewBounds(v.Corpus, v.Context)}
 	}
 	c := &Counts{Convention: o.Convention, N: o.Where.Tokens()}
 	if c.FA, err = v.Each(ctx, v.Search.Hits(ctx), func(worker int, hits []search.Hit) { counters[worker].windows(hits) }); err != nil {
 		return nil, err
 	}
 	c.O, c.W = sum(counters)
-	if filter == nil {
+	if wanted == nil && !bySense {
 		c.FB, err = o.Vocabulary.Counts(ctx, o.Where)
 		return c, err
 	}
@@ -78,38 +78,29 @@ func rangeAfter(s subset.Subset, pos int) int {
 	return sort.Search(len(s), func(i int) bool { return s[i].End > pos })
 }
 
-// filter has for each segment, by the number of a POS, 1 if it is wanted.
-type filter struct {
-	corpus *corpus.Corpus
-	wanted [][]uint8
-}
-
-func newFilter(ctx context.Context, c *corpus.Corpus, pos *match.Pattern) (*filter, error) {
+// wantedTags has for each segment, by the number of a POS, 1 if it is wanted. It is nil if all are.
+func wantedTags(ctx context.Context, c *corpus.Corpus, pos *match.Pattern) ([][]uint8, error) {
 	if pos == nil {
 		return nil, nil
 	}
-	if err := c.CheckAttribute(corpus.POS); err != nil {
-		return nil, err
-	}
-	f, found := &filter{corpus: c}, false
+	var wanted [][]uint8
 	for _, s := range c.Segments {
 		set, err := pos.Select(ctx, s.Attribute(corpus.POS))
 		if err != nil {
 			return nil, err
 		}
-		f.wanted, found = append(f.wanted, set.Table(s.Attribute(corpus.POS).Len())), found || len(set) > 0
+		wanted = append(wanted, set.Table(s.Attribute(corpus.POS).Len()))
 	}
-	if !found {
-		return nil, fault.Invalidf("--pos %s: no token has such a tag; 'yuyi search %s [] --by pos' lists them", pos.Source, c.Name)
-	}
-	return f, nil
+	return wanted, nil
 }
 
 // counter counts for one goroutine.
 type counter struct {
 	Options
-	filter *filter
-	bounds *concordance.Bounds
+	corpus  *corpus.Corpus
+	wanted  [][]uint8
+	bySense bool // so a multiword counts once, at its first token
+	bounds  *concordance.Bounds
 
 	cells       []cell
 	hit, tokens int
@@ -137,15 +128,18 @@ func (c *counter) add(from, to int) {
 		c.cells = make([]cell, c.Vocabulary.Len())
 	}
 	for each := c.Convention == CQPweb; from < to; {
-		n := min(to-from, len(c.ids))
+		segment := c.corpus.SegmentAt(from)
+		s := c.corpus.Segments[segment]
+		n := min(to-from, len(c.ids), s.End()-from)
 		var wanted []uint8
-		if c.filter != nil {
-			i := c.filter.corpus.SegmentAt(from)
-			s := c.filter.corpus.Segments[i]
-			n, wanted = min(n, s.End()-from), c.filter.wanted[i]
+		if c.wanted != nil {
+			wanted = c.wanted[segment]
 			s.Attribute(corpus.POS).IDs(c.tags[:n], from-s.Base)
 		}
 		for i, id := range c.Vocabulary.IDs(c.ids[:n], from) {
+			if c.bySense && (i == 0 || id == c.ids[i-1]) && s.Continues(from+i-s.Base) {
+				continue
+			}
 			if cell := &c.cells[id]; (each || cell.lastHit != c.hit) && (wanted == nil || wanted[c.tags[i]] == 1) {
 				cell.count, cell.lastHit = cell.count+1, c.hit
 			}

@@ -108,7 +108,7 @@ func TestCountsAgreeWithAPlainScan(t *testing.T) {
 func TestConventions(t *testing.T) {
 	c := Counts{SketchEngine, 1000, 1e6, 10_000, []int{30, 4, 5}, []int{200, 2, 500_000}}
 	plain := c.collocate(0)
-	ranked := must(c.Ranked(context.Background(), "ll", func(int) bool { return true }))
+	ranked := must(c.Ranked(context.Background(), "log-likelihood", func(int) bool { return true }))
 	if ranked[1].ID != 1 || math.IsNaN(ranked[1].Scores[4]) || ranked[2].Scores[4] < ranked[0].Scores[4] {
 		t.Errorf("a word near several hits needs a score, and one that avoids them comes last: %v", ranked)
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 // Measures are the names of the scores, in their order.
-var Measures = [...]string{"logdice", "mi", "mi3", "t", "ll"}
+var Measures = [...]string{"logdice", "mi", "mi3", "t", "log-likelihood"}
 
 // Collocate is a value of the vocabulary, and its association with the hits.
 type Collocate struct {
@@ -34,7 +34,7 @@ func (c *Counts) collocate(id int) Collocate {
 
 // attraction is a score, with a sign for log-likelihood, which is high for words that avoid the hits too.
 func (c Collocate) attraction(measure int) float64 {
-	if Measures[measure] == "ll" {
+	if Measures[measure] == "log-likelihood" {
 		return math.Copysign(c.Scores[measure], float64(c.O)-c.Expected)
 	}
 	return c.Scores[measure]

@@ -112,6 +112,9 @@ func (r *reader) appendValues(b []byte, h search.Hit) []byte {
 		from, to := r.span(&r.columns[i], h)
 		for pos := from; pos < to; pos++ {
 			if pos > from {
+				if r.columns[i].IsSense() && r.continues(pos) {
+					continue // a multiword has its sense once, however it was cut
+				}
 				b = append(b, ' ')
 			}
 			b = append(b, r.value(&r.columns[i], pos)...)

@@ -119,6 +119,15 @@ func (r *reader) value(c *column, pos int) (value string) {
 	return value
 }
 
+// continues reports whether a token is in a multiword, and not its first.
+func (r *reader) continues(pos int) bool {
+	s, at := r.Corpus.Locate(pos)
+	if r.Continues != nil && !s.Tagged() {
+		return r.Continues(s, at)
+	}
+	return s.Continues(at)
+}
+
 func (c *column) group(date string) string {
 	group, ok := c.groups[date]
 	if !ok {

@@ -7,7 +7,6 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"slices"
 	"strconv"
 
 	"yuyi/internal/corpus"
@@ -27,6 +26,8 @@ type View struct {
 	// Sense, if not nil, gives a token's sense in a segment that is not Tagged.
 	// It must know those at the positions that Untagged lists.
 	Sense func(s *corpus.Segment, pos int) (sense string, p float64)
+	// Continues, which comes with Sense, is Segment.Continues for such a token.
+	Continues func(s *corpus.Segment, pos int) bool
 }
 
 // Context reaches a number of tokens to each side of a hit, or to the edges of
@@ -44,20 +45,11 @@ func ParseContext(c *corpus.Corpus, s string) (Context, error) {
 	if n, err := strconv.Atoi(s); err == nil && n >= 0 {
 		return Context{Left: min(n, Unlimited), Right: min(n, Unlimited)}, nil
 	}
-	structure, err := StructureNamed(c, s)
+	structure, err := c.StructureNamed(s)
 	if err != nil {
 		return Context{}, fmt.Errorf("--context is a number of tokens or a structure: %w", err)
 	}
 	return Context{Unlimited, Unlimited, structure}, nil
-}
-
-// StructureNamed is Corpus.StructureNamed, and also knows the commonest structures in full.
-func StructureNamed(c *corpus.Corpus, name string) (string, error) {
-	full := map[string]string{"sentence": corpus.Sentence, "paragraph": corpus.Paragraph, "utterance": corpus.Utterance, "document": corpus.Doc}
-	if short, ok := full[name]; ok && !slices.Contains(c.Structures, name) {
-		name = short
-	}
-	return c.StructureNamed(name)
 }
 
 // finder finds the regions of one structure, quickly if the positions rise.

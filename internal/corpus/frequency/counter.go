@@ -104,8 +104,7 @@ func (k *Counter) with(ctx context.Context, spec Spec) (*Counter, error) {
 
 func (k *Counter) vocabulary(ctx context.Context, attribute string) (v *Vocabulary, err error) {
 	if v = k.vocabularies[attribute]; v == nil {
-		isTag := strings.HasSuffix(attribute, corpus.POS) || attribute == corpus.Sense
-		if v, err = NewVocabulary(ctx, k.corpus, attribute, k.FoldCase && !isTag); err == nil {
+		if v, err = NewVocabulary(ctx, k.corpus, attribute, k.FoldCase); err == nil {
 			k.vocabularies[attribute] = v
 		}
 	}

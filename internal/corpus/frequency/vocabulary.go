@@ -30,11 +30,12 @@ type Vocabulary struct {
 // source is a value in one segment.
 type source struct{ segment, id uint32 }
 
-// NewVocabulary costs nothing for a corpus of one segment, unless it folds case.
+// NewVocabulary costs nothing for a corpus of one segment, unless it folds case. Tags are never folded.
 func NewVocabulary(ctx context.Context, c *corpus.Corpus, attribute string, foldCase bool) (*Vocabulary, error) {
 	if err := c.CheckAttribute(attribute); err != nil {
 		return nil, err
 	}
+	foldCase = foldCase && !strings.HasSuffix(attribute, corpus.POS) && attribute != corpus.Sense
 	v := &Vocabulary{Attribute: attribute, Folded: foldCase, corpus: c}
 	for _, s := range c.Segments {
 		v.lexicons = append(v.lexicons, &lexicon{Attribute: s.Attribute(attribute)})
