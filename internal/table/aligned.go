@@ -2,6 +2,7 @@ package table
 
 import (
 	"bufio"
+	"cmp"
 	"io"
 	"strings"
 	"unicode"
@@ -57,10 +58,8 @@ func (a *aligned) Row(cells ...any) error {
 func (a *aligned) Close() error { return a.Flush() }
 
 func (a *aligned) Flush() error {
-	for _, row := range a.page {
-		for i, cell := range row {
-			a.widths[i] = max(a.widths[i], min(runewidth.StringWidth(cell), widestColumn))
-		}
+	for i := range a.widths {
+		a.widen(i)
 	}
 	for i, row := range a.page {
 		line := a.line(row)
@@ -77,6 +76,21 @@ func (a *aligned) Flush() error {
 	a.page = a.page[:0]
 	clear(a.heading)
 	return a.out.Flush()
+}
+
+// widen fits a column to the page. One whose cells are all long, as paths are, is aligned all the same.
+func (a *aligned) widen(column int) {
+	narrowest, widest := 0, 0
+	for i, row := range a.page {
+		if column >= len(row) {
+			continue
+		}
+		width := runewidth.StringWidth(row[column])
+		if widest = max(widest, width); width > 0 && (a.started || i > 0) {
+			narrowest = min(cmp.Or(narrowest, width), width)
+		}
+	}
+	a.widths[column] = max(a.widths[column], min(widest, max(widestColumn, narrowest+narrowest/4)))
 }
 
 func (a *aligned) line(row []string) string {

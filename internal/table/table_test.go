@@ -110,3 +110,13 @@ func TestWrapFitsAndLosesNothing(t *testing.T) {
 		}
 	})
 }
+
+func TestAColumnOfLongCellsIsAlignedButOneDoesNotWidenIt(t *testing.T) {
+	long := strings.Repeat("x", 50)
+	for other, want := range map[string]int{long[5:]: 50, "short": widestColumn} {
+		got := render(t, Aligned, []row{{Word: long}, {Word: other}})
+		if at := strings.Index(got, "p"); at != want+len(gap) {
+			t.Errorf("the second column starts at %d:\n%s", at, got)
+		}
+	}
+}
