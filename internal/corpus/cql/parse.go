@@ -1,6 +1,7 @@
 package cql
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -27,11 +28,7 @@ func Parse(source string, ignoreCase bool) (q *Query, err error) {
 	case strings.TrimSpace(source) == "":
 		return nil, fault.Invalidf(`the query is empty; give a word, a phrase, or CQL such as [lemma="eat"]`)
 	case isBare(strings.TrimSpace(source)):
-		var words Sequence
-		for word := range strings.FieldsSeq(source) {
-			words = append(words, Spelling{word, ignoreCase})
-		}
-		return &Query{Pattern: words, source: source}, nil
+		return parseBare(source, ignoreCase)
 	case ignoreCase:
 		return nil, fault.Invalidf(`--ignore-case is for a bare word or phrase; in CQL put %%c after a value, as in "the"%%c`)
 	}
@@ -51,6 +48,22 @@ func Parse(source string, ignoreCase bool) (q *Query, err error) {
 	}
 	q.Strategy, q.source, q.meaning = strategy, source, p.top.meaning
 	return q, nil
+}
+
+// parseBare takes a line that begins with # for a comment, unless it is the only one: #tbt is a word.
+func parseBare(source string, ignoreCase bool) (*Query, error) {
+	lines := strings.Split(strings.TrimSpace(source), "\n")
+	if len(lines) > 1 {
+		lines = slices.DeleteFunc(lines, func(line string) bool { return cmp.Or(strings.TrimSpace(line), "#")[0] == '#' })
+	}
+	if len(lines) != 1 {
+		return nil, fault.Invalidf(`a bare word or phrase is one line, and the query has %d beside comments; for any of several words write "tea|coffee"`, len(lines))
+	}
+	var words Sequence
+	for word := range strings.FieldsSeq(lines[0]) {
+		words = append(words, Spelling{word, ignoreCase})
+	}
+	return &Query{Pattern: words, source: source}, nil
 }
 
 // isBare lets 'tis and :-( be words.
