@@ -94,26 +94,31 @@ func newRoot(w *workbench.Workbench, args []string) *cobra.Command {
 		runtime.GOMAXPROCS(min(int(*threads), runtime.NumCPU()))
 	}
 	groups := map[string]*cobra.Command{
-		"wordnet": group("wordnet", "Install wordnets and look words up"),
-		"corpus":  group("corpus", "Build corpora, and count and compare their words"),
-		"train":   group("train", "Train a model on labelled text"),
-		"eval":    group("eval", "Score a model against gold labels"),
+		"wordnet":      group("wordnet", "Install wordnets and look words up"),
+		"corpus":       group("corpus", "Build corpora, and count and compare their words"),
+		"sense":        group("sense", "Count, check and curate the senses of words in a corpus"),
+		"sense labels": group("labels", "List, merge and export what was decided in reviews"),
+		"train":        group("train", "Train a model on labelled text"),
+		"eval":         group("eval", "Score a model against gold labels"),
 	}
 	all := commands()
 	// Making every command's flags would take as long as a search does.
 	if i := slices.IndexFunc(all, func(c face) bool {
-		return strings.HasPrefix(strings.Join(args[:min(2, len(args))], " ")+" ", c.name()+" ")
+		return strings.HasPrefix(strings.Join(args[:min(3, len(args))], " ")+" ", c.name()+" ")
 	}); i >= 0 {
 		all = all[i : i+1]
 	}
 	for _, c := range all {
 		cmd, parent := c.cobra(w), root
-		if noun, verb, ok := strings.Cut(c.name(), " "); ok {
-			if parent = groups[noun]; !parent.HasParent() {
-				root.AddCommand(parent)
+		words := strings.Fields(c.name())
+		for i := 1; i < len(words); i++ {
+			noun := groups[strings.Join(words[:i], " ")]
+			if !noun.HasParent() {
+				parent.AddCommand(noun)
 			}
-			cmd.Use = verb + strings.TrimPrefix(cmd.Use, c.name())
+			parent = noun
 		}
+		cmd.Use = words[len(words)-1] + strings.TrimPrefix(cmd.Use, c.name())
 		parent.AddCommand(cmd)
 	}
 	return root

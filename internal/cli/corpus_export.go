@@ -5,7 +5,7 @@ import (
 	"yuyi/internal/workbench"
 )
 
-var corpusExportCommand = command[workbench.CorpusOptions, workbench.ExportedCorpus]{
+var corpusExportCommand = command[workbench.CorpusExportRequest, workbench.ExportedCorpus]{
 	op:      workbench.CorpusExport,
 	formats: []table.Format{workbench.Vertical, workbench.CoNLLU, workbench.Parquet, workbench.Plain},
 	render:  func(out *output, write workbench.ExportedCorpus) error { return write(out, out.format) },

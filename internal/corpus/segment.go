@@ -30,9 +30,14 @@ func OpenSegment(path string) (*Segment, error) {
 	if err != nil {
 		return nil, err
 	}
+	return segmentOf(file)
+}
+
+func segmentOf(file *pack.File) (*Segment, error) {
 	s := &Segment{file: file}
 	var h header
-	if err = file.JSON("header", &h); err == nil {
+	err := file.JSON("header", &h)
+	if err == nil {
 		err = s.load(&h)
 	}
 	if err != nil {

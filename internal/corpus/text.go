@@ -44,6 +44,15 @@ func (s *Segment) spell(b *strings.Builder, from, to int) []text.Span {
 	return tokens
 }
 
+// Spelt returns a document's Text and Tokens alone.
+func (s *Segment) Spelt(doc int) *Document {
+	from, to := s.Docs.Span(doc)
+	var b strings.Builder
+	b.WriteString(s.leads.At(doc))
+	tokens := s.spell(&b, from, to)
+	return &Document{Text: b.String(), Tokens: tokens}
+}
+
 // Document returns a document as it was added, except that regions now begin
 // and end with tokens, and that Word is among the columns.
 func (s *Segment) Document(doc int) *Document {

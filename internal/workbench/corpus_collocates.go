@@ -150,6 +150,11 @@ func (s *searching) collocationOptions(ctx context.Context, r CollocationOptions
 	if r.Attribute == corpus.Sense && !concordance.Tagged(c) {
 		return o, fault.Invalidf("--attribute sense needs the frequency of every sense, and corpus %s is not all sense-tagged; add it with --tag", c.Name)
 	}
-	o.Vocabulary, err = frequency.NewVocabulary(ctx, c, r.Attribute, r.FoldCase)
+	if r.Attribute == corpus.Sense || r.Attribute == corpus.P {
+		if err := s.useLabels(); err != nil {
+			return o, err
+		}
+	}
+	o.Vocabulary, err = frequency.NewVocabulary(ctx, s.view.Corpus, r.Attribute, r.FoldCase)
 	return o, err
 }

@@ -23,8 +23,14 @@ const (
 // ExportedCorpus writes a corpus in the given format.
 type ExportedCorpus func(io.Writer, table.Format) error
 
+// CorpusExportRequest is the request of CorpusExport.
+type CorpusExportRequest struct {
+	CorpusOptions
+	LabelOptions
+}
+
 // CorpusExport gives all of a corpus, or a part.
-var CorpusExport = Op[CorpusOptions, ExportedCorpus]{
+var CorpusExport = Op[CorpusExportRequest, ExportedCorpus]{
 	Name: "corpus export", Summary: "Write out a corpus, or a part of it", Access: Read, Run: (*Workbench).exportCorpus,
 	Help: `The formats are
   vertical        the default, for CWB and Sketch Engine; 'yuyi corpus add' reads all of it back
@@ -35,11 +41,16 @@ var CorpusExport = Op[CorpusOptions, ExportedCorpus]{
   text            the original text alone`,
 }
 
-func (w *Workbench) exportCorpus(ctx context.Context, r CorpusOptions) (ExportedCorpus, error) {
-	c, where, err := w.subcorpus(ctx, r)
+func (w *Workbench) exportCorpus(ctx context.Context, r CorpusExportRequest) (ExportedCorpus, error) {
+	c, where, err := w.subcorpus(ctx, r.CorpusOptions)
 	if err != nil {
 		return nil, err
 	}
+	senses := w.corpusSenses(ctx, c, MeaningOptions{LabelOptions: r.LabelOptions})
+	if c, err = senses.labelled(); err != nil {
+		return nil, err
+	}
+	used := senses.noticeExported()
 	s := export.Selection{Corpus: c.Corpus}
 	if len(r.Where) > 0 {
 		if s.Where = where; len(where) == 0 {
@@ -62,6 +73,7 @@ func (w *Workbench) exportCorpus(ctx context.Context, r CorpusOptions) (Exported
 			return s.WriteParquet(ctx, out, []corpus.Field{
 				{Name: "yuyi.version", Value: version}, {Name: "yuyi.corpus", Value: c.Name},
 				{Name: "yuyi.digest", Value: c.Digest()}, {Name: "yuyi.where", Value: strings.Join(r.Where, "\n")},
+				{Name: "yuyi.labels", Value: used},
 			}...)
 		}
 		return s.WriteTable(ctx, out, format)

@@ -30,6 +30,7 @@ type ItemOptions struct {
 	Stoplist text.Source "json:\"stoplist\" doc:\"leave out the words in `FILE`, in any case, and n-grams that have one\""
 	MinCount int         "json:\"min_count\" default:\"1\" minimum:\"0\" doc:\"leave out what occurs fewer than `N` times\""
 	Limit    int         "json:\"limit\" default:\"20\" minimum:\"0\" doc:\"list at most `N` items; 0 means all\""
+	LabelOptions
 	TimeLimit
 }
 
@@ -67,7 +68,6 @@ type pool struct {
 // pool opens the corpora in lists such as "news,blogs", each once.
 func (w *Workbench) pool(lists ...string) (*pool, error) {
 	p := &pool{}
-	var segments []*corpus.Segment
 	var names []string
 	end := 0
 	for _, name := range corpusNames(strings.Join(lists, ",")) {
@@ -75,17 +75,37 @@ func (w *Workbench) pool(lists ...string) (*pool, error) {
 		if err != nil {
 			return nil, err
 		}
-		for _, s := range c.Segments {
-			segments = append(segments, new(*s)) // a copy, which gets a new Base
-		}
 		p.members, p.ranges, names = append(p.members, c), append(p.ranges, subset.Range{Start: end, End: end + c.Tokens}), append(names, name)
 		end += c.Tokens
 	}
 	if names == nil {
 		return nil, fault.Invalidf("NAME is %q; give the name of a corpus, or several with commas between them", lists[0])
 	}
-	p.Corpus = corpus.New(strings.Join(names, ","), segments...)
+	p.join(strings.Join(names, ","))
 	return p, nil
+}
+
+func (p *pool) join(name string) {
+	var segments []*corpus.Segment
+	for _, c := range p.members {
+		for _, s := range c.Segments {
+			segments = append(segments, new(*s)) // a copy, which gets a new Base
+		}
+	}
+	p.Corpus = corpus.New(name, segments...)
+}
+
+// useLabels lays people's labels over the members' senses, and says what made those.
+func (w *Workbench) useLabels(ctx context.Context, p *pool, o LabelOptions) (made MeaningProvenance, err error) {
+	for i, c := range p.members {
+		senses := w.corpusSenses(ctx, c, MeaningOptions{LabelOptions: o})
+		if p.members[i], err = senses.labelled(); err != nil {
+			return made, err
+		}
+		made.Taggers, made.Labels = append(made.Taggers, senses.made.Taggers...), append(made.Labels, senses.made.Labels...)
+	}
+	p.join(p.Name)
+	return made, nil
 }
 
 func corpusNames(list string) (names []string) {
@@ -138,12 +158,14 @@ func (w *Workbench) counter(ctx context.Context, p *pool, o ItemOptions, holding
 		if err := made.admit(c, o.POS != ""); err != nil {
 			return nil, made, err
 		}
-		if slices.Contains(spec.Attributes, corpus.Sense) {
-			made.Taggers = append(made.Taggers, w.corpusSenses(ctx, c, MeaningOptions{}).made.Taggers...)
-		}
 		spec.Breaks = append(spec.Breaks, p.ranges[i].Start)
 	}
 	var err error
+	if slices.Contains(spec.Attributes, corpus.Sense) || slices.Contains(spec.Attributes, corpus.P) {
+		if made.MeaningProvenance, err = w.useLabels(ctx, p, o.LabelOptions); err != nil {
+			return nil, made, err
+		}
+	}
 	if o.Within != "corpus" {
 		if spec.Within, err = p.StructureNamed(o.Within); err != nil {
 			return nil, made, fmt.Errorf("--within: %w; or write corpus, to cross them all", err)

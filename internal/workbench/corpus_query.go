@@ -36,6 +36,9 @@ func (w *Workbench) query(ctx context.Context, c *store.Corpus, where subset.Sub
 	var senses *layer.Senses
 	if q.Query.UsesMeaning() {
 		q.senses = w.corpusSenses(ctx, c, o.MeaningOptions)
+		if c, err = q.senses.labelled(); err != nil {
+			return nil, err
+		}
 		senses = q.senses.Senses(ctx, q.senses.expand)
 		options.Senses = senses
 	} else if o.MinP > 0 {

@@ -29,6 +29,7 @@ type corpusSenses struct {
 	pipeline   func() (*pipeline, error)
 	identities map[text.Lang]func() (string, error)
 	decisions  func() (*corpusLabels, error)
+	labelled   func() (*store.Corpus, error) // call it before the Layer is asked for tags
 	inForce    func() (labels.Spots, error)
 
 	mu   sync.Mutex
@@ -65,7 +66,7 @@ func (w *Workbench) corpusSenses(ctx context.Context, c *store.Corpus, o Meaning
 	s := &corpusSenses{MeaningOptions: o, ctx: ctx, w: w, corpus: c, identities: map[text.Lang]func() (string, error){}}
 	s.Layer = layer.New(s, w.cacheDir())
 	s.lang, s.pipeline = sync.OnceValue(func() text.Lang { return langOf(c) }), sync.OnceValues(s.newPipeline)
-	s.decisions, s.inForce = sync.OnceValues(s.placeLabels), sync.OnceValues(s.findInForce)
+	s.decisions, s.inForce, s.labelled = sync.OnceValues(s.placeLabels), sync.OnceValues(s.findInForce), sync.OnceValues(s.applyLabels)
 	for _, lang := range []text.Lang{text.English, text.Chinese} {
 		s.identities[lang] = sync.OnceValues(func() (string, error) { return s.identity(lang) })
 	}

@@ -9,6 +9,7 @@ import (
 	"yuyi/internal/corpus/match"
 	"yuyi/internal/fault"
 	"yuyi/internal/progress"
+	"yuyi/internal/sense"
 	"yuyi/internal/sense/layer"
 	"yuyi/internal/text"
 	"yuyi/internal/wordnet"
@@ -123,7 +124,7 @@ func (s *corpusSenses) matching(attribute string, value *match.Pattern) (sets []
 			break
 		}
 	}
-	if len(sets) == 0 && (attribute != corpus.Sense || !value.Matcher()("")) {
+	if len(sets) == 0 && (attribute != corpus.Sense || !value.Matcher()("") && !value.Matcher()(sense.NoListedSense)) {
 		return nil, missing
 	}
 	return sets, nil

@@ -2,13 +2,16 @@ package workbench
 
 import (
 	"crypto/sha256"
-	"database/sql"
 	"fmt"
 	"slices"
 	"strings"
 
+	"yuyi/internal/corpus"
+	"yuyi/internal/corpus/store"
 	"yuyi/internal/progress"
+	"yuyi/internal/sense"
 	"yuyi/internal/sense/labels"
+	"yuyi/internal/sense/layer"
 	"yuyi/internal/text"
 	"yuyi/internal/wordnet"
 )
@@ -41,9 +44,8 @@ const wordnetUnused labels.Misfit = "other wordnet"
 
 // placeLabels finds the decisions of the wordnets in use. One whose sense is gone is Requeued.
 func (s *corpusSenses) placeLabels() (l *corpusLabels, err error) {
-	var all []*labels.Decision
 	l = &corpusLabels{}
-	err = s.w.readDatabase(s.ctx, func(tx *sql.Tx) (err error) { all, err = labels.Current(tx); return err })
+	all, err := s.w.readLabels(s.ctx, labels.Current)
 	if err != nil || len(all) == 0 {
 		return l, err
 	}
@@ -129,6 +131,64 @@ func (s *corpusSenses) findInForce() (labels.Spots, error) {
 	defer s.mu.Unlock()
 	s.made.Labels = []LabelsUsed{*used}
 	return spots, nil
+}
+
+// applyLabels lays the labels in force over the Layer, and returns the corpus with them over its stored senses.
+func (s *corpusSenses) applyLabels() (*store.Corpus, error) {
+	spots, err := s.labelsInForce()
+	if err != nil || len(spots) == 0 {
+		return s.corpus, err
+	}
+	over := make(corpus.Labels, len(spots))
+	for i, spot := range spots {
+		d := spot.Decisive()
+		over[i] = corpus.Label{From: spot.From, To: spot.To, Sense: spot.Sense, Lemma: d.Lemma, POS: d.POS}
+		if spot.Verdict == labels.Unlisted {
+			over[i].Sense = sense.NoListedSense
+		}
+	}
+	s.Overrule(over)
+	r, err := shared(s.w, fmt.Sprint("labelled ", s.corpus.Name, s.corpus.Digest(), s.provenance().Labels), func() (r relabelled, err error) {
+		r.corpus = new(*s.corpus)
+		r.corpus.Corpus, r.release, err = s.corpus.Relabelled(s.ctx, over, s.w.cacheDir())
+		return r, err
+	})
+	return r.corpus, err
+}
+
+type relabelled struct {
+	corpus  *store.Corpus
+	release func() error
+}
+
+func (r relabelled) Close() error { return r.release() }
+
+// tags is Layer.Tags, with people's labels.
+func (s *corpusSenses) tags(positions []int) ([]layer.Tag, error) {
+	c, err := s.labelled()
+	if err != nil {
+		return nil, err
+	}
+	return s.Tags(s.ctx, c.Corpus, positions)
+}
+
+// noticeExported names the labels that a corpus's stored senses hold, and tells of those that they cannot.
+func (s *corpusSenses) noticeExported() (used string) {
+	spots, _ := s.labelsInForce() // the export has had its error
+	left := 0
+	for _, spot := range spots {
+		if segment, _ := s.corpus.Locate(spot.From); !segment.Tagged() {
+			left++
+		}
+	}
+	if left < len(spots) {
+		used = s.made.Labels[0].String()
+		progress.Noticef(s.ctx, "the tagger's senses are overruled by %s; --no-labels leaves those out", used)
+	}
+	if left > 0 {
+		progress.Noticef(s.ctx, "text that was added without --tag is written without senses, and so without its %d labels; 'yuyi sense labels export' writes those", left)
+	}
+	return used
 }
 
 // idle counts a corpus's answers that have no place, and the spots where none holds.

@@ -132,7 +132,7 @@ func (r CorpusSketchRequest) addSenses(result *WordSketch, k *sketch.Sketch, sel
 	s.use(wn)
 	weights := r.weigh(s, k.Uses)
 	positions := slices.Sorted(maps.Keys(weights))
-	tags, err := s.Tags(s.ctx, s.corpus.Corpus, positions)
+	tags, err := s.tags(positions)
 	if err != nil {
 		return err
 	}

@@ -122,7 +122,7 @@ func (r SearchRequest) check() error {
 type searching struct {
 	Searched
 	view    *concordance.View
-	senses  *corpusSenses // nil if the corpus stores them all
+	senses  *corpusSenses
 	where   subset.Subset
 	query   *cql.Query
 	options QueryOptions
@@ -141,11 +141,11 @@ func (w *Workbench) searching(ctx context.Context, in CorpusOptions, o QueryOpti
 		Searched: Searched{c.Name, c.Digest(), version, in.Where, where.Tokens(), q.Query.String(), q.Strategy, q.Made},
 		view:     &concordance.View{Corpus: c.Corpus, Search: q.Search}, where: where, query: q.Query, options: o,
 	}
-	if !concordance.Tagged(c.Corpus) {
-		if q.senses == nil {
-			q.senses = w.corpusSenses(ctx, c, o.MeaningOptions)
-		}
-		s.view.Sense, s.senses = q.SenseAt, q.senses
+	if q.senses == nil {
+		q.senses = w.corpusSenses(ctx, c, o.MeaningOptions)
+	}
+	if s.senses = q.senses; !concordance.Tagged(c.Corpus) {
+		s.view.Sense = q.SenseAt
 		s.view.Continues = func(segment *corpus.Segment, pos int) bool {
 			tag, _ := s.senses.At(segment, pos)
 			return tag.Continues
@@ -167,10 +167,22 @@ func noticeUnmatched(ctx context.Context, name string, tests []string) {
 	}
 }
 
+// useLabels lays people's labels over the senses that the view reads.
+func (s *searching) useLabels() error {
+	c, err := s.senses.labelled()
+	if err == nil {
+		s.view.Corpus, s.Labels = c.Corpus, s.senses.provenance().Labels
+	}
+	return err
+}
+
 // tag finds the senses that the keys will read of some hits, if the corpus does not store them.
 func (s *searching) tag(ctx context.Context, keys []concordance.Key, of concordance.Selection) error {
-	if s.senses == nil || !slices.ContainsFunc(keys, concordance.Key.IsSense) {
+	if !slices.ContainsFunc(keys, concordance.Key.IsSense) {
 		return nil
+	}
+	if err := s.useLabels(); err != nil || s.view.Sense == nil {
+		return err
 	}
 	limited, cancel := s.options.limit(ctx)
 	defer cancel()

@@ -183,6 +183,9 @@ func annotation(e element) Token {
 	lemma := e.attr("lemma")
 	tag, _, _ := strings.Cut(e.attr("pos"), "|")
 	t := Token{Lemma: spaced(lemma), Tag: tag, Placeholder: e.attr("pn") != ""}
+	if id := e.attr("sense"); id != "" {
+		t.Senses = []string{id}
+	}
 	for sense := range strings.SplitSeq(e.attr("lexsn"), ";") {
 		if sense != "" && lemma != "" {
 			t.Senses = append(t.Senses, strings.ToLower(lemma+"%"+positions.Replace(sense)))

@@ -24,6 +24,10 @@ type Token struct {
 	// Placeholder marks a name. Its lemma and sense, if it has them, are those
 	// of "person", "group" or "location", and not its own.
 	Placeholder bool
+
+	// These are only written.
+	Rank     int  // of the sense, among those of its word and class
+	Unlisted bool // none of the wordnet's senses fits
 }
 
 // Sentence is a text with its tokens, in order.

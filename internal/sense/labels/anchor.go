@@ -59,11 +59,25 @@ func readDocument(s *corpus.Segment, doc int) *document {
 // contextSize is how many code points an anchor keeps on each side.
 const contextSize = 32
 
-// AnchorAt describes the tokens [from, to) of a corpus, which lie in one document.
-func AnchorAt(c *corpus.Corpus, from, to int) Anchor {
-	s, local := c.Locate(from)
+// Anchors describes places in a corpus. It remembers the documents that it reads.
+type Anchors struct {
+	corpus *corpus.Corpus
+	read   map[docRef]*document
+}
+
+// AnchorsOf returns those of a corpus.
+func AnchorsOf(c *corpus.Corpus) Anchors { return Anchors{c, map[docRef]*document{}} }
+
+// At describes the tokens [from, to), as far as they lie in one document.
+func (anchors Anchors) At(from, to int) Anchor {
+	s, local := anchors.corpus.Locate(from)
 	doc, _ := s.Docs.At(local)
-	d := readDocument(s, doc)
+	d := anchors.read[docRef{s, doc}]
+	if d == nil {
+		d = readDocument(s, doc)
+		anchors.read[docRef{s, doc}] = d
+	}
+	to = min(to, d.base+len(d.Tokens))
 	start, end := d.Tokens[from-d.base].Start, d.Tokens[to-1-d.base].End
 	a := Anchor{Doc: strings.Clone(d.id), Start: d.offsets.Point(start), End: d.offsets.Point(end), Text: strings.Clone(d.Text[start:end]), Tokens: to - from, Print: d.print}
 	last, _ := d.offsets.Byte(a.End + contextSize)

@@ -9,6 +9,8 @@ import (
 	"cmp"
 	"strings"
 	"time"
+
+	"yuyi/internal/wordnet"
 )
 
 // Verdict is the kind of a decision.
@@ -68,6 +70,14 @@ type Decision struct {
 
 	// Requeued means that its sense was changed afterwards, so it counts for nothing.
 	Requeued bool `json:"-"`
+}
+
+// Word is the lemma that was asked about.
+func (d *Decision) Word() string {
+	if d.Blind != nil && d.Blind.Word != "" {
+		return d.Blind.Word
+	}
+	return wordnet.Key(d.Lemma)
 }
 
 func byTime(a, b *Decision) int { return cmp.Or(a.When.Compare(b.When), strings.Compare(a.ID, b.ID)) }

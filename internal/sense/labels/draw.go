@@ -62,15 +62,18 @@ type Audit struct {
 
 // Audit takes, from each draw of a word, the uses up to the first that nobody has seen blind.
 func (s Spots) Audit(c *corpus.Corpus, word string, uses []int) (audit Audit) {
-	seeds, blind := map[uint64]bool{}, map[int]Answer{}
+	seeds, own, blind := map[uint64]bool{}, map[int]bool{}, map[int]Answer{}
 	for _, pos := range uses {
 		spot := s.At(pos)
 		if spot == nil {
 			continue
 		}
+		if answer := spot.blind(); answer.Verdict != "" {
+			blind[pos] = answer
+		}
 		for _, p := range spot.All {
-			if answer := spot.blind(); p.Blind != nil && wordnet.Key(p.Blind.Word) == wordnet.Key(word) && answer.Verdict != "" {
-				seeds[p.Blind.Seed], blind[pos] = true, answer
+			if p.Blind != nil && wordnet.Key(p.Blind.Word) == wordnet.Key(word) && blind[pos].Verdict != "" {
+				seeds[p.Blind.Seed], own[pos] = true, true
 			}
 		}
 	}
@@ -85,13 +88,13 @@ func (s Spots) Audit(c *corpus.Corpus, word string, uses []int) (audit Audit) {
 		}
 	}
 	for _, pos := range slices.Sorted(maps.Keys(drawn)) {
-		if blind[pos].Verdict == Skipped {
+		if delete(own, pos); blind[pos].Verdict == Skipped {
 			audit.Skipped++
 		} else {
 			audit.Labels = append(audit.Labels, Audited{pos, blind[pos]})
 		}
 	}
-	audit.Stranded = len(blind) - len(drawn)
+	audit.Stranded = len(own)
 	return audit
 }
 

@@ -24,10 +24,16 @@ type Spots []Spot
 
 // At returns the spot that holds a token, or nil.
 func (s Spots) At(pos int) *Spot {
-	if i := sort.Search(len(s), func(i int) bool { return s[i].To > pos }); i < len(s) && s[i].From <= pos {
-		return &s[i]
+	if own := s.Within(pos, pos+1); len(own) > 0 {
+		return &own[0]
 	}
 	return nil
+}
+
+// Within returns those that hold any of the tokens [from, to).
+func (s Spots) Within(from, to int) Spots {
+	s = s[sort.Search(len(s), func(i int) bool { return s[i].To > from }):]
+	return s[:sort.Search(len(s), func(i int) bool { return s[i].From >= to })]
 }
 
 // InForce returns those that have an Answer.
@@ -92,8 +98,18 @@ func resolve(latest, nearby []Placed) Spot {
 // Standing returns the answers that count.
 func (s *Spot) Standing() []Placed {
 	return slices.DeleteFunc(slices.Clone(s.Latest), func(p Placed) bool {
-		return p.Requeued || slices.ContainsFunc(s.All, func(later Placed) bool { return slices.Contains(later.Settles, p.ID) })
+		return p.Requeued || s.overruled(p)
 	})
+}
+
+func (s *Spot) overruled(p Placed) bool {
+	return slices.ContainsFunc(s.All, func(later Placed) bool { return slices.Contains(later.Settles, p.ID) })
+}
+
+// Decisive is the earliest decision that gave the answer in force.
+func (s *Spot) Decisive() *Decision {
+	best, _ := commonest(s.Standing())
+	return best.Decision
 }
 
 // commonest returns the earliest of the answers that most people gave.

@@ -63,6 +63,60 @@ func AsMade(tx *sql.Tx) (all []*Decision, err error) {
 	return all, err
 }
 
+// Undo marks the decisions that have some ids as undone or, with none, a person's latest that is not.
+func Undo(tx *sql.Tx, who string, ids []string) (chosen []*Decision, err error) {
+	all, err := AsMade(tx)
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range ids {
+		i := slices.IndexFunc(all, func(d *Decision) bool { return d.ID == id })
+		if i < 0 {
+			return nil, fault.Errorf(fault.NotFound, "no decision has the id %q; 'yuyi sense labels list' shows them", id)
+		}
+		chosen = append(chosen, all[i])
+	}
+	for _, d := range slices.Backward(all) {
+		if chosen == nil && d.Who == who && d.Undone.IsZero() {
+			chosen = append(chosen, d)
+		}
+	}
+	if chosen == nil {
+		return nil, fault.Errorf(fault.NotFound, "%s has no decision to undo; name another person with --who", who)
+	}
+	for _, d := range chosen {
+		d.Undone = time.Now().UTC()
+	}
+	_, _, err = Merge(tx, chosen...)
+	return chosen, err
+}
+
+// News leaves out the answers that only repeat their maker's latest decision on the same words.
+// One that settles a conflict, or that was made blind, is news unless that decision was too.
+func News(earlier, answers []*Decision) (news []*Decision) {
+	type key struct {
+		origin
+		start, end   int
+		who, wordnet string
+		blind        bool
+	}
+	keyOf := func(d *Decision) key {
+		return key{origin{d.Doc, d.Print}, d.Start, d.End, d.Who, d.Wordnet, d.Blind != nil}
+	}
+	latest := map[key]*Decision{}
+	for _, d := range slices.SortedFunc(slices.Values(earlier), byTime) {
+		if d.Undone.IsZero() {
+			latest[keyOf(d)] = d
+		}
+	}
+	for _, d := range answers {
+		if old := latest[keyOf(d)]; old == nil || old.Answer != d.Answer || !slices.Equal(old.Settles, d.Settles) {
+			news, latest[keyOf(d)] = append(news, d), d
+		}
+	}
+	return news
+}
+
 // Current is AsMade without what was undone, and with the moves applied.
 func Current(tx *sql.Tx) ([]*Decision, error) {
 	all, err := AsMade(tx)

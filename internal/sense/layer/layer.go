@@ -34,9 +34,10 @@ type Tagger interface {
 // Layer is safe for concurrent use. It remembers each sentence that it is asked
 // about, so it serves one request.
 type Layer struct {
-	tagger   Tagger
-	cacheDir string
-	store    *store
+	tagger    Tagger
+	cacheDir  string
+	store     *store
+	overruled corpus.Labels
 
 	mu   sync.RWMutex
 	read map[unit]*sentence
@@ -60,14 +61,32 @@ func (l *Layer) At(s *corpus.Segment, pos int) (tag Tag, known bool) {
 	if s.Tagged() {
 		return Stored(s, pos), true
 	}
+	if tag, ok := l.labelled(s, pos); ok {
+		return tag, true
+	}
 	u := unitAt(s, pos)
-	found := l.sentence(u)
+	found, start := l.sentence(u), s.Base+u.from
 	for _, label := range found.labels {
-		if label.from <= pos-u.from && pos-u.from < label.to {
+		if label.from <= pos-u.from && pos-u.from < label.to && len(l.overruled.Within(start+label.from, start+label.to)) == 0 {
 			return Tag{label.sense, label.p, pos-u.from > label.from}, true
 		}
 	}
 	return Tag{}, found.tagged
+}
+
+// Unit returns the tokens [from, to) of a corpus that are tagged together with the one at pos.
+func Unit(c *corpus.Corpus, pos int) (from, to int) {
+	u := unitAt(c.Locate(pos))
+	return u.segment.Base + u.from, u.segment.Base + u.to
+}
+
+// Analysed returns the Unit at a position with its lemmas, tags and multiwords, but no senses.
+func (l *Layer) Analysed(c *corpus.Corpus, pos int) (*sense.Sentence, error) {
+	sentences, err := l.analyse([]unit{unitAt(c.Locate(pos))})
+	if err != nil {
+		return nil, err
+	}
+	return sentences[0], nil
 }
 
 // unit is the tokens [from, to) that are tagged together.

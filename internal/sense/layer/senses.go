@@ -35,6 +35,7 @@ type Senses struct {
 type meaning struct {
 	sets      []*Set
 	senseless bool // a token with no sense passes
+	unlisted  bool // one that has none of its word's senses does
 	spelt     map[*corpus.Segment]search.Candidates
 	// ruledOut has the tokens that are spelt like candidates, but are none in their
 	// context: "in" as a preposition is no unit of length. Only Settle writes to it.
@@ -63,15 +64,20 @@ func (q *Senses) Expand(attribute string, value *match.Pattern) (search.Meaning,
 			return search.Meaning{}, err
 		}
 		m = &meaning{sets: sets, senseless: attribute == corpus.Sense && value.Matcher()("")}
+		m.unlisted = attribute == corpus.Sense && value.Matcher()(sense.NoListedSense)
 		m.spelt, m.ruledOut = map[*corpus.Segment]search.Candidates{}, map[place]bool{}
 		q.meanings[name] = m
 	}
 	return search.Meaning{Has: m.has, Candidates: func(s *corpus.Segment) (search.Candidates, error) {
-		if m.senseless {
+		if m.senseless || m.unlisted {
 			return search.Candidates{}, nil
 		}
 		spelt, err := q.spelt(m, s)
-		return search.Candidates{Values: spelt.Values, Holds: func(pos int) bool { return spelt.Holds(pos) && !m.ruledOut[place{s, pos}] }}, err
+		if err != nil {
+			return spelt, err
+		}
+		possible := search.Candidates{Values: spelt.Values, Holds: func(pos int) bool { return spelt.Holds(pos) && !m.ruledOut[place{s, pos}] }}
+		return q.layer.withLabelled(possible, s, m.has), nil
 	}}, nil
 }
 
@@ -92,7 +98,7 @@ func (q *Senses) spelt(m *meaning, s *corpus.Segment) (found search.Candidates, 
 }
 
 func (m *meaning) has(id string) bool {
-	return id == "" && m.senseless || slices.ContainsFunc(m.sets, func(s *Set) bool { return s.ids[id] })
+	return id == "" && m.senseless || id == sense.NoListedSense && m.unlisted || slices.ContainsFunc(m.sets, func(s *Set) bool { return s.ids[id] })
 }
 
 // Tag implements search.Senses.

@@ -17,7 +17,7 @@ import (
 func (l *Layer) Tags(ctx context.Context, c *corpus.Corpus, positions []int) ([]Tag, error) {
 	var units []unit
 	for _, pos := range positions {
-		if s, local := c.Locate(pos); !s.Tagged() {
+		if s, local := c.Locate(pos); !s.Tagged() && len(l.overruled.Within(pos, pos+1)) == 0 {
 			units = append(units, unitAt(s, local))
 		}
 	}

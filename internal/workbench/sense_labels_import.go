@@ -1,0 +1,228 @@
+package workbench
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/width"
+
+	"yuyi/internal/fault"
+	"yuyi/internal/progress"
+	"yuyi/internal/sense/labels"
+	"yuyi/internal/table/sheet"
+	"yuyi/internal/text"
+)
+
+// ReviewRow is a ReviewItem in a table that a person fills in.
+type ReviewRow struct {
+	Left      string   `json:"left"`
+	Hit       string   `json:"hit"`
+	Right     string   `json:"right"`
+	Answer    string   `json:"answer"`
+	Suggested string   `json:"suggested"`
+	P         *float64 `json:"p"`
+	Senses    string   `json:"senses"`
+	Note      string   `json:"note"`
+	Who       string   `json:"who"`
+	Doc       string   `json:"doc"`
+	Start     int      `json:"start"`
+	Ticket    string   `json:"ticket"`
+}
+
+// Rows gives the queue as SenseLabelsImport reads it. Who is left to the person who fills it in, unless given.
+func (q ReviewQueue) Rows(who string) []ReviewRow {
+	const cell = 30_000 // a spreadsheet's cell holds little more
+	rows := make([]ReviewRow, len(q.Items))
+	for i, item := range q.Items {
+		var senses []string
+		for n, s := range item.Senses {
+			senses = append(senses, fmt.Sprintf("%d. [%s] %s %s: %.*s", n+1, s.ID, s.Lemma, s.POS, max(cell/len(item.Senses)-100, 0), s.Definition))
+		}
+		rows[i] = ReviewRow{item.Left, item.Hit, item.Right, "", item.Suggested, nil, strings.Join(senses, "\n"), item.Note, who, item.Doc, item.Start, item.Ticket}
+		if item.Suggested != "" {
+			rows[i].P = &item.P
+		}
+	}
+	return rows
+}
+
+// answer turns what a person wrote into a verdict or a sense's id. A number means what the row's own list says.
+func (row ReviewRow) answer() (string, error) {
+	written := width.Fold.String(row.Answer)
+	switch strings.ToLower(strings.Join(strings.Fields(written), "-")) {
+	case "y", "yes", "ok", "accept":
+		if row.Suggested == "" {
+			return "", fault.Invalidf("the answer is %q, but the row suggests nothing; write a sense's number", row.Answer)
+		}
+		return row.Suggested, nil
+	case "n", string(labels.Unlisted):
+		return string(labels.Unlisted), nil
+	case "b", string(labels.Boundary):
+		return string(labels.Boundary), nil
+	case "s", string(labels.Skipped):
+		return string(labels.Skipped), nil
+	}
+	var byNumber, byID string
+	number, _ := strconv.Atoi(strings.TrimSuffix(written, "."))
+	for _, listed := range regexp.MustCompile(`(?:^|\s)(\d+)\. \[(.+?)\] `).FindAllStringSubmatch(row.Senses, -1) {
+		if listed[1] == strconv.Itoa(number) {
+			byNumber = listed[2]
+		}
+		// A spreadsheet drops the zeros from an id such as 05229101.
+		if listed[2] == row.Answer || len(written) > 4 && strings.TrimLeft(listed[2], "0") == written {
+			byID = listed[2]
+		}
+	}
+	if byNumber+byID == "" {
+		return "", fault.Invalidf(`the answer %q is not in the column "senses"; write a sense's number or id, or y (as suggested), n (no listed sense), b (wrong boundary) or s (skip)`, row.Answer)
+	}
+	return cmp.Or(byNumber, byID), nil
+}
+
+// SenseLabelsImportRequest is the request of SenseLabelsImport.
+type SenseLabelsImportRequest struct {
+	Files []text.Source `json:"files" arg:"FILE" required:"true" doc:"an export of labels, or a review's table with answers"`
+	Person
+}
+
+// LabelCounts says what an import did.
+type LabelCounts struct {
+	Added     int `json:"added"`
+	Undone    int `json:"undone" doc:"decisions that were here, and have been taken back elsewhere"`
+	Known     int `json:"known" doc:"decisions that were here already"`
+	Blank     int `json:"blank" doc:"rows with no answer"`
+	Conflicts int `json:"conflicts" doc:"words on which people now differ"`
+}
+
+// ImportedLabels is the result of SenseLabelsImport.
+type ImportedLabels struct {
+	LabelCounts
+	Agreement []labels.Agreement `json:"agreement" doc:"over all labels"`
+}
+
+// SenseLabelsImport merges labels.
+var SenseLabelsImport = Op[SenseLabelsImportRequest, ImportedLabels]{
+	Name: "sense labels import", Summary: "Merge another machine's labels, or a review's filled-in table", Access: Write, Run: (*Workbench).importLabels,
+	Help: `FILE is from 'yuyi sense labels export', or from 'yuyi sense review --output'
+as xlsx, CSV or TSV. In a table, the answer is a sense's number or id, or
+  y  as suggested      n  no listed sense      b  wrong boundary      s  skip
+Its answers are those of --who, or else of its column "who", or else yours.
+
+Importing a file again changes nothing, and after an error nothing is stored.
+Where people differ, the answer of more than half holds, and else the tagger's.
+'yuyi sense review' offers such words first, and what is decided there holds.`,
+}
+
+func (w *Workbench) importLabels(ctx context.Context, r SenseLabelsImportRequest) (result ImportedLabels, err error) {
+	var exported, answered []*labels.Decision
+	for _, src := range r.Files {
+		head, src, file, err := src.Peek(64)
+		if err != nil {
+			return result, err
+		}
+		var found []*labels.Decision
+		if start := strings.TrimLeft(head, "\ufeff \t\r\n"); strings.HasPrefix(start, "{") || start == "" {
+			found, err = readExported(src)
+			exported = append(exported, found...)
+		} else {
+			found, err = w.readAnswers(ctx, src, r.Who, &result.Blank)
+			answered = append(answered, found...)
+		}
+		if _ = file.Close(); err != nil {
+			return result, err
+		}
+	}
+	err = w.writeDatabase(ctx, func(tx *sql.Tx) error {
+		earlier, err := labels.AsMade(tx)
+		if err != nil {
+			return err
+		}
+		if result.Added, result.Undone, err = labels.Merge(tx, append(exported, labels.News(append(earlier, exported...), answered)...)...); err != nil {
+			return err
+		}
+		all, err := labels.Current(tx)
+		placed := labels.Unplaced(all)
+		for _, spot := range labels.Resolve(placed) {
+			if spot.Conflict {
+				result.Conflicts++
+			}
+		}
+		result.Agreement = append([]labels.Agreement{}, labels.Agreements(placed)...)
+		return err
+	})
+	result.Known = len(exported) + len(answered) - result.Added - result.Undone
+	if err == nil && result.Conflicts > 0 {
+		progress.Noticef(ctx, "people differ on %d words; 'yuyi sense review --corpus NAME' offers them first", result.Conflicts)
+	}
+	return result, err
+}
+
+func readExported(src text.Source) (decisions []*labels.Decision, err error) {
+	for line, err := range src.Lines() {
+		if err != nil {
+			return nil, err
+		}
+		if strings.TrimSpace(line.Text) == "" {
+			continue
+		}
+		d := &labels.Decision{}
+		if err = json.Unmarshal([]byte(line.Text), d); err == nil {
+			err = d.Check()
+		}
+		if err != nil {
+			return nil, src.Errorf(line.Number, "%w; import a whole file from 'yuyi sense labels export --format labels', or a review's table as xlsx, CSV or TSV", err)
+		}
+		decisions = append(decisions, d)
+	}
+	return decisions, nil
+}
+
+func (w *Workbench) readAnswers(ctx context.Context, src text.Source, who string, blank *int) (decisions []*labels.Decision, err error) {
+	column := func(header []string, name string) int {
+		return slices.IndexFunc(header, func(cell string) bool { return strings.EqualFold(cell, name) })
+	}
+	isHeader := func(row sheet.Row) bool { return column(row.Cells, "answer") >= 0 && column(row.Cells, "ticket") >= 0 }
+	var header []string
+	for row, err := range sheet.Rows(src, sheet.Options{IsHeader: isHeader, MaxWorkbook: 1 << 30}) {
+		if err != nil {
+			return nil, err
+		}
+		row = row.Tidy()
+		cell := func(name string) string {
+			if i := column(header, name); i >= 0 && i < len(row.Cells) {
+				return sheet.Unguard(row.Cells[i])
+			}
+			return ""
+		}
+		switch {
+		case isHeader(row):
+			header = row.Cells
+		case header != nil && row.Err != nil:
+			return nil, src.Errorf(row.Line, "%w", row.Err)
+		case header == nil || len(row.Cells) == 0:
+		case cell("answer") == "":
+			*blank++
+		default:
+			var d *labels.Decision
+			answer, err := ReviewRow{Answer: cell("answer"), Suggested: cell("suggested"), Senses: cell("senses")}.answer()
+			if err == nil {
+				d, err = w.decide(ctx, SenseLabelsAddRequest{cell("ticket"), answer, Person{cmp.Or(who, cell("who"))}})
+			}
+			if err != nil {
+				return nil, src.Errorf(row.Line, "%w", err)
+			}
+			decisions = append(decisions, d)
+		}
+	}
+	if header == nil {
+		return nil, fault.Invalidf(`%s has no columns "answer" and "ticket"; import a table from 'yuyi sense review --output', or a file from 'yuyi sense labels export'`, src.Name)
+	}
+	return decisions, nil
+}
