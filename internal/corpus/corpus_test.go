@@ -39,7 +39,7 @@ func randomDocument(t *rapid.T) *corpus.Document {
 	}
 	if n := len(d.Tokens); n > 0 {
 		last := d.Tokens[rapid.IntRange(0, n-1).Draw(t, "last")]
-		d.Regions = []corpus.Region{{Name: "q", Span: text.Span{Start: d.Tokens[0].Start, End: last.End}, Attributes: d.Meta}}
+		d.Regions = []corpus.Region{{Name: "q", Start: d.Tokens[0].Start, End: last.End, Attributes: d.Meta}}
 	}
 	return d
 }
@@ -130,7 +130,7 @@ func TestAChangedByteIsAnErrorAndNeverAnotherText(t *testing.T) {
 func TestMetadataIsFoundByEachOfItsNames(t *testing.T) {
 	d := corpustest.Doc("a b", "genre=news", "post_id=7")
 	for _, name := range []string{"u", "q"} {
-		d.Regions = append(d.Regions, corpus.Region{Name: name, Span: text.Span{End: 1}, Attributes: []corpus.Field{{Name: "who", Value: name}, {Name: name + name, Value: "1"}}})
+		d.Regions = append(d.Regions, corpus.Region{Name: name, End: 1, Attributes: []corpus.Field{{Name: "who", Value: name}, {Name: name + name, Value: "1"}}})
 	}
 	c := corpustest.Build(t, []*corpus.Document{d})
 	for name, want := range map[string]string{

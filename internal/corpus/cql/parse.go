@@ -33,7 +33,7 @@ func Parse(source string, ignoreCase bool) (q *Query, err error) {
 		return nil, fault.Invalidf(`--ignore-case is for a bare word or phrase; in CQL put %%c after a value, as in "the"%%c`)
 	}
 	defer fault.Recover(&err)
-	p := parser{scanner: scanner{top: &Query{source: source}}}
+	p := parser{top: &Query{source: source}}
 	p.advance(0)
 	var strategy Name
 	if p.take("(?") {
@@ -140,7 +140,7 @@ func (p *parser) operand(relation string) *Query {
 	case name != "" && p.peekLabel() == "" && p.peekNumber() != "":
 		p.failAt(start, "%s takes a structure or a query, and no count; bound a gap as in []{0,5}", relation)
 	case name != "" && p.peekLabel() == "" && name != "MU" && !p.seesString():
-		pattern = Region{Structure: Structure{Name: p.name("")}}
+		pattern = Region{Name: p.name("")}
 	default:
 		pattern = p.alternation()
 	}

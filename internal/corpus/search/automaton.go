@@ -41,10 +41,7 @@ func (a *automaton) run(r *run) {
 	}
 	s, pos, limit := a.entry, r.start, r.to
 	shares := r.shares && r.from == pos+r.least && limit-pos > min(r.window, 256)
-	for {
-		if s.accepts && r.first && r.found(pos) {
-			break
-		}
+	for !s.accepts || !r.first || !r.found(pos) {
 		// Most runs are over in a few steps, and would gain nothing.
 		if shares && pos-r.start > 6 && a.joins(r, s.number, pos) {
 			break

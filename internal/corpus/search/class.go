@@ -54,7 +54,7 @@ type conjunction struct {
 }
 
 func and(parts ...class) class {
-	c := &conjunction{estimate: estimate{share: 1, exact: true}}
+	c := &conjunction{share: 1, exact: true}
 	for _, part := range parts {
 		switch part := part.(type) {
 		case anywhere:
@@ -137,7 +137,7 @@ type disjunction struct {
 }
 
 func or(parts ...class) class {
-	d := &disjunction{estimate: estimate{exact: true}}
+	d := &disjunction{exact: true}
 	for _, part := range parts {
 		if _, always := part.(anywhere); always {
 			return part

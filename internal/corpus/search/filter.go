@@ -186,7 +186,7 @@ func (b *binder) overlap(f cql.Filter) overlap {
 	case tiers == nil:
 		b.failAt(tag.Name.At, "corpus %s has no tiers; overlapping is for recordings, such as ELAN files", b.corpus.Name)
 	case slices.Contains(tiers, tag.Name.Text):
-		cond = append(cond, cql.Test{Ref: cql.Ref{Attribute: corpus.Tier}, Op: "=", Value: tag.Name, Flags: match.Flags{Literal: true}})
+		cond = append(cond, cql.Test{Attribute: corpus.Tier, Op: "=", Value: tag.Name, Flags: match.Flags{Literal: true}})
 	case tag.Name.Text != corpus.Annotation:
 		b.failAt(tag.Name.At, `corpus %s has no tier %q; it has %s. Any of them can be named as in <annotation tier="...">`,
 			b.corpus.Name, tag.Name.Text, strings.Join(slices.Compact(tiers), ", "))

@@ -65,7 +65,7 @@ func (b *binder) failAt(at int, format string, args ...any) {
 
 func (b *binder) search(q *cql.Query, strategy Strategy, where subset.Subset) *Search {
 	s := &Search{Strategy: strategy, corpus: b.corpus, window: b.window, sizes: b.sizes}
-	w := &walker{binder: b, labelling: labelling{slotCount: 2}}
+	w := &walker{binder: b, slotCount: 2}
 	p, scope, needs := w.root(&s.plan, q.Pattern)
 	if p = w.constrained(p, q.Constraint); p.least == 0 && s.filters == nil {
 		b.failAt(0, "the query can match no tokens at all; make some part of it needed, as with + for *")

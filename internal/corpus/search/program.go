@@ -1,5 +1,7 @@
 package search
 
+import "slices"
+
 import "yuyi/internal/fault"
 
 // instruction is a step of a pattern, as in Thompson's construction. Its kind is
@@ -56,8 +58,8 @@ func (c *program) either(next, other int32) int32 {
 func (c *program) add(p *pattern, next int32) int32 {
 	switch p.kind {
 	case sequenceKind:
-		for i := len(p.parts) - 1; i >= 0; i-- {
-			next = c.add(p.parts[i], next)
+		for _, part := range slices.Backward(p.parts) {
+			next = c.add(part, next)
 		}
 		return next
 	case choiceKind:

@@ -145,7 +145,7 @@ func TestRandomQueriesAgreeWithAPlainScan(t *testing.T) {
 	for seed := range uint64(rounds) {
 		c := &chance{Rand: rand.New(rand.NewPCG(seed, 5))}
 		segments := [][]*corpus.Document{{corpustest.Doc("a/X b/Y", "genre=news"), c.document(3)}}
-		segments[0][0].Regions = append(segments[0][0].Regions, corpus.Region{Name: "np", Span: text.Span{End: 1}, Attributes: []corpus.Field{{Name: "kind", Value: "x"}}})
+		segments[0][0].Regions = append(segments[0][0].Regions, corpus.Region{Name: "np", End: 1, Attributes: []corpus.Field{{Name: "kind", Value: "x"}}})
 		for range 1 + c.IntN(5) {
 			if c.IntN(2) == 0 {
 				segments = append(segments, nil)

@@ -162,7 +162,8 @@ func (s *scan) step(node cql.Node, p path) (next []path) {
 		for _, h := range s.structure(n.Structure) {
 			if h.Start != p.end || h.Start == h.End {
 				continue
-			} else if n.Body == nil {
+			}
+			if n.Body == nil {
 				next = append(next, to(h.End))
 			} else {
 				next = append(next, slices.DeleteFunc(s.step(n.Body, p), func(q path) bool { return q.end != h.End })...)

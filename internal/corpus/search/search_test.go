@@ -150,7 +150,7 @@ func TestSensesAreSpansAndTagsOnDemandEqualStoredOnes(t *testing.T) {
 	d := corpustest.Doc("a polar/A//animal.polar/0.9 bear/N//animal.polar/0.9 eats\nbears/V//endure/0.8 it\nit eats bears/N//animal.bear/0.4")
 	untagged := *d
 	untagged.Columns = d.Columns[:1]
-	d.Regions = append(slices.Clone(d.Regions), corpus.Region{Name: corpus.Multiword, Span: text.Span{Start: 2, End: 12}})
+	d.Regions = append(slices.Clone(d.Regions), corpus.Region{Name: corpus.Multiword, Start: 2, End: 12})
 	stored, plain := one(t, d), one(t, &untagged)
 	for source, want := range map[string]struct {
 		hits      string

@@ -67,7 +67,7 @@ func (s *speller) word(from, to int) *pattern {
 	}) {
 		return nil
 	}
-	c := s.cond(cql.Test{Ref: cql.Ref{Attribute: corpus.Word}, Op: "=", Value: cql.Name{Text: word}, Flags: flags})
+	c := s.cond(cql.Test{Attribute: corpus.Word, Op: "=", Value: cql.Name{Text: word}, Flags: flags})
 	if c.traits().share == 0 {
 		return nil
 	}

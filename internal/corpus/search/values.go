@@ -37,7 +37,7 @@ const (
 
 // newValues takes each segment's values from pick.
 func (b *binder) newValues(attribute string, pick func(*corpus.Segment, *corpus.Attribute) match.Set) *values {
-	v := &values{estimate: estimate{exact: true}, number: number(&b.sizes.cursors)}
+	v := &values{exact: true, number: number(&b.sizes.cursors)}
 	for _, s := range b.corpus.Segments {
 		a := s.Attribute(attribute)
 		set, lists, count, marking := pick(s, a), 0, 0, 0
