@@ -18,6 +18,24 @@ SIZES = {
 }
 
 
+def randomise(model: torch.nn.Module) -> None:
+    for name, weight in model.named_parameters():
+        # Not the usual zeros and ones, under which a misplaced tensor would not show.
+        torch.nn.init.normal_(weight, float("orm.weight" in name), 0.3)
+
+
+def write_masked(config: transformers.PretrainedConfig, wordpiece: BertWordPieceTokenizer) -> None:
+    """Write a model with a masked-word head, and its logits for a masked and a visible word."""
+    config.tie_word_embeddings = config.model_type != "roberta"
+    model = transformers.AutoModelForMaskedLM.from_config(config).eval()
+    randomise(model)
+    folder = ROOT / "internal" / "transformer" / "testdata" / f"{config.model_type}-masked"
+    model.save_pretrained(folder)
+    wordpiece.save(str(folder / "tokenizer.json"), pretty=False)
+    logits = model(torch.tensor([wordpiece.encode("the [MASK] of a river").ids])).logits[0, [2, -2]]
+    Path(folder / "logits.json").write_text(json.dumps(logits.detach().numpy().astype(float).round(5).tolist()) + "\n")
+
+
 def main() -> None:
     pieces = ["[UNK]", "[PAD]", "[CLS]", "[SEP]", "[MASK]", "the", "bank", "river", "money", *CHARACTERS]
     pieces += ["##" + letter for letter in string.ascii_lowercase]
@@ -30,15 +48,15 @@ def main() -> None:
         config = transformers.AutoConfig.for_model(kind, vocab_size=len(pieces), **sizes)
         # With a task head, so that the tensors' names have their prefix.
         model = transformers.AutoModelForTokenClassification.from_config(config).eval()
-        for name, weight in model.named_parameters():
-            # Not the usual zeros and ones, under which a misplaced tensor would not show.
-            torch.nn.init.normal_(weight, float("orm.weight" in name), 0.3)
+        randomise(model)
         folder = ROOT / "internal" / "transformer" / "testdata" / kind
         model.save_pretrained(folder)
         wordpiece.save(str(folder / "tokenizer.json"), pretty=False)
         tokenizer = transformers.PreTrainedTokenizerFast(tokenizer_file=str(folder / "tokenizer.json"))
         states = {line: word_vectors(model.base_model, tokenizer, line).astype(float).round(6).tolist() for line in LINES}
         Path(folder / "states.json").write_text(json.dumps(states, ensure_ascii=False) + "\n", encoding="utf-8")
+        if kind in ("bert", "distilbert", "roberta"):
+            write_masked(config, wordpiece)
 
 
 if __name__ == "__main__":

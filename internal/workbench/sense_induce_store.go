@@ -12,6 +12,7 @@ import (
 	"yuyi/internal/fault"
 	"yuyi/internal/pack"
 	"yuyi/internal/text"
+	"yuyi/internal/transformer"
 	"yuyi/internal/wordnet"
 )
 
@@ -25,29 +26,47 @@ type Induction struct {
 	Clusters []InducedCluster `json:"clusters" doc:"the largest first"`
 	Uses     []InducedUse     `json:"uses" doc:"in the order of the corpus"`
 
-	Corpus  string   `json:"corpus"`
-	Digest  string   `json:"corpus_digest"`
-	Where   []string `json:"where,omitempty"`
-	Version string   `json:"version"`
-	Seed    uint64   `json:"seed"`
+	Model   string                `json:"masked_model"`
+	Numbers transformer.Precision `json:"masked_model_precision"`
+	Corpus  string                `json:"corpus"`
+	Digest  string                `json:"corpus_digest"`
+	Where   []string              `json:"where,omitempty"`
+	Version string                `json:"version"`
+	Seed    uint64                `json:"seed"`
+	MeaningProvenance
 }
 
 // InducedCluster is uses that seem to share a sense.
 type InducedCluster struct {
-	Cluster     int          `json:"cluster" doc:"its number, from 1"`
-	Size        int          `json:"size"`
-	POS         string       `json:"pos" doc:"the commonest class of its uses, if the corpus tells"`
-	Substitutes []string     `json:"substitutes" doc:"words that could stand in the word's place, the most telling first"`
-	Examples    []InducedUse `json:"examples" doc:"the most typical first"`
+	Cluster     int            `json:"cluster" doc:"its number, from 1"`
+	Size        int            `json:"size"`
+	Share       float64        `json:"share" doc:"of the sample"`
+	POS         string         `json:"pos" doc:"the commonest class of its uses, if the corpus tells"`
+	Substitutes []string       `json:"substitutes" doc:"words that could stand in the word's place, the most telling first"`
+	Examples    []InducedUse   `json:"examples" doc:"the most typical first"`
+	Senses      []MatchedSense `json:"senses" doc:"the wordnet's senses that the tagger finds in it, the commonest first"`
+	Coverage    *float64       `json:"coverage" doc:"how well the wordnet covers it, from 0 to 1; null if it was not matched"`
+	Uncovered   bool           `json:"uncovered" doc:"no sense seems to cover it"`
+}
+
+// MatchedSense is a sense, and its mean probability over a cluster's uses.
+type MatchedSense struct {
+	Sense      string  `json:"sense"`
+	Lemma      string  `json:"lemma" doc:"the word, or a multiword that holds it"`
+	Share      float64 `json:"share"`
+	Definition string  `json:"definition"`
 }
 
 // InducedUse is one use of the word. Left, Match and Right join to its sentence.
 type InducedUse struct {
-	Cluster  int    `json:"cluster"`
-	Position int    `json:"position" doc:"of the token, from 0"`
-	Left     string `json:"left"`
-	Match    string `json:"match"`
-	Right    string `json:"right"`
+	Cluster  int     `json:"cluster"`
+	Position int     `json:"position" doc:"of the token, from 0"`
+	Left     string  `json:"left"`
+	Match    string  `json:"match"`
+	Right    string  `json:"right"`
+	Sense    string  `json:"sense" doc:"the tagger's, if it was matched"`
+	X        float64 `json:"x" doc:"its place on a map where like uses are near"`
+	Y        float64 `json:"y"`
 }
 
 func inductionFormat() pack.Format {

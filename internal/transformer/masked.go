@@ -1,0 +1,226 @@
+package transformer
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/compute/shapes"
+	"github.com/gomlx/gomlx/core/graph"
+	"github.com/gomlx/gomlx/core/tensors"
+	"github.com/gomlx/gomlx/ml/layers/activation"
+
+	"yuyi/internal/cluster/kernel"
+	"yuyi/internal/fault"
+	"yuyi/internal/text"
+)
+
+// maskedHead names the tensors that predict a token from its last state.
+type maskedHead struct {
+	dense, norm, decoder, bias string
+	activation                 activation.Type
+}
+
+func (c *config) maskedHead() maskedHead {
+	switch c.Type {
+	case "bert":
+		return maskedHead{"cls.predictions.transform.dense", "cls.predictions.transform.LayerNorm", "cls.predictions.decoder", "cls.predictions.bias", c.activation}
+	case "distilbert":
+		return maskedHead{"vocab_transform", "vocab_layer_norm", "vocab_projector", "vocab_projector.bias", c.activation}
+	}
+	return maskedHead{"lm_head.dense", "lm_head.layer_norm", "lm_head.decoder", "lm_head.bias", activation.TypeGelu}
+}
+
+// MaskedLM is an encoder with the head that it was pretrained with. It is safe
+// for concurrent use, as long as its encoder is open.
+type MaskedLM struct {
+	*Encoder
+	head    maskedHead
+	mask    int32
+	decoder entry // read from the file, as the embeddings are
+	bias    []float32
+}
+
+// MaskedLM is fault.Unsupported if the checkpoint has no such head, as a sentence encoder's has not.
+func (e *Encoder) MaskedLM() (*MaskedLM, error) {
+	m := &MaskedLM{Encoder: e, head: e.maskedHead(), mask: -1, decoder: e.words}
+	has := func(name string) bool { _, ok := e.checkpoint.entries[name]; return ok }
+	for _, spelling := range []string{"[MASK]", "<mask>"} {
+		if tokens := e.tokenizer.Encode(spelling); len(tokens) == 1 && e.tokenizer.Piece(tokens[0].ID) == spelling {
+			m.mask = tokens[0].ID
+		}
+	}
+	if m.mask < 0 || !has(m.head.dense+".weight") {
+		return nil, fault.Errorf(fault.Unsupported, "model %s cannot fill in a masked word; choose a masked language model, such as google-bert/bert-base-uncased", e.model.Name)
+	}
+	// A checkpoint leaves out what is tied to another tensor.
+	var err error
+	if name := m.head.decoder + ".weight"; has(name) {
+		if m.decoder, err = e.checkpoint.tensor(name, e.Vocabulary, e.Hidden); err != nil {
+			return nil, err
+		}
+	}
+	if name := m.head.decoder + ".bias"; has(name) {
+		m.head.bias = name
+	}
+	bias, err := e.checkpoint.tensor(m.head.bias, e.Vocabulary)
+	if err != nil {
+		return nil, err
+	}
+	m.bias = bias.floats(0, e.Vocabulary)
+	return m, nil
+}
+
+// Piece is an id's spelling in the vocabulary, such as "##ing" or "Ġbank".
+func (m *MaskedLM) Piece(id int32) string { return m.tokenizer.Piece(id) }
+
+// Cloze is a text's subwords, without the special tokens, and the places among them to predict.
+type Cloze struct {
+	IDs []int32
+	At  []int
+}
+
+// Gap is a span of a text, and the number of masks that replace its subwords.
+// With none, the model sees them, and predicts each all the same.
+type Gap struct {
+	text.Span
+	Masks int
+}
+
+// Cloze makes gaps in a text; they are in order, apart and at least one. It keeps up to reach
+// subwords before the first and after the last, or as many as the model takes.
+func (m *MaskedLM) Cloze(s string, reach int, gaps ...Gap) (c Cloze) {
+	tokens := m.tokenizer.EncodePlain(s)
+	done := 0
+	keep := func(to int) {
+		for ; done < min(to, len(tokens)); done++ {
+			c.IDs = append(c.IDs, tokens[done].ID)
+		}
+	}
+	for _, gap := range gaps {
+		from, to := subwords(tokens, gap.Span)
+		keep(from)
+		first := len(c.IDs)
+		if gap.Masks == 0 {
+			keep(to)
+		}
+		// A span of characters that the tokeniser drops has nothing to see.
+		if len(c.IDs) == first {
+			c.IDs, done = append(c.IDs, slices.Repeat([]int32{m.mask}, max(gap.Masks, 1))...), max(done, to)
+		}
+		for at := first; at < len(c.IDs); at++ {
+			c.At = append(c.At, at)
+		}
+	}
+	keep(len(tokens))
+	first, end := c.At[0], c.At[len(c.At)-1]+1
+	room := max(m.window()-(end-first), 0)
+	after := min(reach, len(c.IDs)-end, max(room/2, room-min(first, reach)))
+	before := min(reach, first, room-after)
+	c.IDs = c.IDs[first-before : end+after]
+	for i := range c.At {
+		c.At[i] -= first - before
+	}
+	return c
+}
+
+// Prediction is what the model makes of one place.
+type Prediction struct {
+	States []float32 // of the layers asked for, one after another
+	Output []float32 // for Logits
+}
+
+// Predict runs the encoder over each cloze, and the head over its places alone.
+func (m *MaskedLM) Predict(ctx context.Context, clozes []Cloze, layers []int) ([][]Prediction, error) {
+	before, after := m.tokenizer.Frame()
+	var windows []*window
+	predictions := make([][]Prediction, len(clozes))
+	for i, c := range clozes {
+		if len(c.IDs) > m.window() {
+			return nil, fault.Invalidf("a text of %d subwords is too long for model %s, which reads %d; shorten it", len(c.IDs), m.model.Name, m.window())
+		}
+		predictions[i] = make([]Prediction, len(c.At))
+		w := &window{ids: slices.Concat(before, c.IDs, after)}
+		for j, at := range c.At {
+			w.parts = append(w.parts, part{span: &predictions[i][j].States, from: len(before) + at, to: len(before) + at + 1, weight: 1})
+		}
+		if len(w.parts) > 0 {
+			windows = append(windows, w)
+		}
+	}
+	// The graph returns a layer once.
+	read := slices.Clone(layers)
+	if !slices.Contains(read, m.Layers) {
+		read = append(read, m.Layers)
+	}
+	if err := m.pool(ctx, windows, read); err != nil {
+		return nil, err
+	}
+	var last []float32
+	for _, p := range slices.Concat(predictions...) {
+		last = append(last, p.States[slices.Index(read, m.Layers)*m.Hidden:][:m.Hidden]...)
+	}
+	outputs, err := m.transform(last)
+	if err != nil {
+		return nil, err
+	}
+	for _, places := range predictions {
+		for j := range places {
+			places[j] = Prediction{places[j].States[:len(layers)*m.Hidden], outputs[:m.Hidden:m.Hidden]}
+			outputs = outputs[m.Hidden:]
+		}
+	}
+	return predictions, nil
+}
+
+// transform is the head up to its decoder, on states that lie one after another. It is small enough to stay in fp32.
+func (m *MaskedLM) transform(states []float32) ([]float32, error) {
+	if len(states) == 0 {
+		return nil, nil
+	}
+	g, err := graph.NewExec(m.backend, func(x *graph.Node) *graph.Node {
+		b := bert{config: &m.config, weight: func(name string, shape ...int) *graph.Node {
+			t, err := m.constant(name, shapes.Make(dtypes.Float32, shape...))
+			if err != nil {
+				panic(err) // Call returns it
+			}
+			return graph.ConstDonatedTensor(x.Graph(), t)
+		}}
+		return b.norm(m.head.norm, b.dense(m.head.dense, x, m.Hidden, m.head.activation))
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer g.Finalize()
+	input := tensors.FromFlatDataAndDimensions(states, len(states)/m.Hidden, m.Hidden)
+	results, err := g.Call(input)
+	if err != nil {
+		return nil, err
+	}
+	outputs, err := tensors.CopyFlatData[float32](results[0])
+	return outputs, errors.Join(err, input.FinalizeAll(), results[0].FinalizeAll())
+}
+
+// Logits scores the ids, or with none the whole vocabulary, for each Output. The
+// decoder is read once a call, so a few dozen outputs at a time are fastest.
+func (m *MaskedLM) Logits(outputs [][]float32, ids []int32) [][]float32 {
+	n, id := len(ids), func(j int) int { return int(ids[j]) }
+	if ids == nil {
+		n, id = m.Vocabulary, func(j int) int { return j }
+	}
+	logits := make([][]float32, len(outputs))
+	for i := range logits {
+		logits[i] = make([]float32, n)
+	}
+	for from := 0; from < n; from += 4 {
+		rows := kernel.FourOf(from, n, func(j int) []float32 { return m.decoder.row(id(j)) })
+		for i, output := range outputs {
+			dots := kernel.Dots(output, &rows)
+			for j := from; j < min(from+4, n); j++ {
+				logits[i][j] = dots[j-from] + m.bias[id(j)]
+			}
+		}
+	}
+	return logits
+}
