@@ -1,10 +1,8 @@
 package workbench
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -56,7 +54,7 @@ func (w *Workbench) exportLabels(ctx context.Context, r SenseLabelsExportRequest
 		case format != table.JSONL && format != SemCor && format != Raganato:
 			return fault.Invalidf("labels are exported as labels, jsonl, semcor or raganato; 'yuyi sense labels list' writes them as %s", format)
 		}
-		docs, lang, err := w.labelledText(ctx, r.LabelFilter)
+		s, docs, err := w.labelledText(ctx, r.LabelFilter)
 		switch {
 		case err != nil:
 			return err
@@ -65,7 +63,7 @@ func (w *Workbench) exportLabels(ctx context.Context, r SenseLabelsExportRequest
 		case format == table.JSONL:
 			return writeTargets(out, docs)
 		}
-		return writeUnified(ctx, out, r.Keys, lang, docs)
+		return writeUnified(ctx, out, r.Keys, s.lang(), docs)
 	}, nil
 }
 
@@ -99,18 +97,18 @@ func (w *Workbench) writeDecisions(ctx context.Context, out io.Writer, f LabelFi
 }
 
 // labelledText gives a corpus's sentences that have a sense in force, or "no listed sense".
-func (w *Workbench) labelledText(ctx context.Context, f LabelFilter) (docs []semcor.Document, lang text.Lang, err error) {
+func (w *Workbench) labelledText(ctx context.Context, f LabelFilter) (s *corpusSenses, docs []semcor.Document, err error) {
 	if f.Corpus == "" {
-		return nil, "", fault.Invalidf("--corpus is missing; give the corpus whose sentences are to be written")
+		return nil, nil, fault.Invalidf("--corpus is missing; give the corpus whose sentences are to be written")
 	}
 	c, err := w.corpus(f.Corpus)
 	if err != nil {
-		return nil, "", err
+		return nil, nil, err
 	}
-	s := w.corpusSenses(ctx, c, MeaningOptions{Wordnets: f.Wordnets})
+	s = w.corpusSenses(ctx, c, MeaningOptions{Wordnets: f.Wordnets})
 	spots, err := s.labelsInForce()
 	if err != nil {
-		return nil, "", err
+		return nil, nil, err
 	}
 	spots = slices.DeleteFunc(slices.Clone(spots), func(spot labels.Spot) bool { return spot.Verdict == labels.Boundary || !f.takes(spot.Decisive()) })
 	for lastDoc := -1; len(spots) > 0; {
@@ -118,7 +116,7 @@ func (w *Workbench) labelledText(ctx context.Context, f LabelFilter) (docs []sem
 		own := spots.Within(from, to)
 		sentence, err := s.labelledSentence(from, own)
 		if err != nil {
-			return nil, "", err
+			return nil, nil, err
 		}
 		part, local := c.Locate(from)
 		if doc, _ := part.Docs.At(local); part.Base+part.Docs.Start(doc) != lastDoc {
@@ -127,10 +125,10 @@ func (w *Workbench) labelledText(ctx context.Context, f LabelFilter) (docs []sem
 		docs[len(docs)-1].Sentences, spots = append(docs[len(docs)-1].Sentences, sentence), spots[len(own):]
 	}
 	if docs == nil {
-		return nil, "", fault.Errorf(fault.NotFound, "corpus %s has no such label in force; 'yuyi sense review --corpus %[1]s' makes some", c.Name)
+		return nil, nil, fault.Errorf(fault.NotFound, "corpus %s has no such label in force; 'yuyi sense review --corpus %[1]s' makes some", c.Name)
 	}
 	progress.Noticef(ctx, "corpus %s@%.12s, %s", c.Name, c.Digest(), s.provenance())
-	return docs, s.lang(), nil
+	return s, docs, nil
 }
 
 // labelledSentence makes one token of each labelled multiword.
@@ -232,12 +230,22 @@ func writeUnified(ctx context.Context, out io.Writer, keys Sink, lang text.Lang,
 	return keys(func(gold io.Writer, _ table.Format) error { return semcor.WriteUnified(out, gold, string(lang), docs) })
 }
 
-// labelSource is a corpus's labels as a file that readGold reads.
-func (w *Workbench) labelSource(ctx context.Context, name string, wordnets []string) (text.Source, error) {
-	docs, _, err := w.labelledText(ctx, LabelFilter{Corpus: name, Wordnets: wordnets})
-	var jsonl bytes.Buffer
-	if err == nil {
-		err = writeTargets(&jsonl, docs)
+// addLabels gives a request the labels of its corpora as files, and their wordnet if it names none.
+func (w *Workbench) addLabels(ctx context.Context, r *TrainWSDRequest) error {
+	for _, name := range r.Corpora {
+		s, docs, err := w.labelledText(ctx, LabelFilter{Corpus: name, Wordnets: strings.Fields(r.Wordnet)})
+		if err != nil {
+			return err
+		}
+		var jsonl strings.Builder
+		if err := writeTargets(&jsonl, docs); err != nil {
+			return err
+		}
+		own, _, err := s.wordnetID(s.lang())
+		if err != nil {
+			return err
+		}
+		r.Files, r.Wordnet = append(r.Files, text.String(name+" (labels)", jsonl.String())), cmp.Or(r.Wordnet, own)
 	}
-	return text.String(fmt.Sprintf("the labels of %s.jsonl", name), jsonl.String()), err
+	return nil
 }

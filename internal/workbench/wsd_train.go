@@ -5,13 +5,15 @@ import (
 	"context"
 	"path/filepath"
 
+	"yuyi/internal/fault"
 	"yuyi/internal/sense"
 	"yuyi/internal/text"
 )
 
 // TrainWSDRequest is the request of TrainWSD.
 type TrainWSDRequest struct {
-	Files        []text.Source `json:"files" arg:"FILE" required:"true" doc:"text labelled with senses"`
+	Files        []text.Source `json:"files" arg:"FILE" doc:"text labelled with senses"`
+	Corpora      []string      "json:\"corpus\" doc:\"learn from the labels that 'yuyi sense review' has in force for the corpus `NAME`\""
 	Wordnet      string        "json:\"wordnet\" doc:\"the `ID` of the labels' wordnet (default pwn30 or cwn)\""
 	Output       string        "json:\"output\" required:\"true\" doc:\"the `FILE` to write the head to\""
 	Examples     bool          `json:"examples" doc:"also learn from the wordnet's own examples"`
@@ -35,6 +37,12 @@ pass and to calibrate p. After an interruption, the same command resumes.`,
 func (w *Workbench) trainWSD(ctx context.Context, r TrainWSDRequest) (report sense.Trained, err error) {
 	if err := checkModelOutput(r.Output, r.Files...); err != nil {
 		return report, err
+	}
+	if err := w.addLabels(ctx, &r); err != nil {
+		return report, err
+	}
+	if len(r.Files) == 0 {
+		return report, fault.Invalidf("FILE is missing; give text labelled with senses, or --corpus")
 	}
 	sets := make([]goldSet, len(r.Files))
 	for i, src := range r.Files {
