@@ -94,12 +94,13 @@ func newRoot(w *workbench.Workbench, args []string) *cobra.Command {
 		runtime.GOMAXPROCS(min(int(*threads), runtime.NumCPU()))
 	}
 	groups := map[string]*cobra.Command{
-		"wordnet":      group("wordnet", "Install wordnets and look words up"),
-		"corpus":       group("corpus", "Build corpora, and count and compare their words"),
-		"sense":        group("sense", "Count, check and curate the senses of words in a corpus"),
-		"sense labels": group("labels", "List, merge and export what was decided in reviews"),
-		"train":        group("train", "Train a model on labelled text"),
-		"eval":         group("eval", "Score a model against gold labels"),
+		"wordnet":       group("wordnet", "Install wordnets and look words up"),
+		"corpus":        group("corpus", "Build corpora, and count and compare their words"),
+		"sense":         group("sense", "Count, check and curate the senses of words in a corpus"),
+		"sense labels":  group("labels", "List, merge and export what was decided in reviews"),
+		"sense changes": group("changes", "Carry changes to wordnets between machines"),
+		"train":         group("train", "Train a model on labelled text"),
+		"eval":          group("eval", "Score a model against gold labels"),
 	}
 	all := commands()
 	// Making every command's flags would take as long as a search does.

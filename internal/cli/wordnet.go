@@ -85,6 +85,9 @@ func dictionaryEntry(s workbench.ShownSense, withWordnet bool, style table.Style
 	if s.Count > 0 {
 		head = append(head, fmt.Sprintf("count %d", s.Count))
 	}
+	if s.Edited != "" {
+		head = append(head, "("+s.Edited+")")
+	}
 	if withWordnet {
 		head = append(head, "in "+s.Wordnet)
 	}
@@ -110,6 +113,9 @@ func dictionaryEntry(s workbench.ShownSense, withWordnet bool, style table.Style
 		add(2, append(quoted(f.Examples), relationLines(f.Relations)...)...)
 	}
 	add(1, append(senseRelationLines(s), translationLines(s)...)...)
+	if len(s.FormerIDs) > 0 {
+		add(1, "merged from: "+strings.Join(s.FormerIDs, ", "))
+	}
 	return strings.Join(lines, "\n") + "\n"
 }
 

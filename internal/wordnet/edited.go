@@ -90,6 +90,15 @@ func Without(extra []Attr, names ...string) []Attr {
 	return slices.DeleteFunc(slices.Clone(extra), func(a Attr) bool { return slices.Contains(names, a.Name) })
 }
 
+// ShareAliases gives the sense the other spellings of another.
+func (s *Sense) ShareAliases(other Sense) {
+	for _, a := range other.Extra {
+		if a.Name == alias {
+			s.AddAlias(a.Value)
+		}
+	}
+}
+
 // Undefine takes back what Define did.
 func (s *Sense) Undefine() { s.Extra = Without(s.Extra, ownDefinition) }
 

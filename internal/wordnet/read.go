@@ -56,7 +56,16 @@ type records struct{ data, at *pack.Section }
 func (r records) len() int { return r.at.Len()/4 - 1 }
 
 // Open maps the wordnet at path, in a time that does not depend on its size.
-func Open(path string) (*Wordnet, error) {
+func Open(path string) (*Wordnet, error) { return open(path, format) }
+
+// OpenCached is Open for a file that yuyi can make again.
+func OpenCached(path string) (*Wordnet, error) {
+	cached := format
+	cached.Remedy = "delete it"
+	return open(path, cached)
+}
+
+func open(path string, format pack.Format) (*Wordnet, error) {
 	f, err := pack.Open(path, format)
 	if err != nil {
 		return nil, err

@@ -66,7 +66,7 @@ func (w *Workbench) begin(ctx context.Context, in *ingestion) (err error) {
 		return err
 	}
 	resumed, err := in.writer.Begin(ctx, in.key(), func() store.Settings { return in.pipeline.used(in.settings) },
-		func(s store.Settings) bool { return len(w.changedWordnets(s)) == 0 })
+		func(s store.Settings) bool { return len(w.changedWordnets(ctx, s)) == 0 })
 	if resumed.Documents > 0 {
 		progress.Noticef(ctx, "resuming after the %d documents that an earlier run stored", resumed.Documents)
 		in.skip, in.documents, in.tokens = resumed.Documents, resumed.Documents, resumed.Tokens

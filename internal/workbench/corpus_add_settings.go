@@ -74,10 +74,10 @@ func (r CorpusAddRequest) settings() (store.Settings, error) {
 }
 
 // changedWordnets says how each wordnet that the settings record differs from the one in the store.
-func (w *Workbench) changedWordnets(s store.Settings) (changes []string) {
+func (w *Workbench) changedWordnets(ctx context.Context, s store.Settings) (changes []string) {
 	for _, was := range s.Wordnets {
 		id := cmp.Or(was.ID, defaultWordnet(was.Lang))
-		now, err := w.wordnets().Open(id)
+		now, _, err := w.openInstalled(ctx, id)
 		if err != nil {
 			if was.ID != "" {
 				changes = append(changes, "wordnet "+id+" is no longer installed")
@@ -86,6 +86,8 @@ func (w *Workbench) changedWordnets(s store.Settings) (changes []string) {
 		}
 		if was.ID == "" {
 			changes = append(changes, was.Lang.Name()+" had no wordnet, and now has "+id)
+		} else if now.Digest() != was.Digest && now.Info().Edits > 0 {
+			changes = append(changes, "wordnet "+id+" has been edited since")
 		} else if now.Digest() != was.Digest {
 			changes = append(changes, "wordnet "+id+" has other content now")
 		}
@@ -102,14 +104,17 @@ func (w *Workbench) appendSettings(ctx context.Context, c *store.Corpus) (store.
 	}
 	had := s
 	had.Wordnets = slices.DeleteFunc(slices.Clone(s.Wordnets), func(wn store.Wordnet) bool { return wn.ID == "" })
-	if changes := w.changedWordnets(had); s.Tag && len(changes) > 0 {
+	if changes := w.changedWordnets(ctx, had); s.Tag && len(changes) > 0 {
 		return s, fault.Invalidf("corpus %s cannot be tagged as before: %s; install it as it was, or make a new corpus", c.Name, strings.Join(changes, ", and "))
 	}
-	for _, change := range w.changedWordnets(s) {
+	for _, change := range w.changedWordnets(ctx, s) {
 		progress.Noticef(ctx, "%s, so the new text is analysed a little differently from the rest of %s", change, c.Name)
 	}
 	installed, err := w.wordnets().IDs()
-	s.Named = slices.DeleteFunc(slices.Clone(s.Named), func(id string) bool { return !slices.Contains(installed, id) })
+	s.Named = slices.DeleteFunc(slices.Clone(s.Named), func(id string) bool {
+		id, _ = installedID(id)
+		return !slices.Contains(installed, id)
+	})
 	return s, err
 }
 

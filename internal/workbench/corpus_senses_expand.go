@@ -43,7 +43,7 @@ func (s *corpusSenses) wordnet(lang text.Lang) (*wordnet.Wordnet, error) {
 // use records that a result depends on a wordnet, and warns if stored senses may not be its.
 func (s *corpusSenses) use(wn *wordnet.Wordnet) {
 	info, c := wn.Info(), s.corpus
-	name := info.ID + "@" + wn.Digest()[:12]
+	name := wn.Signature()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if slices.Contains(s.made.Wordnets, name) {

@@ -235,7 +235,7 @@ func (w *Workbench) tagger(ctx context.Context, wn *wordnet.Wordnet, o SenseOpti
 		progress.Noticef(ctx, "the shipped head is for %s, so senses are scored from the wordnet alone; 'yuyi train wsd' makes a head for %s", name, o.model(lang))
 		head = nil
 	}
-	made := Provenance{version, wn.Info().ID + "@" + wn.Digest()[:12], encoder.Name(), encoder.Precision(), "none"}
+	made := Provenance{version, wn.Signature(), encoder.Name(), encoder.Precision(), "none"}
 	if head != nil {
 		made.Head = head.Digest()[:12]
 	}

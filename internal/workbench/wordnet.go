@@ -26,7 +26,7 @@ func (w *Workbench) wordnets() store.Store { return store.Store(filepath.Join(w.
 
 func (w *Workbench) downloadDir() string { return filepath.Join(w.cacheDir(), "downloads") }
 
-// wordnet opens an installed wordnet. On first use it installs pwn30, from a
+// wordnet opens an installed wordnet, with the changes made to it. On first use it installs pwn30, from a
 // copy on this machine or by download.
 func (w *Workbench) wordnet(ctx context.Context, id string) (*wordnet.Wordnet, error) {
 	return w.openWordnet(ctx, id, func(e catalogue.Entry) (*wordnet.Lexicon, error) { return e.Get(ctx, w.downloadDir()) })
@@ -41,27 +41,35 @@ func wordnetKey(id string) string { return "wordnet " + strings.ToLower(id) }
 
 func (w *Workbench) openWordnet(ctx context.Context, id string, obtain func(catalogue.Entry) (*wordnet.Lexicon, error)) (*wordnet.Wordnet, error) {
 	return shared(w, wordnetKey(id), func() (*wordnet.Wordnet, error) {
-		wn, err := w.wordnets().Open(id)
-		if !errors.Is(err, store.ErrAbsent) {
-			return wn, err
-		}
-		// CWN has terms, so it comes only when asked for.
-		var lex *wordnet.Lexicon
-		if entry, _ := catalogue.Lookup(strings.ToLower(id)); entry.ID == catalogue.PWN30 {
-			if lex, err = obtain(entry); err != nil {
-				return nil, err
+		wn, misfits, err := w.openInstalled(ctx, id)
+		if errors.Is(err, store.ErrAbsent) {
+			if err = w.installOnFirstUse(ctx, id, obtain); err == nil {
+				wn, misfits, err = w.openInstalled(ctx, id)
 			}
 		}
-		if lex == nil {
-			return nil, w.absentWordnet(id)
-		}
-		// If another process has just installed its own copy, that one serves.
-		lex.Info.ID = id
-		if err := w.wordnets().Add(ctx, lex, false); err != nil && !errors.Is(err, store.ErrTaken) {
-			return nil, err
-		}
-		return w.wordnets().Open(id)
+		noticeMisfits(ctx, id, misfits)
+		return wn, err
 	})
+}
+
+func (w *Workbench) installOnFirstUse(ctx context.Context, id string, obtain func(catalogue.Entry) (*wordnet.Lexicon, error)) (err error) {
+	id, _ = installedID(id)
+	// CWN has terms, so it comes only when asked for.
+	var lex *wordnet.Lexicon
+	if entry, _ := catalogue.Lookup(id); entry.ID == catalogue.PWN30 {
+		if lex, err = obtain(entry); err != nil {
+			return err
+		}
+	}
+	if lex == nil {
+		return w.absentWordnet(id)
+	}
+	// If another process has just installed its own copy, that one serves.
+	lex.Info.ID = id
+	if err := w.wordnets().Add(ctx, lex, false); err != nil && !errors.Is(err, store.ErrTaken) {
+		return err
+	}
+	return nil
 }
 
 // forgetWordnet makes the next use open the wordnet afresh. Whoever holds the
@@ -70,6 +78,7 @@ func (w *Workbench) forgetWordnet(id string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	delete(w.resources, wordnetKey(id))
+	delete(w.resources, wordnetKey(id+unedited))
 }
 
 // absentWordnet says how to get a wordnet, and what is there in its place.
@@ -91,7 +100,9 @@ func (w *Workbench) absentWordnet(id string) error {
 	return fault.Errorf(fault.NotFound, "wordnet %s is not installed; %s", id, remedy)
 }
 
+// wordnetInfo describes a wordnet as it was installed.
 func (w *Workbench) wordnetInfo(id string) (wordnet.Info, error) {
+	id, _ = installedID(id)
 	wn, err := w.wordnets().Open(id)
 	if err != nil {
 		return wordnet.Info{}, err

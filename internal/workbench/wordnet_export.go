@@ -33,10 +33,15 @@ var WordnetExport = Op[WordnetExportRequest, ExportedWordnet]{
 }
 
 func (w *Workbench) exportWordnet(ctx context.Context, r WordnetExportRequest) (ExportedWordnet, error) {
-	lex, err := w.lexicon(ctx, r.ID)
+	wn, err := w.wordnetArgument(ctx, r.ID)
 	if err != nil {
 		return ExportedWordnet{}, err
 	}
+	lex, err := wn.Lexicon()
+	if err != nil {
+		return ExportedWordnet{}, err
+	}
+	lex.Info.ID, _ = installedID(lex.Info.ID)
 	if lender := lex.Info.BorrowedFrom(); lender != "" {
 		progress.Noticef(ctx, "%s holds definitions or relations borrowed from %s, whose terms apply to them", lex.Info.ID, lender)
 	}

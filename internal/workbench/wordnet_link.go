@@ -28,12 +28,13 @@ func (w *Workbench) installedInfos() (infos []wordnet.Info) {
 	return infos
 }
 
+// lexicon is a wordnet without its changes, which could not be undone in what is built on it.
 func (w *Workbench) lexicon(ctx context.Context, id string) (*wordnet.Lexicon, error) {
 	wn, err := w.wordnet(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	return wn.Lexicon()
+	return wn.Base().Lexicon()
 }
 
 // base finds the installed wordnet that an extension names.
@@ -119,7 +120,7 @@ func (w *Workbench) lendMeasures(ctx context.Context, lex *wordnet.Lexicon, lend
 	if err != nil {
 		return err
 	}
-	g, err := w.synsetGraph(ctx, wn)
+	g, err := w.synsetGraph(ctx, wn.Base())
 	if err == nil {
 		g.Lend(lex, loan.Links)
 	}

@@ -29,6 +29,7 @@ type WordnetShowRequest struct {
 // WordSenses is the result of WordnetShow.
 type WordSenses struct {
 	Wordnet     string       `json:"wordnet" doc:"the wordnets looked in, separated by commas"`
+	Edited      []string     `json:"edited,omitempty" doc:"those of them that have changes laid over them"`
 	Senses      []ShownSense `json:"senses"`
 	Suggestions []string     `json:"suggestions,omitempty" doc:"words of near spelling, if there are no senses"`
 }
@@ -53,7 +54,10 @@ func (w *Workbench) showWord(ctx context.Context, r WordnetShowRequest) (result 
 	var ids []string
 	result.Senses = []ShownSense{}
 	for _, wn := range wordnets {
-		ids = append(ids, wn.Info().ID)
+		if ids = append(ids, wn.Info().ID); wn.Info().Edits > 0 {
+			result.Edited = append(result.Edited, wn.Signature())
+		}
+		noticeEdits(ctx, wn)
 		senses, err := w.showSenses(ctx, wn, word)
 		if err != nil {
 			return result, err

@@ -55,6 +55,8 @@ func (w *Workbench) wordnetArgument(ctx context.Context, id string) (*wordnet.Wo
 	wn, err := w.wordnet(ctx, id)
 	if fault.KindOf(err) == fault.NotFound {
 		err = fault.Errorf(fault.NotFound, "%s", strings.Replace(err.Error(), "give --wordnet", "name", 1))
+	} else if err == nil {
+		noticeEdits(ctx, wn)
 	}
 	return wn, err
 }

@@ -26,10 +26,11 @@ type InstalledWordnet struct {
 	Synsets int       `json:"synsets"`
 	Counted int       `json:"counted" doc:"senses that have a count"`
 	Title   string    `json:"title"`
+	Edits   int       `json:"edits" doc:"the changes that are laid over it"`
 }
 
 func installedWordnet(id string, info wordnet.Info) InstalledWordnet {
-	return InstalledWordnet{id, info.Lang, info.Words, info.Senses, info.Synsets - info.Fillers, info.Counted, info.Title}
+	return InstalledWordnet{id, info.Lang, info.Words, info.Senses, info.Synsets - info.Fillers, info.Counted, info.Title, info.Edits}
 }
 
 // WordnetAddRequest is the request of WordnetAdd.
@@ -73,6 +74,7 @@ func (w *Workbench) addWordnet(ctx context.Context, r WordnetAddRequest) (first 
 		if err != nil {
 			return first, err
 		}
+		noticeEdits(ctx, wn)
 		if info := wn.Info(); i == 0 {
 			first = installedWordnet(id, info)
 		} else {
@@ -198,10 +200,11 @@ func (w *Workbench) listWordnets(ctx context.Context, _ struct{}) ([]InstalledWo
 	}
 	list := []InstalledWordnet{}
 	for _, id := range ids {
-		info, err := w.wordnetInfo(id)
-		if err != nil { // one bad file must not hide the others
+		info := wordnet.Info{Title: "(cannot be opened)"}
+		if wn, err := w.localWordnet(ctx, id); err != nil { // one bad file must not hide the others
 			progress.Noticef(ctx, "%v", err)
-			info.Title = "(cannot be opened)"
+		} else {
+			info = wn.Info()
 		}
 		list = append(list, installedWordnet(id, info))
 	}
@@ -226,6 +229,9 @@ var WordnetRemove = Op[WordnetRemoveRequest, RemovedWordnet]{
 		err := w.wordnets().Remove(ctx, r.ID)
 		if errors.Is(err, store.ErrAbsent) {
 			err = fmt.Errorf("%w; 'yuyi wordnet list' shows those that are", err)
+		}
+		if err == nil {
+			w.setChangesAside(ctx, strings.ToLower(r.ID))
 		}
 		return RemovedWordnet(r), err
 	},

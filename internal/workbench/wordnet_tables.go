@@ -52,7 +52,7 @@ func (w *Workbench) amend(ctx context.Context, r WordnetAddRequest) ([]string, e
 	if err != nil {
 		return nil, err
 	}
-	lex, err := wn.Lexicon()
+	lex, err := wn.Base().Lexicon()
 	if err != nil {
 		return nil, err
 	}

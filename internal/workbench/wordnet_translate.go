@@ -47,7 +47,7 @@ func (w *Workbench) linked(ctx context.Context, wn *wordnet.Wordnet) linkedWordn
 			}
 			if err != nil {
 				progress.Noticef(ctx, "there are no translations from %s: %v", id, err)
-			} else if other.wn != wn {
+			} else if own, _ := installedID(wn.Info().ID); id != own {
 				others = append(others, other)
 			}
 		}

@@ -17,7 +17,8 @@ func Schema() sqlite.Schema {
 	return sqlite.Schema{Name: "labels", Steps: []string{`
 		CREATE TABLE decisions (id TEXT PRIMARY KEY, record TEXT NOT NULL);
 		CREATE TABLE label_moves (edit TEXT NOT NULL, nanoseconds INTEGER NOT NULL,
-			wordnet TEXT NOT NULL, sense TEXT NOT NULL, lemma TEXT NOT NULL, target TEXT NOT NULL)`}}
+			wordnet TEXT NOT NULL, sense TEXT NOT NULL, lemma TEXT NOT NULL, target TEXT NOT NULL)`,
+		`ALTER TABLE label_moves ADD since INTEGER NOT NULL DEFAULT 0`}}
 }
 
 // Merge stores the decisions that are new, and marks as undone those that are so in either place.
@@ -126,8 +127,8 @@ func Current(tx *sql.Tx) ([]*Decision, error) {
 	all = slices.DeleteFunc(all, func(d *Decision) bool { return !d.Undone.IsZero() })
 	var m Move
 	var when int64
-	return all, sqlite.Each(tx, `SELECT nanoseconds, wordnet, sense, lemma, target FROM label_moves ORDER BY rowid`, nil,
-		[]any{&when, &m.Wordnet, &m.Sense, &m.Lemma, &m.To}, func() error {
+	return all, sqlite.Each(tx, `SELECT nanoseconds, wordnet, sense, lemma, target, since FROM label_moves ORDER BY rowid`, nil,
+		[]any{&when, &m.Wordnet, &m.Sense, &m.Lemma, &m.To, &m.Since}, func() error {
 			m.apply(all, time.Unix(0, when))
 			return nil
 		})
@@ -141,11 +142,13 @@ type Move struct {
 	Sense, Lemma string
 	// To is their new sense. If it is "", they count for nothing and are offered for review again.
 	To string
+	// Since, in Unix milliseconds, spares the labels that were made before it.
+	Since int64
 }
 
 func (m Move) apply(decisions []*Decision, when time.Time) (touched int) {
 	for _, d := range decisions {
-		if d.Requeued || d.Sense != m.Sense || d.When.After(when) || !strings.EqualFold(d.Wordnet, m.Wordnet) ||
+		if d.Requeued || d.Sense != m.Sense || d.When.After(when) || d.When.UnixMilli() < m.Since || !strings.EqualFold(d.Wordnet, m.Wordnet) ||
 			m.Sense == "" && (d.Verdict != Unlisted || wordnet.Key(d.Lemma) != wordnet.Key(m.Lemma)) {
 			continue
 		}
@@ -163,7 +166,7 @@ func (m Move) Record(tx *sql.Tx, edit string) (touched int, err error) {
 		return 0, err
 	}
 	now := time.Now()
-	_, err = tx.Exec(`INSERT INTO label_moves VALUES (?, ?, ?, ?, ?, ?)`, edit, now.UnixNano(), m.Wordnet, m.Sense, m.Lemma, m.To)
+	_, err = tx.Exec(`INSERT INTO label_moves VALUES (?, ?, ?, ?, ?, ?, ?)`, edit, now.UnixNano(), m.Wordnet, m.Sense, m.Lemma, m.To, m.Since)
 	return m.apply(current, now), err
 }
 

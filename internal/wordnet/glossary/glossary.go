@@ -74,7 +74,7 @@ func Import(ctx context.Context, source text.Source) (*wordnet.Lexicon, error) {
 			return nil, source.Errorf(row.Line, "the id %s is that of line %d too; give each sense its own, or delete the column", sense.ID, first)
 		}
 		var known bool
-		if sense.Tags, sense.POS, known = partOfSpeech(class); !known {
+		if sense.Tags, sense.POS, known = PartOfSpeech(class); !known {
 			return nil, source.Errorf(row.Line, "%.40q is no part of speech that yuyi knows; write noun, verb, adjective, adverb, other, or a UPOS or CKIP tag, or leave it empty", class)
 		}
 		lines[sense.ID], seen[[4]string{key, definition, id, class}] = row.Line, lex.Add(sense, definition, examples...)

@@ -35,7 +35,7 @@ func TestPartOfSpeech(t *testing.T) {
 		"": "other []", "n.": "noun []", "(Noun)": "noun []", "VERB": "verb []", "ADJ": "adjective []", "vt./vi.": "verb []", "n/v": "other []",
 		"形容詞": "adjective []", "prep.": "other [ADP]", "Na": "noun [Na]", "nom, VC": "verb [VC nom]", "Nf": "other [Nf]", "V": "verb []", "N": "noun []",
 	} {
-		if tags, pos, known := partOfSpeech(cell); !known || fmt.Sprint(pos, " ", tags) != want {
+		if tags, pos, known := PartOfSpeech(cell); !known || fmt.Sprint(pos, " ", tags) != want {
 			t.Errorf("%q: got %v %v %v, want %s", cell, pos, tags, known, want)
 		}
 	}

@@ -30,9 +30,9 @@ var classes = [...]struct{ tag, names string }{
 
 var ckipTag = regexp.MustCompile(`^(N[a-hv][a-z]*|V[A-L][A-Z]?\d*|V_2|D([afk][ab]?|i|E|M)?|C(aa|ab|ba|bb)?|[APIT]|SHI|FW|nom)$`)
 
-// partOfSpeech reads a cell of one or more classes. A sense with none, or with
+// PartOfSpeech reads a cell of one or more classes. A sense with none, or with
 // several of a dictionary's, is Other and has no tags: it fits any content word.
-func partOfSpeech(cell string) (tags []string, pos wordnet.POS, known bool) {
+func PartOfSpeech(cell string) (tags []string, pos wordnet.POS, known bool) {
 	cell = strings.Trim(width.Fold.String(cell), "()[]【】 ")
 	if tag, ok := className(cell); ok && !ckipTag.MatchString(cell) {
 		if pos = wordnet.POSOf(tag); pos == wordnet.Other && tag != "" {

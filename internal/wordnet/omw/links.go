@@ -101,10 +101,35 @@ func synsetKeys(wn *wordnet.Wordnet) ([]Key, error) {
 		}
 		ids[ref].ID = synset.ID
 	}
+	if wn.Base() != wn {
+		return keys, keepOffsets(wn, ids, keys)
+	}
 	for ref, a := range princetonOffsets(ids) {
 		keys[2*ref+1] = a.key()
 	}
 	return keys, nil
+}
+
+// keepOffsets gives an edited wordnet's synsets the offsets that they had, which only the whole base can tell.
+func keepOffsets(wn *wordnet.Wordnet, own []wordnet.Synset, keys []Key) error {
+	ids := make([]wordnet.Synset, wn.Base().Info().Synsets)
+	for ref := range ids {
+		synset, err := wn.Base().Synset(wordnet.SynsetRef(ref))
+		if err != nil {
+			return err
+		}
+		ids[ref].ID = synset.ID
+	}
+	for inBase, a := range princetonOffsets(ids) {
+		ref, found, err := wn.SynsetByID(ids[inBase].ID)
+		if err != nil {
+			return err
+		}
+		if found && own[ref].ID == ids[inBase].ID {
+			keys[2*ref+1] = a.key()
+		}
+	}
+	return nil
 }
 
 func compileLinks(wn *wordnet.Wordnet) ([]pack.Part, error) {

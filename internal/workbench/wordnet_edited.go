@@ -1,0 +1,66 @@
+package workbench
+
+import (
+	"context"
+	"database/sql"
+	"strings"
+
+	"yuyi/internal/progress"
+	"yuyi/internal/wordnet"
+	"yuyi/internal/wordnet/curate"
+)
+
+// unedited follows a wordnet's id to name it as it was installed: pwn30:base.
+const unedited = ":base"
+
+// installedID takes unedited off an id.
+func installedID(id string) (installed string, base bool) {
+	return strings.CutSuffix(strings.ToLower(id), unedited)
+}
+
+// editCache holds the edited form of an installed wordnet.
+func (w *Workbench) editCache(ctx context.Context, id string) curate.Cache {
+	return curate.Cache{Dir: w.cacheDir(), ID: id, Database: w.databasePath(), ReadLog: func() (log curate.Log, err error) {
+		err = w.readDatabase(ctx, func(tx *sql.Tx) (err error) { log, err = curate.ReadLog(tx, id); return err })
+		return log, err
+	}}
+}
+
+// openInstalled opens a wordnet with its changes, or without them if the id says so. The caller closes it.
+func (w *Workbench) openInstalled(ctx context.Context, id string) (*wordnet.Wordnet, curate.Misfits, error) {
+	id, baseOnly := installedID(id)
+	base, err := w.wordnets().Open(id)
+	if err != nil {
+		return nil, nil, err
+	}
+	if baseOnly {
+		base.Rename(id + unedited) // so that whatever opens it again by its id gets the same
+		return base, nil, nil
+	}
+	wn, misfits, err := w.editCache(ctx, id).Open(ctx, base)
+	if err != nil {
+		_ = base.Close()
+	}
+	return wn, misfits, err
+}
+
+func noticeEdits(ctx context.Context, wn *wordnet.Wordnet) {
+	if info := wn.Info(); info.Edits > 0 {
+		progress.Noticef(ctx, "%s is edited (changes: %d); %[1]s%[3]s is the wordnet as it was installed", info.ID, info.Edits, unedited)
+	}
+}
+
+func noticeMisfits(ctx context.Context, id string, misfits curate.Misfits) {
+	if len(misfits) > 0 {
+		progress.Noticef(ctx, "changes to %s that do not apply: %d; they are kept, and 'yuyi sense history --wordnet %[1]s' says why", id, len(misfits))
+	}
+}
+
+// setChangesAside frees the edited form of a wordnet that was removed. Its log stays.
+func (w *Workbench) setChangesAside(ctx context.Context, id string) {
+	cache := w.editCache(ctx, id)
+	cache.Sweep("")
+	if log, _ := cache.ReadLog(); len(log.Standing()) > 0 { // for a notice only
+		progress.Noticef(ctx, "the changes to %s (%d) are kept, and apply again to a wordnet that is added under that id", id, len(log.Standing()))
+	}
+}
