@@ -24,7 +24,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 filepath.Join("testdata", "script"),
 		RequireExplicitExec: true,
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"status": status},
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"status": status, "answer": answer},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("INTERNAL", internal)
 			env.Setenv("YUYI_HOME", filepath.Join(env.WorkDir, ".yuyi"))
