@@ -108,7 +108,7 @@ func (s *Senses) fit(ctx context.Context, cluster int, candidates []candidate) (
 		i := typical[k*len(typical)/n]
 		gap := transformer.Gap{Span: s.uses[i].Span}
 		// A model that sees a part of a word suggests other words with that part.
-		if s.pieces[i] > 1 || masks > 1 {
+		if s.pieces[i] > 1 || s.lang == text.Chinese {
 			gap.Masks = masks
 		}
 		clozes = append(clozes, s.model.Cloze(s.uses[i].Text, reach, gap), s.beside(s.uses[i], masks))

@@ -1,0 +1,74 @@
+package transformer
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"yuyi/internal/fault"
+	"yuyi/internal/text"
+)
+
+func loadMasked(t *testing.T, dir string) *MaskedLM {
+	m, err := load(t, dir, FP32).MaskedLM()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+// The references come from bench/tiny_encoders.py. Only RoBERTa's decoder is not tied.
+func TestLogitsEqualPyTorchs(t *testing.T) {
+	for _, name := range []string{"bert", "distilbert", "roberta"} {
+		dir := filepath.Join("testdata", name+"-masked")
+		var want [][]float32
+		data, _ := os.ReadFile(filepath.Join(dir, "logits.json"))
+		if err := json.Unmarshal(data, &want); err != nil {
+			t.Fatal(err)
+		}
+		m, p := loadMasked(t, dir), words("the shore of a river")
+		cloze := m.Cloze(p.Text, 99, Gap{p.Spans[1], 1}, Gap{p.Spans[4], 0})
+		predictions, err := m.Predict(t.Context(), []Cloze{{}, cloze}, []int{1})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, place := range predictions[1] {
+			all, some := m.Logits([][]float32{place.Output}, nil)[0], m.Logits([][]float32{place.Output}, []int32{8, 5})[0]
+			// Sums are taken in another order.
+			if d := distance(all, want[i]); !(d < 1e-4) || !slices.Equal(some, []float32{all[8], all[5]}) || len(place.States) != m.Width() {
+				t.Errorf("%s: place %d is off by %g; two of its logits are %v", name, i, d, some)
+			}
+		}
+		if len(predictions[1]) != len(want) {
+			t.Errorf("%s: %d places", name, len(predictions[1]))
+		}
+	}
+}
+
+func TestClozeKeepsWhatIsNearItsGap(t *testing.T) {
+	m := loadMasked(t, "testdata/bert-masked")
+	rapid.Check(t, func(t *rapid.T) {
+		left, right, reach := rapid.IntRange(0, 50).Draw(t, "left"), rapid.IntRange(0, 50).Draw(t, "right"), rapid.IntRange(0, 50).Draw(t, "reach")
+		gap := Gap{text.Span{Start: 2 * left, End: 2*left + 4}, rapid.IntRange(0, 3).Draw(t, "masks")}
+		c := m.Cloze(strings.Repeat("a ", left)+"bank"+strings.Repeat(" b", right), reach, gap)
+		want := slices.Concat(m.Subwords(strings.Repeat("a ", c.At[0])), slices.Repeat([]int32{m.mask}, gap.Masks))
+		if gap.Masks == 0 {
+			want = append(want, m.Subwords("bank")...)
+		}
+		want = append(want, m.Subwords(strings.Repeat("b ", len(c.IDs)-len(want)))...)
+		if !slices.Equal(c.IDs, want) || len(c.IDs) != min(min(left, reach)+len(c.At)+min(right, reach), m.window()) {
+			t.Fatalf("got %v", c)
+		}
+	})
+}
+
+func TestAModelWithNoMaskedHeadIsRefused(t *testing.T) {
+	if _, err := load(t, "testdata/bert", FP32).MaskedLM(); err == nil || fault.KindOf(err) != fault.Unsupported {
+		t.Errorf("got %v", err)
+	}
+}
