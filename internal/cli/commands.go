@@ -7,7 +7,7 @@ import (
 )
 
 func commands() []face {
-	return slices.Concat(wordnetCommands(), graphCommands(), surveyCommands(), posCommands(), chineseCommands(), corpusCommands(), frequencyCommands(), induceCommands(), labelCommands(), curationCommands(), []face{
+	return slices.Concat(wordnetCommands(), graphCommands(), surveyCommands(), posCommands(), chineseCommands(), corpusCommands(), frequencyCommands(), shareCommands(), induceCommands(), labelCommands(), curationCommands(), []face{
 		searchCommand{}, collocatesCommand,
 		tagCommand, segmentCommand, trainWSDCommand, evalWSDCommand, wordnetExportCommand, corpusExportCommand, sketchCommand, corpusSimilarCommand,
 		command[struct{}, workbench.Build]{op: workbench.Version, render: record[workbench.Build]},

@@ -57,10 +57,18 @@ func (c *Calibration) Expected() float64 {
 	return sum / float64(max(c.n, 1))
 }
 
+// Z is the normal quantile of a 95% interval.
+const Z = 1.959963984540054
+
 // Wilson is the 95% score interval of the share that hits are of n independent trials.
 func Wilson(hits, n int) (low, high float64) {
-	const z = 1.959963984540054
-	k, trials := float64(hits), float64(n)
+	return WilsonShare(float64(hits)/float64(n), float64(n))
+}
+
+// WilsonShare is Wilson for an effective number of trials, which need not be whole.
+func WilsonShare(share, trials float64) (low, high float64) {
+	const z = Z
+	k := share * trials
 	high = (k + z*z/2 + z*math.Sqrt(k*(trials-k)/trials+z*z/4)) / (trials + z*z)
 	// The bounds are the roots of a quadratic, and this form of the lower is exact at 0.
 	return k * k / (trials * (trials + z*z) * high), min(high, 1)

@@ -71,7 +71,11 @@ type Bars struct {
 type Bar struct {
 	Label  string
 	Values []float64
+	Ranges []Range // of the values, if they are estimates
 }
+
+// Range is the bounds of an estimate.
+type Range struct{ Low, High float64 }
 
 func (b Bars) draw(c *canvas) float64 {
 	const longestLabel, valueRoom = 170.0, 60.0
@@ -79,16 +83,27 @@ func (b Bars) draw(c *canvas) float64 {
 	for _, bar := range b.Bars {
 		left = max(left, labelFont.width(labelFont.shorten(bar.Label, longestLabel))+8)
 		most = slices.Max(append([]float64{most}, bar.Values...))
+		for _, r := range bar.Ranges {
+			most = max(most, r.High)
+		}
+	}
+	length := func(value float64) float64 {
+		if value > 0 {
+			return value / most * (panelWidth - left - valueRoom)
+		}
+		return 0
 	}
 	for _, bar := range b.Bars {
 		c.text(left-8, y+barPitch*float64(len(bar.Values))/2, "end", labelFont, labelFont.shorten(bar.Label, longestLabel))
 		for i, value := range bar.Values {
-			length := 0.0
-			if value > 0 {
-				length = value / most * (panelWidth - left - valueRoom)
+			end := length(value)
+			c.printf(`<rect x="%.1f" y="%g" width="%.1f" height="%g" fill="%s"/>`, left, y+2, end, barPitch-4, colour(i))
+			if bar.Ranges != nil {
+				start := length(bar.Ranges[i].Low)
+				end = length(bar.Ranges[i].High)
+				c.printf(`<path d="M%.1f %gv8m0-4H%.1fm0-4v8" stroke="%s" fill="none"/>`, left+start, y+barPitch/2-4, left+end, ink)
 			}
-			c.printf(`<rect x="%.1f" y="%g" width="%.1f" height="%g" fill="%s"/>`, left, y+2, length, barPitch-4, colour(i))
-			c.text(left+length+4, y+barPitch/2, "start", noteFont, number(value))
+			c.text(left+end+4, y+barPitch/2, "start", noteFont, number(value))
 			y += barPitch
 		}
 		if len(bar.Values) > 1 {

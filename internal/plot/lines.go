@@ -11,6 +11,7 @@ import (
 type Lines struct {
 	Title   string
 	X, Y    string
+	Top     float64  // the axis reaches at least this, so that charts can share a scale
 	Moments []Moment // in order
 	Lines   []Line
 }
@@ -32,7 +33,7 @@ type Estimate struct{ At, Value, Low, High float64 }
 
 func (l Lines) draw(c *canvas) float64 {
 	var names []string
-	extent := []Point{{}}
+	extent := []Point{{}, {Y: l.Top}}
 	for _, line := range l.Lines {
 		names = append(names, line.Name)
 		for _, e := range line.Estimates {

@@ -116,7 +116,7 @@ func TestLogAxesSpaceDecadesEvenly(t *testing.T) {
 
 func TestChartsOfLittleData(t *testing.T) {
 	for _, points := range [][]Point{nil, {{3, 3}}, {{-0.2, math.NaN()}, {-0.1, 0.5}, {0.3, 0.7}}} {
-		svg := parse(t, Figure{Charts: []Chart{Scatter{Series: []Series{{Points: points}}}, Bars{}, Bars{Bars: []Bar{{"none", []float64{0}}}}}})
+		svg := parse(t, Figure{Charts: []Chart{Scatter{Series: []Series{{Points: points}}}, Bars{}, Bars{Bars: []Bar{{Label: "none", Values: []float64{0}}}}}})
 		if ticks := len(svg.Groups[0].Texts); ticks < 6 || !svg.has("none") {
 			t.Errorf("%v gave %+v", points, svg)
 		}

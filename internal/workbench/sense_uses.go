@@ -122,12 +122,16 @@ func classCondition(lang text.Lang, class string) string {
 // word that is only a form stands for its commonest lemma.
 func (u *wordUses) spell(word string, alone bool) (lemma, condition string, err error) {
 	is := func(attribute, value string) string { return attribute + "=" + cql.Quote(value) + "%c" }
-	if !slices.ContainsFunc(u.corpus.Segments, func(s *corpus.Segment) bool { return !s.Attribute(corpus.Lemma).Stored() }) {
+	if hasLemmas(u.corpus.Corpus) {
 		if !alone {
 			return word, is(corpus.Lemma, word) + " | " + is(corpus.Word, word), nil
 		}
-		word, err = u.commonestLemma(word, is(corpus.Lemma, word), is(corpus.Word, word))
-		return word, is(corpus.Lemma, word), err
+		// Some treebanks leave lemmas blank.
+		asLemma := func(word string) string {
+			return is(corpus.Lemma, word) + " | " + is(corpus.Lemma, "") + " & " + is(corpus.Word, word)
+		}
+		word, err = u.commonestLemma(word, asLemma(word), is(corpus.Word, word))
+		return word, asLemma(word), err
 	}
 	if u.Lang != text.English {
 		return word, is(corpus.Word, word), nil
@@ -144,6 +148,10 @@ func (u *wordUses) spell(word string, alone bool) (lemma, condition string, err 
 		word = bases[0]
 	}
 	return word, u.formsOf(index, word), nil
+}
+
+func hasLemmas(c *corpus.Corpus) bool {
+	return !slices.ContainsFunc(c.Segments, func(s *corpus.Segment) bool { return !s.Attribute(corpus.Lemma).Stored() })
 }
 
 // commonestLemma is the word if it is a lemma, else that of most of the tokens that are spelt so.

@@ -1,0 +1,201 @@
+package workbench
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"yuyi/internal/corpus"
+	"yuyi/internal/corpus/frequency"
+	"yuyi/internal/fault"
+	"yuyi/internal/sense/prevalence"
+	"yuyi/internal/text"
+	"yuyi/internal/wordnet"
+)
+
+// WordChange is how much a word's shares differ between groups.
+type WordChange struct {
+	Word     string  `json:"word"`
+	Uses     int     `json:"uses"`
+	Examined int     `json:"examined"`
+	Change   float64 `json:"change" doc:"Cramér's V, less what chance would give"`
+	P        float64 `json:"p"`
+	Q        float64 `json:"q" doc:"the false discovery rate among the words examined"`
+	Basis    Basis   `json:"basis"`
+
+	Sense      string  `json:"sense" doc:"the one that moved most"`
+	From       string  `json:"from"`
+	FromShare  float64 `json:"from_share"`
+	To         string  `json:"to"`
+	ToShare    float64 `json:"to_share"`
+	Definition string  `json:"definition"`
+}
+
+// leastInGroup is the fewest uses with which a group counts towards a word's change.
+const leastInGroup = 10
+
+func (s *survey) changes(result *SenseTrends, r SenseTrendRequest) error {
+	var words []*surveyed
+	err := s.eachAmbiguous(2*leastInGroup, func(w *surveyed) bool {
+		w.cells = slices.DeleteFunc(w.cells, func(c *cell) bool { return c.Uses < leastInGroup })
+		if len(groupsOf(w.cells)) > 1 && (w.Lang != text.English || mostlyContent(w.wordUses)) {
+			w.draw(SampleOptions{r.WordSample, r.Seed})
+			words = append(words, w)
+		}
+		return r.Words == 0 || len(words) < r.Words
+	})
+	if err == nil && words == nil {
+		err = fault.Errorf(fault.NotFound, "no word with several senses has %d uses in each of two groups; take larger groups, or name a WORD", leastInGroup)
+	}
+	if err == nil {
+		err = s.read(words...)
+	}
+	if err != nil {
+		return err
+	}
+	var p []float64
+	for _, w := range words {
+		w.estimate()
+		if change, ok := w.change(); ok {
+			result.Changes, p = append(result.Changes, change), append(p, change.P)
+		}
+	}
+	if p == nil && s.held != nil {
+		return s.confounded()
+	}
+	for i, q := range prevalence.FalseDiscovery(p) {
+		result.Changes[i].Q = q
+	}
+	slices.SortStableFunc(result.Changes, func(a, b WordChange) int { return cmp.Or(cmp.Compare(b.Change, a.Change), cmp.Compare(a.P, b.P)) })
+	s.note("%d words were compared: the commonest that have several senses, and %d uses in each of two groups; --words takes more", len(p), leastInGroup)
+	if slices.ContainsFunc(result.Changes, func(c WordChange) bool { return c.Basis == Unaudited }) {
+		s.note("no audit: a change may be one in the tagger's errors; read a word's examples with 'yuyi sense trend WORD'")
+	}
+	result.Changes = result.Changes[:min(cmp.Or(r.Limit, len(p)), len(p))]
+	groups := s.wholeGroups(words)
+	result.Order = groupsOf(groups)
+	return s.judge(words[0].wordnet, groups)
+}
+
+// wholeGroups has a cell for each group, with what was tagged of all the words.
+func (s *survey) wholeGroups(words []*surveyed) (groups []*cell) {
+	named := map[string]*cell{}
+	for _, w := range words {
+		for _, c := range w.cells {
+			if named[c.Group] == nil {
+				named[c.Group] = &cell{Group: c.Group, Basis: c.Basis}
+				groups = append(groups, named[c.Group])
+			}
+			named[c.Group].sample = append(named[c.Group].sample, c.sample...)
+		}
+	}
+	slices.SortFunc(groups, func(a, b *cell) int { return slices.Min(a.sample) - slices.Min(b.sample) })
+	sortByGroup(s.grouper, groups, func(c *cell) string { return c.Group })
+	return groups
+}
+
+// change adds up the tests of the word's series, which are independent.
+func (w *surveyed) change() (c WordChange, ok bool) {
+	var all prevalence.Test
+	var tests int
+	c.Word, c.Basis = w.Lemma, Gold
+	for _, cells := range w.series() {
+		t := w.compare(cells, w.ranked(cells), false)
+		if t == nil {
+			continue
+		}
+		all.Chi2, all.DF, c.Change, tests = all.Chi2+t.Chi2, all.DF+t.DF, c.Change+t.Beyond*t.Beyond, tests+1
+		cells = slices.DeleteFunc(slices.Clone(cells), func(own *cell) bool { return !slices.Contains(t.Groups, own.Group) })
+		for _, own := range cells {
+			if c.Uses, c.Examined = c.Uses+own.Uses, c.Examined+own.Examined; c.Basis == Gold || own.Basis == Unaudited {
+				c.Basis = own.Basis
+			}
+		}
+		most := slices.MaxFunc(t.Senses, func(a, b SenseContrast) int { return cmp.Compare(a.Difference, b.Difference) })
+		if most.Difference >= math.Abs(c.ToShare-c.FromShare) {
+			k, low, high := w.number(most.Sense), slices.Index(t.Groups, most.Lowest), slices.Index(t.Groups, most.Highest)
+			from, to := cells[min(low, high)], cells[max(low, high)]
+			c.Sense, c.Definition, c.From, c.FromShare, c.To, c.ToShare = most.Sense, w.names[k].Definition, from.Group, from.shares[k].Value, to.Group, to.shares[k].Value
+		}
+	}
+	c.Change, c.P = math.Sqrt(c.Change/float64(tests)), all.P()
+	return c, tests > 0
+}
+
+// eachAmbiguous offers the words that have several senses and at least some
+// uses, the commonest first, while more returns true.
+func (s *survey) eachAmbiguous(least int, more func(*surveyed) bool) error {
+	lang := s.senses.lang()
+	wn, err := s.senses.wordnet(lang)
+	if err != nil {
+		return err
+	}
+	index, err := wn.Index()
+	if err != nil {
+		return err
+	}
+	counts, err := s.countWords()
+	if err != nil {
+		return err
+	}
+	maps.DeleteFunc(counts, func(word string, n int) bool {
+		return n < least || text.LangOf(word) != lang || len(index.Senses(word)) < 2
+	})
+	for _, word := range slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) }) {
+		u, err := s.senses.uses(s.where, word, s.POS)
+		if fault.KindOf(err) == fault.NotFound {
+			continue
+		} else if err != nil {
+			return err
+		}
+		if u.Lemma != word { // a form, whose lemma has its own turn
+			continue
+		}
+		w, err := s.divide(u)
+		if err != nil || !more(w) {
+			return err
+		}
+	}
+	return nil
+}
+
+// countWords counts the words of the text by their keys.
+func (s *survey) countWords() (map[string]int, error) {
+	counter, err := frequency.NewCounter(s.ctx, s.text, frequency.Spec{Attributes: []string{s.wordAttribute()}, N: 1})
+	if err != nil {
+		return nil, err
+	}
+	list, err := counter.Count(s.ctx, frequency.Options{Where: s.where, MinCount: 1, Sort: frequency.ByCount})
+	if err != nil {
+		return nil, err
+	}
+	counts := make(map[string]int, list.Len())
+	for i := range list.Len() {
+		counts[wordnet.Key(list.Item(i)[0])] += list.Counts[i]
+	}
+	return counts, nil
+}
+
+func (s *survey) wordAttribute() string {
+	if hasLemmas(s.text) {
+		return corpus.Lemma
+	}
+	return corpus.Word
+}
+
+// mostlyContent is false for an English function word, which gets no sense, if the corpus has tags to tell by.
+func mostlyContent(u *wordUses) bool {
+	const looks = 50
+	closed := 0
+	for i := range looks {
+		s, pos := u.corpus.Locate(u.Positions[i*len(u.Positions)/looks])
+		tag := s.Attribute(corpus.POS).At(pos)
+		penn := slices.ContainsFunc([]string{"NN", "JJ", "RB"}, func(start string) bool { return strings.HasPrefix(tag, start) })
+		if tag == "AUX" || tag != "" && !penn && wordnet.POSOf(tag) == wordnet.Other {
+			closed++
+		}
+	}
+	return closed < looks/2
+}
