@@ -322,5 +322,5 @@ func (r *reviewing) candidate(pos int, reading layer.Reading) labels.Candidate {
 	}
 	from, to := layer.Unit(c.Corpus, pos)
 	sentence, _ := s.Passage(from-s.Base, to-s.Base)
-	return labels.Candidate{Doubt: doubt, Frequency: frequency, Kind: answer, Context: strconv.Itoa(pos-from) + sentence}
+	return labels.Candidate{Doubt: doubt, Frequency: frequency, Tokens: to - from, Kind: answer, Context: strconv.Itoa(pos-from) + sentence}
 }

@@ -160,8 +160,8 @@ func TestMergesGiveTheSameInAnyOrderAndAnyNumberOfTimes(t *testing.T) {
 func TestMovesChainAndAreUndone(t *testing.T) {
 	database(t)(func(tx *sql.Tx) error {
 		_, _, err := Merge(tx,
-			&Decision{ID: "1", Wordnet: "w", Answer: Answer{Listed, "x"}}, &Decision{ID: "2", Wordnet: "other", Answer: Answer{Listed, "x"}},
-			&Decision{ID: "3", Wordnet: "w", Lemma: "Run", Verdict: Unlisted}, &Decision{ID: "4", Wordnet: "w", Answer: Answer{Listed, "y"}, When: time.Now().Add(time.Hour)})
+			&Decision{ID: "1", When: time.Unix(1, 0), Wordnet: "w", Answer: Answer{Listed, "x"}}, &Decision{ID: "2", When: time.Unix(1, 0), Wordnet: "other", Answer: Answer{Listed, "x"}},
+			&Decision{ID: "3", When: time.Unix(1, 0), Wordnet: "w", Lemma: "Run", Verdict: Unlisted}, &Decision{ID: "4", Wordnet: "w", Answer: Answer{Listed, "y"}, When: time.Now().Add(time.Hour)})
 		expect := func(want string) {
 			current, _ := Current(tx)
 			got := ""
@@ -241,8 +241,8 @@ func TestAnAuditIsOnlyWhatIsUniform(t *testing.T) {
 }
 
 func TestRankPrefersDoubtAndVariety(t *testing.T) {
-	got := Rank([]Candidate{{0.5, 1, "a", "0"}, {0.6, 1, "a", "1"}, {0.6, 1, "a", "1"}, {0.48, 1, "b", "3"}, {0, 9, "c", "4"}, {0.48, 999, "d", "5"}, {0.6, 1, "e", "6"}}, map[string]int{"e": 20})
-	if want := []int{5, 1, 3, 0, 6}; !slices.Equal(got, want) {
+	got := Rank([]Candidate{{0.5, 1, 9, "a", "0"}, {0.6, 1, 9, "a", "1"}, {0.6, 1, 9, "a", "1"}, {0.48, 1, 9, "b", "3"}, {0, 9, 9, "c", "4"}, {0.48, 999, 9, "d", "5"}, {0.6, 1, 9, "e", "6"}, {0.9, 1, 1, "f", "7"}}, map[string]int{"e": 20})
+	if want := []int{5, 1, 3, 0, 6, 7}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

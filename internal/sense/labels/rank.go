@@ -11,6 +11,7 @@ import (
 type Candidate struct {
 	Doubt     float64 // the probability that the tagger is wrong
 	Frequency int     // of its word in the corpus
+	Tokens    int     // in its sentence
 	Kind      string  // the tagger's answer
 	Context   string  // the same for exact repeats
 }
@@ -21,7 +22,8 @@ type Candidate struct {
 func Rank(candidates []Candidate, known map[string]int) (picks []int) {
 	order, worth := make([]int, len(candidates)), make([]float64, len(candidates))
 	for i, c := range candidates {
-		order[i], worth[i] = i, c.Doubt*math.Pow(math.Log(math.E+float64(c.Frequency)), 0.25)
+		context := float64(min(c.Tokens, 4)) / 4 // nobody can tell the sense of a heading's one word
+		order[i], worth[i] = i, context*c.Doubt*math.Pow(math.Log(math.E+float64(c.Frequency)), 0.25)
 	}
 	best := func(a, b int) int { return cmp.Compare(worth[b], worth[a]) }
 	slices.SortStableFunc(order, best)
