@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sort"
+	"strings"
 
 	"github.com/zeebo/xxh3"
 
@@ -33,17 +35,40 @@ func (l Labels) Within(from, to int) Labels {
 	return l[:Gallop(0, len(l), func(i int) bool { return l[i].From >= to })]
 }
 
-// Relabelled returns the corpus with labels in place of the senses that it stores. Segments
+// Merged maps the ids of senses that were merged away to those of the senses that took them in.
+type Merged map[string]string
+
+// in is the part that concerns a segment's senses, by their whole values: a token may have several, as "a;b".
+func (m Merged) in(s *Segment) Merged {
+	values := Merged{}
+	for id, senses := 0, s.Attribute(Sense); len(m) > 0 && id < senses.Len(); id++ {
+		var now []string
+		for sense := range strings.SplitSeq(senses.Value(id), ";") {
+			if sense = cmp.Or(m[sense], sense); !slices.Contains(now, sense) {
+				now = append(now, sense)
+			}
+		}
+		if value := strings.Join(now, ";"); value != senses.Value(id) {
+			values[senses.Value(id)] = value
+		}
+	}
+	return values
+}
+
+// Relabelled returns the corpus with labels and merged senses in place of those that it stores. Segments
 // that are not Tagged stay as they are. The new columns are kept in cacheDir, the latest for
 // each segment. Call release when done with it, and close only the original.
-func (c *Corpus) Relabelled(ctx context.Context, labels Labels, cacheDir string) (_ *Corpus, release func() error, err error) {
+func (c *Corpus) Relabelled(ctx context.Context, labels Labels, merged Merged, cacheDir string) (_ *Corpus, release func() error, err error) {
 	var patches []*Segment
 	segments := make([]*Segment, len(c.Segments))
 	release = func() error { return (&Corpus{Segments: patches}).Close() }
 	for i, s := range c.Segments {
 		segments[i] = new(*s)
-		if own := labels.Within(s.Base, s.End()); len(own) > 0 && s.Tagged() {
-			patch, err := s.openPatch(ctx, own, filepath.Join(cacheDir, "labelled", s.Digest()[:32]))
+		if !s.Tagged() {
+			continue
+		}
+		if own, values := labels.Within(s.Base, s.End()), merged.in(s); len(own)+len(values) > 0 {
+			patch, err := s.openPatch(ctx, own, values, filepath.Join(cacheDir, "labelled", s.Digest()[:32]))
 			if err != nil {
 				return nil, nil, errors.Join(err, release())
 			}
@@ -54,8 +79,9 @@ func (c *Corpus) Relabelled(ctx context.Context, labels Labels, cacheDir string)
 	return New(c.Name, segments...), release, nil
 }
 
-func (s *Segment) openPatch(ctx context.Context, labels Labels, dir string) (*Segment, error) {
+func (s *Segment) openPatch(ctx context.Context, labels Labels, merged Merged, dir string) (*Segment, error) {
 	var hash xxh3.Hasher
+	fmt.Fprint(&hash, merged)
 	for _, l := range labels {
 		fmt.Fprintf(&hash, "%d %d %q %q %q", l.From-s.Base, l.To-s.Base, l.Sense, l.Lemma, l.POS)
 	}
@@ -67,7 +93,7 @@ func (s *Segment) openPatch(ctx context.Context, labels Labels, dir string) (*Se
 		_ = patch.Close()
 	}
 	var data bytes.Buffer
-	if err := s.patch(labels).Write(ctx, &data); err != nil {
+	if err := s.patch(labels, merged).Write(ctx, &data); err != nil {
 		return nil, err
 	}
 	file, err := pack.Parse(path, data.Bytes(), format)
@@ -95,7 +121,7 @@ func (s *Segment) graft(patch *Segment) {
 }
 
 // patch builds a segment of the same shape, with only what labels change.
-func (s *Segment) patch(labels Labels) *Builder {
+func (s *Segment) patch(labels Labels, merged Merged) *Builder {
 	b, multiwords := NewBuilder(), &regions{name: Multiword}
 	b.tokens, b.hashes = s.Tokens, make([]uint64, s.Docs.Len())
 	type region struct {
@@ -135,16 +161,18 @@ func (s *Segment) patch(labels Labels) *Builder {
 	}
 	for _, name := range []string{Sense, P, "facets", "facet_scores"} {
 		if a := s.Attribute(name); a.Stored() {
-			b.columns.named(name).copyChanged(a, changed)
+			b.columns.named(name).copyChanged(a, changed, merged)
 		}
 	}
 	return b
 }
 
 // copyChanged fills a column from an attribute, but for the tokens that have a new sense.
-func (c *column) copyChanged(a *Attribute, senses map[int]string) {
+func (c *column) copyChanged(a *Attribute, senses map[int]string, merged Merged) {
 	for pos := range a.items {
 		switch sense, changed := senses[pos]; {
+		case !changed && a.Name == Sense:
+			c.add(cmp.Or(merged[a.At(pos)], a.At(pos)))
 		case !changed:
 			c.add(a.At(pos))
 		case a.Name == Sense:

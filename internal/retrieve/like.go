@@ -97,10 +97,13 @@ func (d Dictionary) eachVector(ctx context.Context, meanings []meaning, use func
 	if err != nil {
 		return err
 	}
-	key := sha256.Sum256(fmt.Appendln(nil, glossVersion, d.Wordnet.Digest(), encoderKey))
+	key := sha256.Sum256(fmt.Appendln(nil, glossVersion, d.Wordnet.Base().Digest(), encoderKey))
 	cache, err := vector.OpenCache(filepath.Join(d.CacheDir, "definitions", fmt.Sprintf("%x.f16", key[:16])), d.Encoder.Width())
 	uncached(err)
 	defer cache.Close()
+	if err := d.shareWithBase(cache, meanings); err != nil {
+		return err
+	}
 	var missing []meaning
 	for _, m := range meanings {
 		if v := cache.Get(uint32(m.first)); v != nil {
@@ -122,6 +125,27 @@ func (d Dictionary) eachVector(ctx context.Context, meanings []meaning, use func
 		}
 		task.Add(int64(len(block)))
 	}
+	return nil
+}
+
+// shareWithBase lets an edited wordnet use the installed one's vectors, but for the words near a change.
+func (d Dictionary) shareWithBase(cache *vector.Cache, meanings []meaning) error {
+	near, err := d.Wordnet.NearEdits()
+	if err != nil || d.Wordnet.Base() == d.Wordnet {
+		return err
+	}
+	glosses := make(map[wordnet.SenseRef]string, len(meanings))
+	for _, m := range meanings {
+		glosses[m.first] = m.gloss
+	}
+	cache.Overlay(d.Wordnet.Base().Info().Senses, func(id uint32) (uint32, string) {
+		_, lemma, err := d.Wordnet.Lemma(wordnet.SenseRef(id))
+		_, changed := slices.BinarySearch(near, wordnet.Key(lemma))
+		if ref, found, _ := d.Wordnet.InBase(wordnet.SenseRef(id)); found && !changed && err == nil {
+			return uint32(ref), ""
+		}
+		return 0, glosses[wordnet.SenseRef(id)]
+	})
 	return nil
 }
 

@@ -41,6 +41,7 @@ func (w *Workbench) query(ctx context.Context, c *store.Corpus, where subset.Sub
 		}
 		senses = q.senses.Senses(ctx, q.senses.expand)
 		options.Senses = senses
+		options.Merged, _ = q.senses.merged() // labelled has returned its error
 	} else if o.MinP > 0 {
 		progress.Noticef(ctx, "--min-p changes nothing, since the query tests no sense, synset, isa or supersense")
 	}

@@ -30,6 +30,7 @@ type corpusSenses struct {
 	identities map[text.Lang]func() (string, error)
 	decisions  func() (*corpusLabels, error)
 	labelled   func() (*store.Corpus, error) // call it before the Layer is asked for tags
+	merged     func() (map[string]string, error)
 	inForce    func() (labels.Spots, error)
 
 	mu   sync.Mutex
@@ -66,6 +67,7 @@ func (w *Workbench) corpusSenses(ctx context.Context, c *store.Corpus, o Meaning
 	s := &corpusSenses{MeaningOptions: o, ctx: ctx, w: w, corpus: c, identities: map[text.Lang]func() (string, error){}}
 	s.Layer = layer.New(s, w.cacheDir())
 	s.lang, s.pipeline = sync.OnceValue(func() text.Lang { return langOf(c) }), sync.OnceValues(s.newPipeline)
+	s.merged = sync.OnceValues(s.mergedSenses)
 	s.decisions, s.inForce, s.labelled = sync.OnceValues(s.placeLabels), sync.OnceValues(s.findInForce), sync.OnceValues(s.applyLabels)
 	for _, lang := range []text.Lang{text.English, text.Chinese} {
 		s.identities[lang] = sync.OnceValues(func() (string, error) { return s.identity(lang) })
@@ -191,7 +193,8 @@ func (s *corpusSenses) identity(lang text.Lang) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if wn, err := p.wordnets.ifPresent(lang); wn == nil {
+	wn, err := p.wordnets.ifPresent(lang)
+	if wn == nil {
 		return "", err
 	}
 	t, err := p.taggers[lang]()
@@ -199,7 +202,9 @@ func (s *corpusSenses) identity(lang text.Lang) (string, error) {
 		return "", err
 	}
 	encoder, err := t.EncoderKey(s.ctx)
-	identity := fmt.Appendln(nil, t.made, encoder, p.Lang)
+	made := t.made
+	made.Wordnet = strings.Replace(wn.Base().Signature(), unedited, "", 1)
+	identity := fmt.Appendln(nil, made, encoder, p.Lang)
 	for _, f := range s.corpus.Settings.Files {
 		identity = fmt.Appendln(identity, f.Flag, f.Encoding, f.Digest)
 	}

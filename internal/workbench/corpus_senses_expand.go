@@ -54,7 +54,7 @@ func (s *corpusSenses) use(wn *wordnet.Wordnet) {
 	switch tagged := c.Settings.Tag && own.ID != ""; {
 	case tagged && own.ID != info.ID:
 		progress.Noticef(s.ctx, "corpus %s was tagged with wordnet %s, so only the sense ids that %s shares with it can match", c.Name, own.ID, info.ID)
-	case tagged && !strings.HasPrefix(wn.Digest(), own.Digest):
+	case tagged && info.Edits == 0 && !strings.HasPrefix(wn.Digest(), own.Digest):
 		progress.Noticef(s.ctx, "wordnet %s has changed since corpus %s was tagged with it; senses that are new or have other ids match nothing until the corpus is added again", own.ID, c.Name)
 	case !tagged && info.Lang == s.lang():
 		if id := foreignSense(c.Corpus, wn); id != "" {

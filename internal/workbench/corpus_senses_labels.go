@@ -136,7 +136,11 @@ func (s *corpusSenses) findInForce() (labels.Spots, error) {
 // applyLabels lays the labels in force over the Layer, and returns the corpus with them over its stored senses.
 func (s *corpusSenses) applyLabels() (*store.Corpus, error) {
 	spots, err := s.labelsInForce()
-	if err != nil || len(spots) == 0 {
+	if err != nil {
+		return nil, err
+	}
+	merged, err := s.merged()
+	if err != nil || len(spots)+len(merged) == 0 {
 		return s.corpus, err
 	}
 	over := make(corpus.Labels, len(spots))
@@ -148,9 +152,9 @@ func (s *corpusSenses) applyLabels() (*store.Corpus, error) {
 		}
 	}
 	s.Overrule(over)
-	r, err := shared(s.w, fmt.Sprint("labelled ", s.corpus.Name, s.corpus.Digest(), s.provenance().Labels), func() (r relabelled, err error) {
+	r, err := shared(s.w, fmt.Sprint("labelled ", s.corpus.Name, s.corpus.Digest(), s.provenance().Labels, merged), func() (r relabelled, err error) {
 		r.corpus = new(*s.corpus)
-		r.corpus.Corpus, r.release, err = s.corpus.Relabelled(s.ctx, over, s.w.cacheDir())
+		r.corpus.Corpus, r.release, err = s.corpus.Relabelled(s.ctx, over, merged, s.w.cacheDir())
 		return r, err
 	})
 	return r.corpus, err

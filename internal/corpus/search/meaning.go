@@ -31,12 +31,15 @@ func (b *binder) meaning(test cql.Test) class {
 		b.failAt(test.At, "%s needs a wordnet, and this search has none", test.Attribute)
 	}
 	var lock sync.Mutex
-	matcher := p.Matcher()
+	matcher, heirs := p.Matcher(), map[string]bool{}
+	for former, heir := range b.Merged {
+		heirs[heir] = heirs[heir] || test.Attribute == corpus.Sense && matcher(former)
+	}
 	m := Meaning{
 		Has: func(value string) bool {
 			lock.Lock()
 			defer lock.Unlock()
-			return matcher(value)
+			return matcher(value) || heirs[value]
 		},
 		Candidates: func(*corpus.Segment) (Candidates, error) { return Candidates{}, nil },
 	}

@@ -27,6 +27,7 @@ type Options struct {
 	Where    subset.Subset // in which a hit must lie; nil is the whole corpus
 	Senses   Senses        // may be nil if the query does not use meaning
 	MinP     float64       // below which a token fails a test of its sense
+	Merged   corpus.Merged // a test for such an id is met by the sense that took it in
 
 	window int // tokens that a core takes at once; tests make it small
 }

@@ -16,6 +16,7 @@ import (
 	"yuyi/internal/fault"
 	"yuyi/internal/sense"
 	"yuyi/internal/text"
+	"yuyi/internal/wordnet"
 )
 
 // Tagger tags as the corpus would have been tagged when it was added. Its
@@ -25,8 +26,10 @@ type Tagger interface {
 	// and tags that they have are the corpus's.
 	Analyse(given []text.Sentence) ([]*sense.Sentence, error)
 	Tag(ctx context.Context, sentences []*sense.Sentence) error
-	// Identity covers all else that a passage's tags depend on.
+	// Identity covers all else that a passage's tags depend on, but for what Edited gives.
 	Identity(passage string) (string, error)
+	// Edited lists those of its wordnets that have a lexicographer's changes.
+	Edited() ([]*wordnet.Wordnet, error)
 	// Fold is the Chinese analyser's.
 	Fold() (func(rune) rune, error)
 }
@@ -38,6 +41,7 @@ type Layer struct {
 	cacheDir  string
 	store     *store
 	overruled corpus.Labels
+	edits     func() (*edits, error)
 
 	mu   sync.RWMutex
 	read map[unit]*sentence
@@ -45,7 +49,9 @@ type Layer struct {
 
 // New returns a layer that keeps tags under cacheDir. It touches no file.
 func New(tagger Tagger, cacheDir string) *Layer {
-	return &Layer{tagger: tagger, cacheDir: cacheDir, store: newStore(filepath.Join(cacheDir, "tags")), read: map[unit]*sentence{}}
+	l := &Layer{tagger: tagger, cacheDir: cacheDir, store: newStore(filepath.Join(cacheDir, "tags")), read: map[unit]*sentence{}}
+	l.edits = sync.OnceValues(l.findEdits)
+	return l
 }
 
 // Tag is a token's sense, or that of the multiword that holds it. The zero value is no sense.
@@ -146,7 +152,7 @@ func (l *Layer) sentence(u unit) *sentence {
 		return found
 	}
 	passage, tokens := u.text()
-	identity, err := l.tagger.Identity(passage)
+	identity, err := l.identity(u, passage)
 	if err != nil {
 		fault.Raise(err)
 	}

@@ -42,7 +42,7 @@ func (s *Set) add(refs ...wordnet.SenseRef) error {
 	return nil
 }
 
-// ByID returns the senses whose ids match. It is fault.NotFound if none does.
+// ByID returns the senses whose ids match, or those of senses merged into them. It is fault.NotFound if none does.
 func ByID(wn *wordnet.Wordnet, p *match.Pattern) (*Set, error) {
 	set, matches := newSet(wn), p.Matcher()
 	for ref := range wordnet.SenseRef(wn.Info().Senses) {
@@ -53,6 +53,15 @@ func ByID(wn *wordnet.Wordnet, p *match.Pattern) (*Set, error) {
 		if matches(id) {
 			set.refs[ref], set.ids[id] = true, true
 		}
+	}
+	merged, err := wn.Merged()
+	for former, heir := range merged {
+		if err == nil && matches(former) {
+			err = set.add(heir)
+		}
+	}
+	if err != nil {
+		return nil, err
 	}
 	if set.Len() == 0 {
 		return nil, fault.Errorf(fault.NotFound, `wordnet %s has no sense "%s"; 'yuyi wordnet show WORD' lists a word's ids`, wn.Info().ID, p.Source)

@@ -84,12 +84,12 @@ func (t *formTable) of(id int) iter.Seq[string] {
 // share is how many values one core spells at a time. An attribute with fewer is not worth a file.
 const share = 1 << 13
 
-func (sp speller) table(ctx context.Context, a *corpus.Attribute, cacheDir, identity string) (*formTable, error) {
+func (sp speller) table(ctx context.Context, a *corpus.Attribute, cacheDir, segmentDigest, wordnetDigest string) (*formTable, error) {
 	if a.Len() <= share {
 		cacheDir = ""
 	}
 	return pack.Cached[*formTable]{
-		Dir: cacheDir, Name: filepath.Join("forms", fmt.Sprintf("%x.yuyi", xxh3.HashString128(identity+a.Name).Bytes())),
+		Dir: cacheDir, Name: filepath.Join("forms", fmt.Sprintf("%.24s-%x.yuyi", wordnetDigest, xxh3.HashString128(segmentDigest+a.Name).Bytes())),
 		Format:  pack.Format{Kind: "word forms", Version: 1, Remedy: "delete it"},
 		Compile: func() ([]pack.Part, error) { return sp.compile(ctx, a) },
 		Load: func(f *pack.File) (*formTable, error) {

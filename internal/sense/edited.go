@@ -1,0 +1,68 @@
+package sense
+
+import (
+	"fmt"
+	"slices"
+
+	"yuyi/internal/vector"
+	"yuyi/internal/wordnet"
+)
+
+// likeness is all that a sense's vector is made from.
+func (l lexicon) likeness(ref wordnet.SenseRef) (string, error) {
+	p, err := l.portrait(ref)
+	return fmt.Sprintf("%#v", p), err
+}
+
+// shareWithBase lets an edited wordnet use the cache of the installed one. It
+// compares portraits, so it need not know how far a change reaches.
+func (l lexicon) shareWithBase(cache *vector.Cache) error {
+	if l.Base() == l.Wordnet {
+		return nil
+	}
+	base, err := newLexicon(l.Base())
+	cache.Overlay(base.Info().Senses, func(id uint32) (uint32, string) {
+		now, _ := l.likeness(wordnet.SenseRef(id)) // computing the vector fails too
+		if ref, found, _ := l.InBase(wordnet.SenseRef(id)); found {
+			if was, err := base.likeness(ref); err == nil && was == now {
+				return uint32(ref), ""
+			}
+		}
+		return 0, now
+	})
+	return err
+}
+
+// EditedWords lists the keys that an edited wordnet may tag otherwise than its base does.
+func EditedWords(wn *wordnet.Wordnet) (keys []string, err error) {
+	near, err := wn.NearEdits()
+	if err != nil || len(near) == 0 {
+		return nil, err
+	}
+	var both [2]lexicon
+	for i, w := range []*wordnet.Wordnet{wn, wn.Base()} {
+		if both[i], err = newLexicon(w); err != nil {
+			return nil, err
+		}
+	}
+	for _, key := range near {
+		var senses [2][]string
+		for i, l := range both {
+			for _, ref := range l.index.Senses(key) {
+				s, err := l.Sense(ref)
+				if err != nil {
+					return nil, err
+				}
+				likeness, err := l.likeness(ref)
+				if err != nil {
+					return nil, err
+				}
+				senses[i] = append(senses[i], fmt.Sprintln(s.ID, s.POS, s.Tags, s.Count, s.CountLost(), s.Frames, s.Position, likeness))
+			}
+		}
+		if !slices.Equal(senses[0], senses[1]) {
+			keys = append(keys, key)
+		}
+	}
+	return keys, nil
+}
