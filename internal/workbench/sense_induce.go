@@ -16,6 +16,7 @@ import (
 	"yuyi/internal/fault"
 	"yuyi/internal/progress"
 	"yuyi/internal/sense/induce"
+	"yuyi/internal/sense/layer"
 	"yuyi/internal/text"
 	"yuyi/internal/transformer"
 	"yuyi/internal/wordnet"
@@ -199,17 +200,22 @@ func (in *Induction) match(word *wordUses, found *induce.Senses) error {
 	if err != nil {
 		return err
 	}
+	hasSenses, doubts := func(r layer.Reading) bool { return len(r.Choices) > 0 }, func(r layer.Reading) bool { return r.Unlisted > 0 }
+	if slices.ContainsFunc(readings, hasSenses) && !slices.ContainsFunc(readings, doubts) {
+		progress.Noticef(word.senses.ctx, "this tagger cannot tell when no listed sense fits, so a cluster is flagged only if its uses have no candidates")
+	}
 	for c, members := range found.Clusters {
-		shares, coverage := map[string]float64{}, 0.0
+		shares, own := map[string]float64{}, []layer.Reading(nil)
 		for _, i := range members {
+			own = append(own, readings[i])
 			for n, choice := range readings[i].Choices {
 				if shares[choice.ID] += choice.P / float64(len(members)); n == 0 {
 					in.Uses[i].Sense = choice.ID
-					coverage += (1 - readings[i].Unlisted) / float64(len(members))
 				}
 			}
 		}
-		in.Clusters[c].Coverage, in.Clusters[c].Uncovered = &coverage, coverage < 0.5
+		coverage := induce.Coverage(own)
+		in.Clusters[c].Coverage, in.Clusters[c].Uncovered = &coverage, coverage < induce.Covered
 		if in.Clusters[c].Senses, err = commonSenses(wn, shares); err != nil {
 			return err
 		}
