@@ -33,6 +33,24 @@ func (l lexicon) shareWithBase(cache *vector.Cache) error {
 	return err
 }
 
+// isTerm reports an entry of a glossary, or a word that a lexicographer has added.
+func (l lexicon) isTerm(key string) bool {
+	if listed := l.index.POS(key) != 0; !listed || l.Info().Glossary() {
+		return listed
+	}
+	base, err := l.Base().Index()
+	return err == nil && base.POS(key) == 0
+}
+
+// termTag is the CKIP tag that a lexicographer gave a term, or else that of its last token.
+func (l lexicon) termTag(key, last string) string {
+	s, _ := l.Sense(l.index.Senses(key)[0]) // listing its candidates fails too
+	if s.Edited() == "" || len(s.Tags) == 0 || slices.Contains(s.Tags, last) {
+		return last
+	}
+	return s.Tags[0]
+}
+
 // EditedWords lists the keys that an edited wordnet may tag otherwise than its base does.
 func EditedWords(wn *wordnet.Wordnet) (keys []string, err error) {
 	near, err := wn.NearEdits()

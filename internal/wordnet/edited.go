@@ -127,6 +127,9 @@ func (w *Wordnet) InBase(ref SenseRef) (inBase SenseRef, found bool, err error) 
 	return w.Base().SenseByID(id)
 }
 
+// HasTerms reports whether the wordnet may have Chinese entries that a segmenter cuts up: a glossary's, or a lexicographer's.
+func (i Info) HasTerms() bool { return i.Glossary() || i.Edits > 0 }
+
 // Rename changes the id that Info gives, before the wordnet is shared.
 func (w *Wordnet) Rename(id string) { w.info.ID = id }
 

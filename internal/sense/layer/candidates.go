@@ -68,7 +68,7 @@ type found struct {
 func (l *Layer) find(ctx context.Context, set *Set, into *found) (err error) {
 	s, info := into.segment, set.wordnet.Info()
 	f := finder{english: info.Lang == text.English, found: into, touches: s.Touching()}
-	f.phrases = f.english || info.Glossary()
+	f.phrases = f.english || info.HasTerms()
 	if f.index, err = set.wordnet.Index(); err == nil && !f.english {
 		f.fold, err = l.tagger.Fold()
 	}
