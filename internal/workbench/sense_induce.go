@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -16,10 +15,8 @@ import (
 	"yuyi/internal/fault"
 	"yuyi/internal/progress"
 	"yuyi/internal/sense/induce"
-	"yuyi/internal/sense/layer"
 	"yuyi/internal/text"
 	"yuyi/internal/transformer"
-	"yuyi/internal/wordnet"
 )
 
 // InduceOptions say how uses are clustered. Requests embed them.
@@ -84,7 +81,7 @@ func (w *Workbench) induce(ctx context.Context, r SenseInduceRequest) (Induction
 		in.Uses = append(in.Uses, InducedUse{Position: pos, Left: u.Text[:u.Start], Match: u.Of(u.Text), Right: u.Text[u.End:]})
 	}
 	if len(uses) < 20 {
-		progress.Noticef(ctx, "with only %d uses of %s, the clusters are unreliable", len(uses), word.Lemma)
+		progress.Noticef(ctx, "the clusters of fewer than 20 uses are unreliable")
 	}
 	found, err := inducer.Induce(ctx, word.Lemma, uses, r.options())
 	if err != nil {
@@ -162,12 +159,8 @@ func (in *Induction) findClasses(word *wordUses) error {
 func (u *wordUses) sentence(position int) induce.Use {
 	const reach = 60
 	s, pos := u.corpus.Locate(position)
-	doc, _ := s.Docs.At(pos)
-	from, to := s.Docs.Span(doc)
-	if region, ok := s.Structure(corpus.Sentence).At(pos); ok {
-		from, to = s.Structure(corpus.Sentence).Span(region)
-	}
-	from, to = max(from, pos-reach), max(min(to, pos+reach), pos+u.Tokens)
+	from, to := around(s, pos, u.Tokens, reach, corpus.Sentence)
+	to = max(to, pos+u.Tokens) // a phrase may run over the end of a sentence
 	passage, tokens := s.Passage(from, to)
 	return induce.Use{Text: blankControls(passage), Span: text.Span{Start: tokens[pos-from].Start, End: tokens[pos-from+u.Tokens-1].End}}
 }
@@ -183,59 +176,4 @@ func (u *wordUses) lexicon() iter.Seq[string] {
 			}
 		}
 	}
-}
-
-// match names the senses that the tagger finds in each cluster.
-func (in *Induction) match(word *wordUses, found *induce.Senses) error {
-	wn, err := word.senses.wordnet(word.Lang)
-	if err != nil {
-		return err
-	}
-	word.senses.use(wn)
-	positions := make([]int, len(in.Uses))
-	for i, u := range in.Uses {
-		positions[i] = u.Position
-	}
-	readings, err := word.senses.readings(positions)
-	if err != nil {
-		return err
-	}
-	hasSenses, doubts := func(r layer.Reading) bool { return len(r.Choices) > 0 }, func(r layer.Reading) bool { return r.Unlisted > 0 }
-	if slices.ContainsFunc(readings, hasSenses) && !slices.ContainsFunc(readings, doubts) {
-		progress.Noticef(word.senses.ctx, "this tagger cannot tell when no listed sense fits, so a cluster is flagged only if its uses have no candidates")
-	}
-	for c, members := range found.Clusters {
-		shares, own := map[string]float64{}, []layer.Reading(nil)
-		for _, i := range members {
-			own = append(own, readings[i])
-			for n, choice := range readings[i].Choices {
-				if shares[choice.ID] += choice.P / float64(len(members)); n == 0 {
-					in.Uses[i].Sense = choice.ID
-				}
-			}
-		}
-		coverage := induce.Coverage(own)
-		in.Clusters[c].Coverage, in.Clusters[c].Uncovered = &coverage, coverage < induce.Covered
-		if in.Clusters[c].Senses, err = commonSenses(wn, shares); err != nil {
-			return err
-		}
-	}
-	in.MeaningProvenance = word.senses.provenance()
-	return nil
-}
-
-// commonSenses is the commonest sense, and any others with a tenth of the uses.
-func commonSenses(wn *wordnet.Wordnet, shares map[string]float64) ([]MatchedSense, error) {
-	senses := []MatchedSense{}
-	for _, id := range slices.SortedFunc(maps.Keys(shares), func(a, b string) int { return cmp.Or(cmp.Compare(shares[b], shares[a]), strings.Compare(a, b)) }) {
-		if len(senses) > 0 && shares[id] < 0.1 {
-			break
-		}
-		s := SenseSketch{Sense: id}
-		if err := s.describe(wn); err != nil {
-			return nil, err
-		}
-		senses = append(senses, MatchedSense{id, s.Lemma, shares[id], s.Definition})
-	}
-	return senses, nil
 }

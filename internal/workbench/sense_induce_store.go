@@ -44,7 +44,7 @@ type InducedCluster struct {
 	POS         string         `json:"pos" doc:"the commonest class of its uses, if the corpus tells"`
 	Substitutes []string       `json:"substitutes" doc:"words that could stand in the word's place, the most telling first"`
 	Examples    []InducedUse   `json:"examples" doc:"the most typical first"`
-	Senses      []MatchedSense `json:"senses" doc:"the wordnet's senses that the tagger finds in it, the commonest first"`
+	Senses      []MatchedSense `json:"senses" doc:"the wordnet's senses that are found in it, the commonest first"`
 	Coverage    *float64       `json:"coverage" doc:"how well the wordnet covers it, from 0 to 1; null if it was not matched"`
 	Uncovered   bool           `json:"uncovered" doc:"no sense seems to cover it"`
 }
@@ -64,7 +64,7 @@ type InducedUse struct {
 	Left     string  `json:"left"`
 	Match    string  `json:"match"`
 	Right    string  `json:"right"`
-	Sense    string  `json:"sense" doc:"the tagger's, if it was matched"`
+	Sense    string  `json:"sense" doc:"its label or else the tagger's likeliest, if it was matched"`
 	X        float64 `json:"x" doc:"its place on a map where like uses are near"`
 	Y        float64 `json:"y"`
 }

@@ -56,7 +56,7 @@ func (s *Senses) Substitutes(ctx context.Context, n int, lexicon iter.Seq[string
 	return lists, nil
 }
 
-// inflects reports whether two English words differ only in case or by a regular ending.
+// inflects reports whether two words are the same, or in English differ only in case or by a regular ending.
 func (s *Senses) inflects(a, b string) bool {
 	stem := func(word string) string {
 		word = strings.ToLower(word)
@@ -68,7 +68,7 @@ func (s *Senses) inflects(a, b string) bool {
 		}
 		return string(slices.Compact([]rune(word))) // stopped, stop
 	}
-	return s.lang == text.English && stem(a) == stem(b)
+	return a == b || s.lang == text.English && stem(a) == stem(b)
 }
 
 // candidates all have as many subwords, since the probabilities of longer ones could not be compared.

@@ -49,6 +49,7 @@ func (in *Inducer) read(ctx context.Context, lemma string, uses []Use) (*reading
 		separator = ""
 	}
 	for _, form := range append(forms, lemma, lemma+"s") {
+		r.own[form] = true
 		for part := range strings.SplitSeq(form, separator) {
 			r.own[part] = true
 		}
@@ -109,7 +110,7 @@ func (r *reading) beside(u Use, masks int) transformer.Cloze {
 		open, shut = "、", ""
 	}
 	before, word := u.Text[:u.End]+open, u.Of(u.Text)
-	gap := transformer.Gap{Span: text.Span{Start: len(before), End: len(before) + len(word)}, Masks: masks}
+	gap := transformer.Gap{Start: len(before), End: len(before) + len(word), Masks: masks}
 	return r.model.Cloze(before+word+shut+u.Text[u.End:], reach, gap)
 }
 

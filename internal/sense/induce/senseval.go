@@ -74,10 +74,11 @@ func (m *markedText) UnmarshalXML(d *xml.Decoder, _ xml.StartElement) error {
 				m.Start = b.Len()
 			}
 		case xml.EndElement:
-			if t.Name.Local == "context" {
+			switch t.Name.Local {
+			case "context":
 				m.Text = b.String()
 				return nil
-			} else if t.Name.Local == "head" {
+			case "head":
 				m.End = cmp.Or(m.End, b.Len())
 			}
 		}
