@@ -163,10 +163,12 @@ func (f *facts) addSources(history []store.Addition) {
 	}
 }
 
-// sinkTo writes a table to a file, whole or not at all. It is TSV unless its extension names another format.
-func sinkTo(path string) workbench.Sink {
+// sinkTo writes a table to a file, whole or not at all. It is TSV unless its extension, or fixedFormat, names another format.
+func sinkTo(path, fixedFormat string) workbench.Sink {
 	d := destination{path: path, formats: []string{"csv", "tsv", "json", "jsonl", "xlsx"}}
-	if _, err := d.chooseFormat(); err != nil {
+	if fixedFormat != "" {
+		d.format, d.formats = fixedFormat, []string{fixedFormat}
+	} else if _, err := d.chooseFormat(); err != nil {
 		d.format = "tsv"
 	}
 	return func(write func(io.Writer, table.Format) error) error {

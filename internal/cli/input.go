@@ -113,7 +113,7 @@ func (in *inputs) set(f workbench.Field, values []string) (err error) {
 			*p = append(*p, text.Source{})
 			(*p)[len(*p)-1], err = in.source(value)
 		case *workbench.Sink:
-			*p = sinkTo(value)
+			*p = sinkTo(value, f.Tag.Get("format"))
 		case *[]string:
 			*p = append(*p, value)
 		default:

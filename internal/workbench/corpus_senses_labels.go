@@ -29,7 +29,7 @@ type LabelsUsed struct {
 }
 
 func (l LabelsUsed) String() string {
-	return fmt.Sprintf("labels %d@%s by %s", l.Count, l.Digest, strings.Join(l.Who, " and "))
+	return fmt.Sprintf("labels %d@%s by %s", l.Count, l.Digest, strings.Join(l.Who, "+"))
 }
 
 // corpusLabels is what people have decided about a corpus's text.

@@ -30,6 +30,7 @@ const (
 //	enum              its values, separated by commas
 //	minimum, maximum  its range
 //	required          "true" if it must be given
+//	format            that of a Sink, if it has only one
 //	arg               its name on the command line, if it is positional
 //
 // A field is a string, bool, number, []string, text.Source or []text.Source.

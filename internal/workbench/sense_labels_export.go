@@ -30,7 +30,7 @@ const (
 // SenseLabelsExportRequest is the request of SenseLabelsExport.
 type SenseLabelsExportRequest struct {
 	LabelFilter
-	Keys Sink "json:\"keys\" doc:\"write the senses of the format raganato to `FILE` (default X.gold.key.txt, beside --output X.data.xml)\""
+	Keys Sink "json:\"keys\" format:\"text\" doc:\"write the senses of the format raganato to `FILE` (default X.gold.key.txt, beside --output X.data.xml)\""
 }
 
 // SenseLabelsExport writes labels out.

@@ -138,6 +138,9 @@ func (w *Workbench) importLabels(ctx context.Context, r SenseLabelsImportRequest
 		if _ = file.Close(); err != nil {
 			return result, err
 		}
+		if len(found) == 0 {
+			progress.Noticef(ctx, "%s holds no label or answer", src.Name)
+		}
 	}
 	err = w.writeDatabase(ctx, func(tx *sql.Tx) error {
 		earlier, err := labels.AsMade(tx)
@@ -205,8 +208,8 @@ func (w *Workbench) readAnswers(ctx context.Context, src text.Source, who string
 		case isHeader(row):
 			header = row.Cells
 		case header != nil && row.Err != nil:
-			return nil, src.Errorf(row.Line, "%w", row.Err)
-		case header == nil || len(row.Cells) == 0:
+			return nil, row.Err
+		case header == nil || cell("answer")+cell("ticket") == "":
 		case cell("answer") == "":
 			*blank++
 		default:

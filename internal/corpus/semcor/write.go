@@ -59,10 +59,11 @@ func Write(w io.Writer, docs []Document) error {
 }
 
 func wordForm(t Token, word string) string {
-	annotation := attrs("cmd", "ignore", "pos", pennOfUPOS(t.POS))
+	tag := cmp.Or(t.Tag, pennOfUPOS(t.POS))
+	annotation := attrs("cmd", "ignore", "pos", tag)
 	switch {
 	case t.Unlisted:
-		annotation = attrs("cmd", "done", "pos", pennOfUPOS(t.POS), "ot", "notag")
+		annotation = attrs("cmd", "done", "pos", tag, "ot", "notag")
 	case len(t.Senses) > 0:
 		lemma, lexsn, _ := strings.Cut(t.Senses[0], "%")
 		sense := attrs("lemma", lemma, "wnsn", fmt.Sprint(t.Rank), "lexsn", lexsn)
@@ -73,7 +74,7 @@ func wordForm(t Token, word string) string {
 	case t.POS == "PUNCT" || !strings.ContainsFunc(word, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }):
 		return "<punc>" + word + "</punc>"
 	case t.POS == "NOUN" || t.POS == "VERB" || t.POS == "ADJ" || t.POS == "ADV":
-		annotation = attrs("cmd", "tag", "pos", pennOfUPOS(t.POS))
+		annotation = attrs("cmd", "tag", "pos", tag)
 	}
 	return "<wf" + annotation + ">" + word + "</wf>"
 }
