@@ -2,8 +2,10 @@ package sense
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 
+	"yuyi/internal/pack"
 	"yuyi/internal/vector"
 	"yuyi/internal/wordnet"
 )
@@ -52,7 +54,25 @@ func (l lexicon) termTag(key, last string) string {
 }
 
 // EditedWords lists the keys that an edited wordnet may tag otherwise than its base does.
-func EditedWords(wn *wordnet.Wordnet) (keys []string, err error) {
+// The list is kept under cacheDir, since it takes a second or two for a thousand changes.
+func EditedWords(wn *wordnet.Wordnet, cacheDir string) ([]string, error) {
+	return pack.Cached[[]string]{
+		Dir: cacheDir, Name: filepath.Join("edited-words", fmt.Sprintf("%.24s-%.12s-%d.yuyi", wn.Digest(), wn.Base().Digest(), portraitVersion)),
+		Format: pack.Format{Kind: "edited words", Version: 1, Remedy: "delete it"},
+		Compile: func() ([]pack.Part, error) {
+			keys, err := compareWords(wn)
+			return []pack.Part{pack.JSONPart("keys", keys)}, err
+		},
+		Load: func(f *pack.File) (keys []string, err error) {
+			if err = f.JSON("keys", &keys); err == nil {
+				err = f.Close()
+			}
+			return keys, err
+		},
+	}.Open()
+}
+
+func compareWords(wn *wordnet.Wordnet) (keys []string, err error) {
 	near, err := wn.NearEdits()
 	if err != nil || len(near) == 0 {
 		return nil, err

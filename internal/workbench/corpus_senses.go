@@ -30,6 +30,7 @@ type corpusSenses struct {
 	identities map[text.Lang]func() (string, error)
 	decisions  func() (*corpusLabels, error)
 	labelled   func() (*store.Corpus, error) // call it before the Layer is asked for tags
+	moves      func() (labels.Moves, error)
 	merged     func() (map[string]string, error)
 	inForce    func() (labels.Spots, error)
 
@@ -67,7 +68,7 @@ func (w *Workbench) corpusSenses(ctx context.Context, c *store.Corpus, o Meaning
 	s := &corpusSenses{MeaningOptions: o, ctx: ctx, w: w, corpus: c, identities: map[text.Lang]func() (string, error){}}
 	s.Layer = layer.New(s, w.cacheDir())
 	s.lang, s.pipeline = sync.OnceValue(func() text.Lang { return langOf(c) }), sync.OnceValues(s.newPipeline)
-	s.merged = sync.OnceValues(s.mergedSenses)
+	s.moves, s.merged = sync.OnceValues(s.labelMoves), sync.OnceValues(s.mergedSenses)
 	s.decisions, s.inForce, s.labelled = sync.OnceValues(s.placeLabels), sync.OnceValues(s.findInForce), sync.OnceValues(s.applyLabels)
 	for _, lang := range []text.Lang{text.English, text.Chinese} {
 		s.identities[lang] = sync.OnceValues(func() (string, error) { return s.identity(lang) })

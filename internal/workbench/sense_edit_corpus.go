@@ -1,11 +1,13 @@
 package workbench
 
 import (
+	"database/sql"
 	"slices"
 	"strings"
 
 	"yuyi/internal/corpus"
 	"yuyi/internal/progress"
+	"yuyi/internal/sense/labels"
 	"yuyi/internal/sqlite"
 	"yuyi/internal/text"
 	"yuyi/internal/wordnet"
@@ -30,6 +32,11 @@ func (s *corpusSenses) editable() (wordnets []*wordnet.Wordnet, err error) {
 		}
 	}
 	return wordnets, nil
+}
+
+func (s *corpusSenses) labelMoves() (moves labels.Moves, err error) {
+	err = s.w.readDatabase(s.ctx, func(tx *sql.Tx) (err error) { moves, err = labels.ReadMoves(tx); return err })
+	return moves, err
 }
 
 // Edited implements layer.Tagger.

@@ -2,7 +2,6 @@ package workbench
 
 import (
 	"database/sql"
-	"slices"
 
 	"yuyi/internal/sense/labels"
 	"yuyi/internal/wordnet/curate"
@@ -10,77 +9,33 @@ import (
 
 // store adds the new events to the database, with what they do to labels.
 func (r *revision) store(tx *sql.Tx) error {
-	fresh := map[string]bool{}
-	for _, event := range r.log[r.stored:] {
-		fresh[event.ID] = true
-	}
 	before, err := labels.Current(tx)
-	if err == nil {
-		err = curate.Append(tx, r.cache.ID, r.log[r.stored:]...)
-	}
-	entries := r.log.Entries()
-	for i := 0; i < len(entries) && err == nil; i++ {
-		e := entries[i]
-		var moves []labels.Move
-		switch {
-		case e.Undone == nil && fresh[e.ID] && r.misfits[e.Number] == "":
-			moves = labelMoves(e.Change)
-		case e.Redone > 0 && fresh[entries[e.Redone-1].ID]:
-		case e.Undone != nil && fresh[e.Undone.ID]:
-			if e.Change.Kind == curate.Merge { // a label of the merged sense may have meant any of them
-				moves = []labels.Move{{Sense: e.Change.Sense, Since: e.When.UnixMilli()}}
-			}
-		default:
-			continue
-		}
-		err = r.moveLabels(tx, e.ID, moves)
-	}
 	if err != nil {
 		return err
 	}
-	after, err := labels.Current(tx)
-	r.count(before, after)
-	return err
-}
-
-func labelMoves(c *curate.Change) (moves []labels.Move) {
-	switch c.Kind {
-	case curate.Add:
-		return []labels.Move{{Lemma: c.Lemma}}
-	case curate.Split:
-		return []labels.Move{{Sense: c.From[0]}}
-	case curate.Remove:
-		return []labels.Move{{Sense: c.Sense}}
-	case curate.Merge:
-		for _, from := range c.From {
-			moves = append(moves, labels.Move{Sense: from, To: c.Sense})
-		}
+	if err := curate.Append(tx, r.cache.ID, r.log[r.stored:]...); err != nil {
+		return err
 	}
-	return moves
-}
-
-// moveLabels replaces an event's moves.
-func (r *revision) moveLabels(tx *sql.Tx, event string, moves []labels.Move) error {
-	name := r.cache.ID + " " + event // one event may be imported into several wordnets
-	err := labels.Unmove(tx, name)
-	for i := 0; i < len(moves) && err == nil; i++ {
-		moves[i].Wordnet = r.cache.ID
-		_, err = moves[i].Record(tx, name)
+	fresh, withdrawn := map[string]bool{}, map[string]bool{} // events, and the senses that they take away
+	for _, event := range r.log[r.stored:] {
+		fresh[event.ID] = true
 	}
-	return err
-}
-
-// count compares the same decisions before the new events and after.
-func (r *revision) count(before, after []*labels.Decision) {
-	retracted := map[string]bool{} // senses that an undo takes away
 	for _, e := range r.log.Entries() {
+		undone := e.Undone != nil && fresh[e.Undone.ID]
+		if made := e.Undone == nil && fresh[e.ID] && r.misfits[e.Number] == ""; !made && !undone {
+			continue
+		}
 		if e.Change.Kind == curate.Add || e.Change.Kind == curate.Split {
-			retracted[e.Change.Sense] = e.Undone != nil && slices.ContainsFunc(r.log[r.stored:], func(fresh curate.Event) bool { return fresh.ID == e.Undone.ID })
+			withdrawn[e.Change.Sense] = undone
+		}
+		if err := r.moveLabels(tx, e); err != nil {
+			return err
 		}
 	}
+	after, err := labels.Current(tx)
 	for i, now := range after {
 		switch was := before[i]; {
-		case !was.Requeued && (now.Requeued || retracted[now.Sense]):
+		case !was.Requeued && (now.Requeued || withdrawn[now.Sense]):
 			r.LabelsQueued++
 		case was.Requeued && !now.Requeued:
 			r.LabelsRestored++
@@ -88,4 +43,34 @@ func (r *revision) count(before, after []*labels.Decision) {
 			r.LabelsMoved++
 		}
 	}
+	return err
+}
+
+// moveLabels replaces a change's moves.
+func (r *revision) moveLabels(tx *sql.Tx, e curate.Entry) error {
+	name := r.cache.ID + "/" + e.First // one change may be imported into several wordnets
+	err := labels.Unmove(tx, name)
+	for _, m := range movesOf(e.Change, e.Undone != nil) {
+		if m.Edit, m.Wordnet, m.Lemma, m.Undone = name, r.cache.ID, e.Change.Lemma, e.Undone != nil; err == nil {
+			err = m.Record(tx)
+		}
+	}
+	return err
+}
+
+// movesOf says which labels a change, or its undoing, moves or puts in doubt. No Sense stands for "no listed sense".
+func movesOf(c *curate.Change, undone bool) (moves []labels.Move) {
+	switch {
+	case c.Kind == curate.Add && !undone, c.Kind == curate.Remove && undone:
+		return []labels.Move{{}}
+	case c.Kind == curate.Remove, c.Kind == curate.Merge && undone: // a label of a merged sense may have meant any of its parts
+		return []labels.Move{{Sense: c.Sense}}
+	case c.Kind == curate.Split && !undone:
+		return []labels.Move{{Sense: c.From[0]}}
+	case c.Kind == curate.Merge:
+		for _, from := range c.From {
+			moves = append(moves, labels.Move{Sense: from, To: c.Sense})
+		}
+	}
+	return moves
 }

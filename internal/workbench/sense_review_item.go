@@ -87,6 +87,15 @@ func (r *reviewing) item(pos int, reading *layer.Reading, draw *labels.Draw) (it
 	for _, word := range words {
 		ticket.Words = append(ticket.Words, labels.Word{Anchor: r.anchors.At(word.from, word.to), Lemmas: word.lemmas})
 	}
+	moves, err := r.senses.moves()
+	if err != nil {
+		return item, err
+	}
+	offered := make([]string, len(item.Senses))
+	for i, s := range item.Senses {
+		offered[i] = s.ID
+	}
+	ticket.Knew = moves.Known(ticket, offered)
 	if reading != nil {
 		item.weigh(*reading)
 		item.Note, ticket.Settles = saidOf(r.spots.At(pos))

@@ -65,8 +65,10 @@ type Decision struct {
 	// Blind is the draw that chose the use, if the tagger's answer was hidden.
 	Blind *Draw `json:"blind,omitempty"`
 	// Settles has the ids of decisions in conflict that the person saw, and overruled.
-	Settles []string  `json:"settles,omitempty"`
-	Undone  time.Time `json:"undone,omitzero"`
+	Settles []string `json:"settles,omitempty"`
+	// Knew names the changes to its word that were in force when the question was asked.
+	Knew   []string  `json:"knew,omitempty"`
+	Undone time.Time `json:"undone,omitzero"`
 
 	// Requeued means that its sense was changed afterwards, so it counts for nothing.
 	Requeued bool `json:"-"`

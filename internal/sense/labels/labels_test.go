@@ -3,6 +3,7 @@ package labels
 import (
 	"database/sql"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -161,7 +162,7 @@ func TestMovesChainAndAreUndone(t *testing.T) {
 	database(t)(func(tx *sql.Tx) error {
 		_, _, err := Merge(tx,
 			&Decision{ID: "1", When: time.Unix(1, 0), Wordnet: "w", Answer: Answer{Listed, "x"}}, &Decision{ID: "2", When: time.Unix(1, 0), Wordnet: "other", Answer: Answer{Listed, "x"}},
-			&Decision{ID: "3", When: time.Unix(1, 0), Wordnet: "w", Lemma: "Run", Verdict: Unlisted}, &Decision{ID: "4", Wordnet: "w", Answer: Answer{Listed, "y"}, When: time.Now().Add(time.Hour)})
+			&Decision{ID: "3", When: time.Unix(1, 0), Wordnet: "w", Lemma: "Run", Verdict: Unlisted}, &Decision{ID: "4", Wordnet: "w", Answer: Answer{Listed, "y"}, When: time.Unix(2, 0), Knew: []string{"0", "1"}})
 		expect := func(want string) {
 			current, _ := Current(tx)
 			got := ""
@@ -172,14 +173,14 @@ func TestMovesChainAndAreUndone(t *testing.T) {
 				t.Errorf("got %q, want %q", got, want)
 			}
 		}
-		for i, m := range []Move{{"w", "x", "", "y", 0}, {"w", "y", "", "", 0}, {"w", "", "run", "", 0}} {
-			if n, err := m.Record(tx, fmt.Sprint(i)); n != 1 {
-				t.Errorf("%v touched %d (%v)", m, n, err)
-			}
+		for _, m := range []Move{{"0", "w", "x", "", "y", false}, {"1", "w", "y", "", "", false}, {"2", "w", "", "run", "", false}} {
+			err = errors.Join(err, m.Record(tx))
 		}
 		expect("y? x no-listed-sense? y ")
 		_ = Unmove(tx, "1")
 		expect("y x no-listed-sense? y ")
+		err = errors.Join(err, Unmove(tx, "0"), Move{"0", "w", "y", "", "", true}.Record(tx))
+		expect("x x no-listed-sense? y? ")
 		return err
 	})
 }

@@ -4,12 +4,10 @@ import (
 	"database/sql"
 	"encoding/json"
 	"slices"
-	"strings"
 	"time"
 
 	"yuyi/internal/fault"
 	"yuyi/internal/sqlite"
-	"yuyi/internal/wordnet"
 )
 
 // Schema is the tables of this package. A record is a Decision as JSON.
@@ -18,7 +16,7 @@ func Schema() sqlite.Schema {
 		CREATE TABLE decisions (id TEXT PRIMARY KEY, record TEXT NOT NULL);
 		CREATE TABLE label_moves (edit TEXT NOT NULL, nanoseconds INTEGER NOT NULL,
 			wordnet TEXT NOT NULL, sense TEXT NOT NULL, lemma TEXT NOT NULL, target TEXT NOT NULL)`,
-		`ALTER TABLE label_moves ADD since INTEGER NOT NULL DEFAULT 0`}}
+		`CREATE INDEX label_moves_by_edit ON label_moves (edit)`}}
 }
 
 // Merge stores the decisions that are new, and marks as undone those that are so in either place.
@@ -93,7 +91,7 @@ func Undo(tx *sql.Tx, who string, ids []string) (chosen []*Decision, err error) 
 }
 
 // News leaves out the answers that only repeat their maker's latest decision on the same words.
-// One that settles a conflict, or that was made blind, is news unless that decision was too.
+// One that settles a conflict, or that was made blind or after a change to its word, is news unless that decision was too.
 func News(earlier, answers []*Decision) (news []*Decision) {
 	type key struct {
 		origin
@@ -111,7 +109,7 @@ func News(earlier, answers []*Decision) (news []*Decision) {
 		}
 	}
 	for _, d := range answers {
-		if old := latest[keyOf(d)]; old == nil || old.Answer != d.Answer || !slices.Equal(old.Settles, d.Settles) {
+		if old := latest[keyOf(d)]; old == nil || old.Answer != d.Answer || !slices.Equal(old.Settles, d.Settles) || !slices.Equal(old.Knew, d.Knew) {
 			news, latest[keyOf(d)] = append(news, d), d
 		}
 	}
@@ -125,54 +123,9 @@ func Current(tx *sql.Tx) ([]*Decision, error) {
 		return nil, err
 	}
 	all = slices.DeleteFunc(all, func(d *Decision) bool { return !d.Undone.IsZero() })
-	var m Move
-	var when int64
-	return all, sqlite.Each(tx, `SELECT nanoseconds, wordnet, sense, lemma, target, since FROM label_moves ORDER BY rowid`, nil,
-		[]any{&when, &m.Wordnet, &m.Sense, &m.Lemma, &m.To, &m.Since}, func() error {
-			m.apply(all, time.Unix(0, when))
-			return nil
-		})
-}
-
-// Move is what a change to a wordnet does to the labels that were made before
-// it, also to those that are imported later.
-type Move struct {
-	Wordnet string // its id
-	// Sense is that of the labels. If it is "", they are those of Lemma that say "no listed sense".
-	Sense, Lemma string
-	// To is their new sense. If it is "", they count for nothing and are offered for review again.
-	To string
-	// Since, in Unix milliseconds, spares the labels that were made before it.
-	Since int64
-}
-
-func (m Move) apply(decisions []*Decision, when time.Time) (touched int) {
-	for _, d := range decisions {
-		if d.Requeued || d.Sense != m.Sense || d.When.After(when) || d.When.UnixMilli() < m.Since || !strings.EqualFold(d.Wordnet, m.Wordnet) ||
-			m.Sense == "" && (d.Verdict != Unlisted || wordnet.Key(d.Lemma) != wordnet.Key(m.Lemma)) {
-			continue
-		}
-		if d.Requeued, touched = m.To == "", touched+1; !d.Requeued {
-			d.Answer = Answer{Listed, m.To}
-		}
+	moves, err := ReadMoves(tx)
+	for _, m := range moves {
+		m.apply(all)
 	}
-	return touched
-}
-
-// Record stores a move as part of an edit, and counts the decisions that it touches.
-func (m Move) Record(tx *sql.Tx, edit string) (touched int, err error) {
-	current, err := Current(tx)
-	if err != nil {
-		return 0, err
-	}
-	now := time.Now()
-	_, err = tx.Exec(`INSERT INTO label_moves VALUES (?, ?, ?, ?, ?, ?, ?)`, edit, now.UnixNano(), m.Wordnet, m.Sense, m.Lemma, m.To, m.Since)
-	return m.apply(current, now), err
-}
-
-// Unmove takes back an edit's moves. Labels of a sense that the wordnet then
-// lacks need no move: they count for nothing, and are offered again.
-func Unmove(tx *sql.Tx, edit string) error {
-	_, err := tx.Exec(`DELETE FROM label_moves WHERE edit = ?`, edit)
-	return err
+	return all, err
 }

@@ -26,6 +26,7 @@ type Ticket struct {
 	Words   []Word
 	Blind   *Draw    `json:",omitempty"`
 	Settles []string `json:",omitempty"`
+	Knew    []string `json:",omitempty"`
 }
 
 // Word is some text, and the lemmas that it may have.
@@ -63,7 +64,7 @@ func ParseTicket(s string) (t Ticket, err error) {
 func (t Ticket) Decide(wn *wordnet.Wordnet, answer, who string) (*Decision, error) {
 	d := &Decision{
 		ID: strings.ToLower(rand.Text()[:16]), Corpus: t.Corpus, Anchor: t.Words[0].Anchor, Lemma: t.Words[0].Lemmas[0], Wordnet: t.Wordnet,
-		Verdict: Verdict(answer), Who: who, When: time.Now().UTC(), Blind: t.Blind, Settles: t.Settles,
+		Verdict: Verdict(answer), Who: who, When: time.Now().UTC(), Blind: t.Blind, Settles: t.Settles, Knew: t.Knew,
 	}
 	switch d.Verdict {
 	case Skipped:

@@ -27,7 +27,7 @@ func (l *Layer) findEdits() (*edits, error) {
 	}
 	e := &edits{spelt: map[*corpus.Segment]search.Candidates{}}
 	for _, edited := range wordnets {
-		keys, err := sense.EditedWords(edited)
+		keys, err := sense.EditedWords(edited, l.cacheDir)
 		if err != nil {
 			return nil, err
 		}

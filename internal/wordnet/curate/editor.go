@@ -67,6 +67,7 @@ func NewEditor(base *wordnet.Wordnet) (*Editor, error) {
 // Apply makes a change, whole or not at all. The notes tell of effects that it does not spell out.
 func (e *Editor) Apply(c Change) (notes []string, err error) {
 	e.rollback, e.notes = nil, nil
+	ranks := e.ranks(c.Lemma)
 	if err = e.apply(c); err != nil {
 		for _, undo := range slices.Backward(e.rollback) {
 			undo()
@@ -74,6 +75,9 @@ func (e *Editor) Apply(c Change) (notes []string, err error) {
 		return nil, fault.Invalidf("%w", err)
 	}
 	e.applied++
+	if now := e.ranks(c.Lemma); slices.ContainsFunc(slices.Collect(maps.Keys(now)), func(id string) bool { return id != c.Sense && ranks[id] > 0 && ranks[id] != now[id] }) {
+		e.notef("other senses of %s have new ranks, which shifts names such as dog.n.02; ids stay as they are", c.Lemma)
+	}
 	return e.notes, nil
 }
 

@@ -79,6 +79,7 @@ func Append(tx *sql.Tx, wordnet string, events ...Event) error {
 type Entry struct {
 	Event
 	Number int    // from 1, on this machine
+	First  string // the id of the event that first made it, if this one does it again; else its own
 	Undone *Event // the first event that undid it
 	Redone int    // the number under which it was done again, or 0
 }
@@ -87,14 +88,16 @@ type Entry struct {
 func (log Log) Entries() (entries []Entry) {
 	places := map[string]int{}
 	for i, event := range log {
+		first := event.ID
 		if place, ok := places[event.Undoes]; ok {
 			undone := &entries[place]
+			first = undone.First
 			if undone.Undone = cmp.Or(undone.Undone, &log[i]); event.Change != nil {
 				undone.Redone = len(entries) + 1
 			}
 		}
 		if event.Change != nil {
-			places[event.ID], entries = len(entries), append(entries, Entry{Event: event, Number: len(entries) + 1})
+			places[event.ID], entries = len(entries), append(entries, Entry{Event: event, Number: len(entries) + 1, First: first})
 		}
 	}
 	return entries

@@ -33,6 +33,17 @@ func (e *Editor) sensesOf(key string) []wordnet.SenseRef {
 	return refs
 }
 
+// ranks gives those of a word's senses by their ids.
+func (e *Editor) ranks(lemma string) map[string]int {
+	ranks, last := map[string]int{}, map[wordnet.POS]int{}
+	for _, ref := range e.sensesOf(wordnet.Key(lemma)) {
+		s := &e.lex.Senses[ref]
+		last[s.POS]++
+		ranks[s.ID] = last[s.POS]
+	}
+	return ranks
+}
+
 // enter puts a sense last among those of its word and part of speech.
 func (e *Editor) enter(ref wordnet.SenseRef) {
 	s := e.sense(ref)
