@@ -144,7 +144,7 @@ func inPercent(share float64) string { return fmt.Sprintf("%.1f", 100*share) }
 
 func basisOf(g workbench.ShareGroup) string {
 	basis := map[workbench.Basis]string{
-		workbench.Gold: "all labelled", workbench.Unaudited: "NOT AUDITED", workbench.Audited: fmt.Sprintf("audited with %d labels", g.Audited),
+		workbench.Gold: "counted", workbench.Unaudited: "NOT AUDITED", workbench.Audited: fmt.Sprintf("audited with %d labels", g.Audited),
 	}[g.Basis]
 	if g.Unfamiliar {
 		basis += ", UNFAMILIAR TEXT"

@@ -50,7 +50,7 @@ func showTrend(r *report, t workbench.SenseTrends) error {
 	}
 	var changes [][]any
 	for _, c := range t.Changes {
-		changes = append(changes, []any{c.Word, c.Uses, c.Change, probability(&c.P), probability(&c.Q), string(c.Basis), c.Sense,
+		changes = append(changes, []any{c.Word, c.Uses, c.Change, probability(c.P), probability(c.Q), string(c.Basis), c.Sense,
 			fmt.Sprintf("%s %.0f%% → %s %.0f%%", c.From, 100*c.FromShare, c.To, 100*c.ToShare), c.Definition})
 	}
 	r.table([]string{"word", "uses", "change", "p", "q", "basis", "sense", "moved most", "definition"}, changes)
@@ -106,7 +106,7 @@ func drawSenseTrend(t workbench.SenseTrends) plot.Picture {
 		n, remark := firstOf(len(t.Changes), mostBars, "words")
 		bars := plot.Bars{Title: "Cramér's V beyond chance; * q < 0.05" + remark}
 		for _, c := range t.Changes[:n] {
-			if c.Q < 0.05 {
+			if c.Q != nil && *c.Q < 0.05 {
 				c.Word += " *"
 			}
 			bars.Bars = append(bars.Bars, plot.Bar{Label: c.Word, Values: []float64{math.Round(100*c.Change) / 100}})

@@ -4,12 +4,9 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
-	"yuyi/internal/fault"
 	"yuyi/internal/sense"
 	"yuyi/internal/sense/prevalence"
-	"yuyi/internal/wordnet"
 )
 
 // ShareOptions say how shares are estimated and shown. Requests embed them.
@@ -109,7 +106,7 @@ type GroupTest struct {
 	Chi2   float64         `json:"chi2" doc:"Rao and Scott's"`
 	DF     int             `json:"df"`
 	P      *float64        `json:"p" doc:"null if there is too little to test"`
-	V      float64         `json:"cramers_v" doc:"with the groups weighing the same"`
+	V      float64         `json:"cramers_v" doc:"with the groups weighed by their effective sizes"`
 	Beyond float64         `json:"cramers_v_beyond_chance"`
 	Senses []SenseContrast `json:"senses"`
 }
@@ -209,7 +206,7 @@ func (w *surveyed) compare(cells []*cell, ranked []int, ordered bool) *GroupTest
 	if t.Chi2, t.DF, t.V, t.Beyond = c.Chi2, c.DF, c.V, c.Beyond; c.DF > 0 {
 		t.P = new(c.P())
 	}
-	var p []float64
+	var p []*float64
 	for _, k := range ranked {
 		own := c.Senses[k]
 		row := SenseContrast{
@@ -217,90 +214,31 @@ func (w *surveyed) compare(cells []*cell, ranked []int, ordered bool) *GroupTest
 			Difference: groups[own.Most][k].Value - groups[own.Least][k].Value, H: own.H,
 		}
 		if own.DF > 0 {
-			if row.P, p = new(own.P()), append(p, own.P()); ordered {
+			if row.P = new(own.P()); ordered {
 				row.Trend = &own.Trend
 			}
 		}
-		t.Senses = append(t.Senses, row)
+		t.Senses, p = append(t.Senses, row), append(p, row.P)
 	}
-	for i, q := 0, prevalence.FalseDiscovery(p); len(q) > 0; i++ {
-		if t.Senses[i].P != nil {
-			t.Senses[i].Q, q = &q[0], q[1:]
-		}
+	for i, q := range falseDiscovery(p) {
+		t.Senses[i].Q = q
 	}
 	return t
 }
 
-// inventory numbers the senses that a word's uses have.
-type inventory struct {
-	wordnet *wordnet.Wordnet // nil if it cannot be had
-	names   []SenseName
-	numbers map[string]int
-}
-
-// number gives a sense that was merged away the number of its heir. It reports a failure by fault.Raise.
-func (v *inventory) number(id string) int {
-	if k, known := v.numbers[id]; known {
-		return k
-	}
-	name, err := v.name(strings.Clone(id))
-	if err != nil {
-		fault.Raise(err)
-	}
-	k, known := v.numbers[name.Sense]
-	if !known {
-		k, v.names = len(v.names), append(v.names, name)
-	}
-	v.numbers[name.Sense], v.numbers[strings.Clone(id)] = k, k
-	return k
-}
-
-func (v *inventory) name(id string) (SenseName, error) {
-	if v.wordnet == nil {
-		return SenseName{Sense: id}, nil
-	}
-	ref, found, err := v.wordnet.SenseByID(id)
-	if !found {
-		return SenseName{Sense: id}, err
-	}
-	s, err := v.wordnet.Sense(ref)
-	if err != nil {
-		return SenseName{}, err
-	}
-	definition, err := v.wordnet.Definition(s)
-	return SenseName{s.ID, s.Lemma, cmp.Or(strings.Join(s.Tags, ","), s.POS.String()), definition}, err
-}
-
-// addListed numbers the senses that the wordnet gives a lemma, since one that is never used is a finding too.
-func (v *inventory) addListed(lemma, class string) error {
-	if v.wordnet == nil {
-		return nil
-	}
-	index, err := v.wordnet.Index()
-	if err != nil {
-		return err
-	}
-	for _, ref := range index.Senses(wordnet.Key(lemma)) {
-		s, err := v.wordnet.Sense(ref)
-		if err != nil {
-			return err
-		}
-		if class == "" || s.POS.String() == class {
-			v.number(s.ID)
+// falseDiscovery gives a q for each p that is not nil.
+func falseDiscovery(p []*float64) []*float64 {
+	var tested []float64
+	for _, own := range p {
+		if own != nil {
+			tested = append(tested, *own)
 		}
 	}
-	return nil
-}
-
-// gloss puts the user's words in place of definitions.
-func (v *inventory) gloss(glosses []string) error {
-	for _, g := range glosses {
-		id, words, _ := strings.Cut(g, "=")
-		k, known := v.numbers[strings.TrimSpace(id)]
-		if words = strings.TrimSpace(words); !known || words == "" {
-			return fault.Invalidf("--gloss %s: write the id of one of the word's senses, = and your words, such as %s=meaning", g, v.names[0].Sense)
+	all, q := make([]*float64, len(p)), prevalence.FalseDiscovery(tested)
+	for i := range p {
+		if p[i] != nil {
+			all[i], q = &q[0], q[1:]
 		}
-		v.names[k].Definition = words
 	}
-	return nil
+	return all
 }

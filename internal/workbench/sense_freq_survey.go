@@ -12,7 +12,6 @@ import (
 	"yuyi/internal/corpus/subset"
 	"yuyi/internal/fault"
 	"yuyi/internal/progress"
-	"yuyi/internal/sense"
 	"yuyi/internal/sense/labels"
 	"yuyi/internal/sense/layer"
 	"yuyi/internal/sense/prevalence"
@@ -187,14 +186,6 @@ func isGold(s *corpus.Segment) bool {
 	return s.Tagged()
 }
 
-// weights divides a use evenly among its senses.
-func (v *inventory) weights(ids string) (weights []prevalence.Weight) {
-	for id := range strings.SplitSeq(ids, ";") {
-		weights = append(weights, prevalence.Weight{Sense: v.number(id), P: 1 / float64(1+strings.Count(ids, ";"))})
-	}
-	return weights
-}
-
 // draw shares a sample evenly among the cells that need tagging, and hands on what small ones leave.
 func (w *surveyed) draw(o SampleOptions) {
 	var open []*cell
@@ -241,18 +232,6 @@ func (s *survey) read(words ...*surveyed) error {
 	return err
 }
 
-// guess counts a word that the tagger passes over, such as a name, as having no listed sense.
-func (v *inventory) guess(r layer.Reading) []prevalence.Weight {
-	if r.Choices == nil {
-		r.Unlisted = 1
-	}
-	weights := []prevalence.Weight{{Sense: v.number(sense.NoListedSense), P: r.Unlisted}}
-	for _, c := range r.Choices {
-		weights = append(weights, prevalence.Weight{Sense: v.number(c.ID), P: c.P * (1 - r.Unlisted), Prior: c.Prior})
-	}
-	return weights
-}
-
 // gather gives each cell the uses of its sample. After it, no sense is new.
 func (w *surveyed) gather() (all []prevalence.Use) {
 	for _, c := range w.cells {
@@ -280,7 +259,7 @@ func (w *surveyed) gather() (all []prevalence.Use) {
 func (w *surveyed) estimate() {
 	all := w.gather()
 	n := len(w.names)
-	overall := prevalence.Adapt(all, n, nil)
+	overall := prevalence.Adapt(all, n)
 	for _, c := range w.cells {
 		c.tags = make([]int, n)
 		for _, u := range c.uses {
@@ -288,7 +267,7 @@ func (w *surveyed) estimate() {
 		}
 		shift := overall
 		if len(w.cells) > 1 {
-			shift = prevalence.Adapt(c.uses, n, overall)
+			shift = overall.Refine(c.uses)
 		}
 		c.uses = shift.Apply(c.uses)
 		sample := prevalence.Sample{Uses: c.uses, Total: c.Uses, Senses: n, Closed: w.closed}

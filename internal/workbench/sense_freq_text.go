@@ -121,7 +121,7 @@ func around(s *corpus.Segment, pos, tokens, reach int, structure string) (from, 
 // word. docs/sense-frequency.md has the measurements.
 const (
 	unfamiliarEnglish = 0.12
-	unfamiliarChinese = 0.5
+	unfamiliarChinese = 0.35
 	leastKnownItems   = 500_000 // a smaller wordnet lacks much of any text
 	leastJudgedItems  = 100
 )

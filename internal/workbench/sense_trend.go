@@ -116,6 +116,9 @@ func (w *surveyed) follow(result *SenseTrends) error {
 }
 
 func (s *survey) confounded() error {
+	if s.held == nil {
+		return fault.Invalidf("no word has two groups that can be compared, as one is audited and the other is not; give --no-labels")
+	}
 	return fault.Invalidf("%s is wholly confounded with %s: no %[1]s has uses in two groups, so it cannot be held constant, and any change may be one of %[1]s", s.held[0].Label, s.by[0].Label)
 }
 

@@ -17,13 +17,13 @@ import (
 
 // WordChange is how much a word's shares differ between groups.
 type WordChange struct {
-	Word     string  `json:"word"`
-	Uses     int     `json:"uses"`
-	Examined int     `json:"examined"`
-	Change   float64 `json:"change" doc:"Cramér's V, less what chance would give"`
-	P        float64 `json:"p"`
-	Q        float64 `json:"q" doc:"the false discovery rate among the words examined"`
-	Basis    Basis   `json:"basis"`
+	Word     string   `json:"word"`
+	Uses     int      `json:"uses"`
+	Examined int      `json:"examined"`
+	Change   float64  `json:"change" doc:"Cramér's V, less what chance would give"`
+	P        *float64 `json:"p" doc:"null if there is too little to test"`
+	Q        *float64 `json:"q" doc:"the false discovery rate among the words tested"`
+	Basis    Basis    `json:"basis"`
 
 	Sense      string  `json:"sense" doc:"the one that moved most"`
 	From       string  `json:"from"`
@@ -40,7 +40,7 @@ func (s *survey) changes(result *SenseTrends, r SenseTrendRequest) error {
 	var words []*surveyed
 	err := s.eachAmbiguous(2*leastInGroup, func(w *surveyed) bool {
 		w.cells = slices.DeleteFunc(w.cells, func(c *cell) bool { return c.Uses < leastInGroup })
-		if len(groupsOf(w.cells)) > 1 && (w.Lang != text.English || mostlyContent(w.wordUses)) {
+		if len(groupsOf(w.cells)) > 1 && (s.POS != "" || mostlyContent(w.wordUses)) {
 			w.draw(SampleOptions{r.WordSample, r.Seed})
 			words = append(words, w)
 		}
@@ -55,28 +55,38 @@ func (s *survey) changes(result *SenseTrends, r SenseTrendRequest) error {
 	if err != nil {
 		return err
 	}
-	var p []float64
-	for _, w := range words {
-		w.estimate()
-		if change, ok := w.change(); ok {
-			result.Changes, p = append(result.Changes, change), append(p, change.P)
-		}
-	}
-	if p == nil && s.held != nil {
+	if result.Changes = s.rankChanges(words); result.Changes == nil {
 		return s.confounded()
 	}
-	for i, q := range prevalence.FalseDiscovery(p) {
-		result.Changes[i].Q = q
-	}
-	slices.SortStableFunc(result.Changes, func(a, b WordChange) int { return cmp.Or(cmp.Compare(b.Change, a.Change), cmp.Compare(a.P, b.P)) })
-	s.note("%d words were compared: the commonest that have several senses, and %d uses in each of two groups; --words takes more", len(p), leastInGroup)
-	if slices.ContainsFunc(result.Changes, func(c WordChange) bool { return c.Basis == Unaudited }) {
-		s.note("no audit: a change may be one in the tagger's errors; read a word's examples with 'yuyi sense trend WORD'")
-	}
-	result.Changes = result.Changes[:min(cmp.Or(r.Limit, len(p)), len(p))]
+	result.Changes = result.Changes[:min(cmp.Or(r.Limit, len(result.Changes)), len(result.Changes))]
 	groups := s.wholeGroups(words)
 	result.Order = groupsOf(groups)
 	return s.judge(words[0].wordnet, groups)
+}
+
+func (s *survey) rankChanges(words []*surveyed) (changes []WordChange) {
+	var p []*float64
+	for _, w := range words {
+		w.estimate()
+		if change, ok := w.change(); ok {
+			changes, p = append(changes, change), append(p, change.P)
+		}
+	}
+	if changes == nil {
+		return nil
+	}
+	for i, q := range falseDiscovery(p) {
+		changes[i].Q = q
+	}
+	slices.SortStableFunc(changes, func(a, b WordChange) int { return cmp.Compare(b.Change, a.Change) })
+	s.note("%d words were compared: the commonest that have several senses, and %d uses in each of two groups; --words takes more", len(p), leastInGroup)
+	if slices.ContainsFunc(changes, func(c WordChange) bool { return c.Basis == Unaudited }) {
+		s.note("no audit: a change may be one in the tagger's errors; read a word's examples with 'yuyi sense trend WORD'")
+	}
+	if slices.Contains(p, nil) && !s.closed {
+		s.note("some words have too few uses or documents for a test; raise --word-sample or, for this text alone, give --resample none")
+	}
+	return changes
 }
 
 // wholeGroups has a cell for each group, with what was tagged of all the words.
@@ -120,7 +130,9 @@ func (w *surveyed) change() (c WordChange, ok bool) {
 			c.Sense, c.Definition, c.From, c.FromShare, c.To, c.ToShare = most.Sense, w.names[k].Definition, from.Group, from.shares[k].Value, to.Group, to.shares[k].Value
 		}
 	}
-	c.Change, c.P = math.Sqrt(c.Change/float64(tests)), all.P()
+	if c.Change = math.Sqrt(c.Change / float64(tests)); all.DF > 0 {
+		c.P = new(all.P())
+	}
 	return c, tests > 0
 }
 
@@ -185,17 +197,16 @@ func (s *survey) wordAttribute() string {
 	return corpus.Word
 }
 
-// mostlyContent is false for an English function word, which gets no sense, if the corpus has tags to tell by.
+// mostlyContent reports whether a word is mostly a noun, a verb or an adjective. It is true in a corpus with no tags.
 func mostlyContent(u *wordUses) bool {
 	const looks = 50
-	closed := 0
+	content := 0
 	for i := range looks {
-		s, pos := u.corpus.Locate(u.Positions[i*len(u.Positions)/looks])
-		tag := s.Attribute(corpus.POS).At(pos)
-		penn := slices.ContainsFunc([]string{"NN", "JJ", "RB"}, func(start string) bool { return strings.HasPrefix(tag, start) })
-		if tag == "AUX" || tag != "" && !penn && wordnet.POSOf(tag) == wordnet.Other {
-			closed++
+		tag := corpus.Key{Name: corpus.POS}.At(u.corpus.Locate(u.Positions[i*len(u.Positions)/looks]))
+		open := slices.Contains([]wordnet.POS{wordnet.Noun, wordnet.Verb, wordnet.Adjective}, wordnet.POSOf(tag)) && tag != "AUX" && tag != "SHI"
+		if open || tag == "" || strings.HasPrefix(tag, "NN") || strings.HasPrefix(tag, "JJ") {
+			content++
 		}
 	}
-	return closed < looks/2
+	return content > looks/2
 }

@@ -4,7 +4,12 @@
 // A sense is a number from 0. Intervals are at 95%.
 package prevalence
 
-import "math"
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 // Weight is a sense's probability in one use.
 type Weight struct {
@@ -22,101 +27,124 @@ type Use struct {
 	Audited bool
 }
 
-// Shift is, for each sense, how many times commoner it is in a text than the tagger expects.
-type Shift []float64
+// Shift corrects the tagger's guesses for one text.
+type Shift struct {
+	ratios []float64 // for each sense, how many times commoner it is than the tagger expects
+	// sharpness is the power of the tagger's probabilities. They spread a little
+	// over every sense, where a few uses can have only a few.
+	sharpness float64
+}
 
 // The settings of Adapt. docs/sense-frequency.md says how they were chosen.
-var (
-	PriorUses = 4.0 // the weight of the shares that it starts from, in uses
-	Trust     = 0.7 // the power of the correction: the contexts of a sense differ between texts too
-	Sharpen   = 1.0
+const (
+	priorUses = 4 // the weight of the shares that it starts from, in uses
+	// trust is the power of the correction. At 1, the tagger's errors pass for
+	// a shift and feed themselves, until the result is worse than with none.
+	trust = 0.5
 )
 
 // Adapt finds the shares under which the tagger's likelihoods best explain the
-// uses, by EM (Saerens et al. 2002), shrunk towards an earlier shift or, if that
-// is nil, the tagger's prior. It looks at no Truth.
-func Adapt(uses []Use, senses int, earlier Shift) Shift {
-	expected, start := make([]float64, senses), make([]float64, senses)
-	for _, u := range uses {
-		listed, total := 0.0, 0.0
-		for _, w := range u.Guess {
-			if w.Prior > 0 {
-				listed, total = listed+w.P, total+w.Prior*earlier.of(w.Sense)
-			}
-		}
-		for _, w := range u.Guess {
-			if w.Prior > 0 {
-				expected[w.Sense] += listed * w.Prior
-				start[w.Sense] += listed * w.Prior * earlier.of(w.Sense) / total
-			}
-		}
-	}
-	const rounds, settled = 300, 1e-5
-	shift, counts, n := make(Shift, senses), start, float64(len(uses))
+// uses, by EM (Saerens et al. 2002), shrunk towards the tagger's prior. It looks at no Truth.
+func Adapt(uses []Use, senses int) Shift {
+	none := Shift{slices.Repeat([]float64{1}, senses), 1 + 2/math.Sqrt(float64(len(uses)))}
+	return none.Refine(uses)
+}
+
+// Refine is Adapt for a part of the uses, shrunk towards what all of them gave.
+func (s Shift) Refine(uses []Use) Shift {
+	const rounds, settled = 300, 1e-6
+	uses = s.sharpened(uses)
+	expected, start := s.expect(uses)
+	s.ratios = slices.Clone(s.ratios)
+	counts, n := start, float64(len(uses))
 	var guess []Weight
 	for range rounds {
-		for s := range shift {
-			if shift[s] = 1; expected[s] > 0 {
-				shift[s] = (n*counts[s] + PriorUses*start[s]) / (n + PriorUses) / expected[s]
+		for k := range s.ratios {
+			if expected[k] > 0 {
+				s.ratios[k] = (n*counts[k] + priorUses*start[k]) / (n + priorUses) / expected[k]
 			}
 		}
-		next, tempered, moved := make([]float64, senses), shift.tempered(), 0.0
+		next, factors := make([]float64, len(counts)), s.factors()
 		for _, u := range uses {
-			guess = reweigh(guess[:0], u.Guess, tempered)
+			guess = append(guess[:0], u.Guess...)
+			reweigh(guess, factors)
 			for _, w := range guess {
 				next[w.Sense] += w.P
 			}
 		}
-		for s := range next {
-			moved += math.Abs(next[s] - counts[s])
-		}
-		if counts = next; moved < settled*n {
+		if floats.Distance(next, counts, 1) < settled*n {
 			break
 		}
+		counts = next
 	}
-	return shift
+	return s
 }
 
-func (s Shift) of(sense int) float64 {
-	if s == nil {
-		return 1
+// expect counts each sense's uses as the tagger's prior has them, and as the shift does.
+func (s Shift) expect(uses []Use) (prior, shifted []float64) {
+	prior, shifted = make([]float64, len(s.ratios)), make([]float64, len(s.ratios))
+	for _, u := range uses {
+		listed, total := 0.0, math.SmallestNonzeroFloat64
+		for _, w := range u.Guess {
+			if w.Prior > 0 {
+				listed, total = listed+w.P, total+w.Prior*s.ratios[w.Sense]
+			}
+		}
+		for _, w := range u.Guess {
+			prior[w.Sense] += listed * w.Prior
+			shifted[w.Sense] += w.Prior * s.ratios[w.Sense] / total * listed
+		}
 	}
-	return s[sense]
+	return prior, shifted
 }
 
-func (s Shift) tempered() []float64 {
-	factors := make([]float64, len(s))
-	for i := range s {
-		factors[i] = math.Pow(s[i], Trust)
+func (s Shift) factors() []float64 {
+	factors := make([]float64, len(s.ratios))
+	for k, ratio := range s.ratios {
+		factors[k] = math.Pow(ratio, trust)
 	}
 	return factors
 }
 
 // Apply returns the uses with their guesses corrected.
 func (s Shift) Apply(uses []Use) []Use {
-	corrected, factors := make([]Use, len(uses)), s.tempered()
-	for i, u := range uses {
-		u.Guess = reweigh(nil, u.Guess, factors)
-		corrected[i] = u
+	uses, factors := s.sharpened(uses), s.factors()
+	for _, u := range uses {
+		reweigh(u.Guess, factors)
 	}
-	return corrected
+	return uses
 }
 
-// reweigh appends a guess in which the senses that have a prior share their probability anew.
-func reweigh(to, guess []Weight, factors []float64) []Weight {
+// sharpened is a copy that shares no guess.
+func (s Shift) sharpened(uses []Use) []Use {
+	uses = slices.Clone(uses)
+	for i := range uses {
+		guess, sum := slices.Clone(uses[i].Guess), 0.0
+		for j := range guess {
+			guess[j].P = math.Pow(guess[j].P, s.sharpness)
+			sum += guess[j].P
+		}
+		for j := range guess {
+			guess[j].P /= sum
+		}
+		uses[i].Guess = guess
+	}
+	return uses
+}
+
+// reweigh has the senses that have a prior divide their probability anew.
+func reweigh(guess []Weight, factors []float64) {
 	before, after := 0.0, math.SmallestNonzeroFloat64
 	for _, w := range guess {
 		if w.Prior > 0 {
 			before, after = before+w.P, after+w.P*factors[w.Sense]
 		}
 	}
-	for _, w := range guess {
+	for i, w := range guess {
 		if w.Prior > 0 {
-			w.P = w.P * factors[w.Sense] / after * before
+			guess[i].P = w.P * factors[w.Sense] / after * before
 		}
-		to = append(to, w)
 	}
-	return to
 }
 
 // Likeliest is the weight of the sense that a plain count of tags would take.

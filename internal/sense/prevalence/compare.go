@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mathext"
 )
 
@@ -25,8 +26,7 @@ func (t Test) P() float64 {
 // Comparison says how groups differ in their shares.
 type Comparison struct {
 	Test
-	// V is Cramér's, from 0 to 1, with the groups weighing the same. Beyond is V
-	// less what chance alone would give.
+	// V is Cramér's, from 0 to 1. Beyond is V less what chance alone would give.
 	V, Beyond float64
 	Senses    []Contrast
 }
@@ -48,12 +48,10 @@ const leastExpected = 2
 // for the audit. Senses that are too rare to test count as one.
 func Compare(groups [][]Share) (c Comparison) {
 	rest, kinds := make([]Share, len(groups)), 0
-	var effect, chance float64
 	add := func(shares []Share) (Test, float64) {
 		t, pooled, trend := homogeneity(shares)
 		if t.DF > 0 {
-			e, b := spread(shares)
-			c.Chi2, kinds, effect, chance = c.Chi2+(1-pooled)*t.Chi2, kinds+1, effect+e, chance+b
+			c.Chi2, kinds = c.Chi2+(1-pooled)*t.Chi2, kinds+1
 		}
 		return t, trend
 	}
@@ -70,27 +68,19 @@ func Compare(groups [][]Share) (c Comparison) {
 		own.H = 2 * (math.Asin(math.Sqrt(shares[own.Most].Value)) - math.Asin(math.Sqrt(shares[own.Least].Value)))
 		if own.Test, own.Trend = add(shares); own.DF == 0 {
 			for g, s := range shares {
-				rest[g].Value, rest[g].Noise = rest[g].Value+s.Value, max(rest[g].Noise, s.Noise)
+				if s.Value > 0 || rest[g].Value == 0 { // Noise is the mean over its uses
+					rest[g].Noise += (s.Noise - rest[g].Noise) * cmp.Or(s.Value, 1) / cmp.Or(rest[g].Value+s.Value, 1)
+					rest[g].Value += s.Value
+				}
 			}
 		}
 		c.Senses = append(c.Senses, own)
 	}
 	add(rest)
 	if c.DF = max(kinds-1, 0) * (len(groups) - 1); c.DF == 0 {
-		c.Chi2, effect, chance, kinds = 0, 0, 0, 0
-		for k := range groups[0] { // the groups may differ all the same
-			shares := make([]Share, len(groups))
-			for g := range groups {
-				shares[g] = groups[g][k]
-			}
-			e, b := spread(shares)
-			if effect, chance = effect+e, chance+b; e > 0 {
-				kinds++
-			}
-		}
+		c.Chi2 = 0
 	}
-	scale := float64(max(min(kinds, len(groups))-1, 1))
-	c.V, c.Beyond = math.Sqrt(min(effect/scale, 1)), math.Sqrt(min(max(effect-chance, 0)/scale, 1))
+	c.V, c.Beyond = cramer(groups)
 	return c
 }
 
@@ -116,19 +106,37 @@ func homogeneity(shares []Share) (t Test, pooled, trend float64) {
 	return t, pooled, trend / math.Sqrt(variance*ranks)
 }
 
-// spread is a sense's part of φ² between equal groups, and the part that chance is expected to give.
-func spread(shares []Share) (effect, chance float64) {
-	n, mean := float64(len(shares)), 0.0
-	for _, s := range shares {
-		mean += s.Value / n
+// cramer weighs groups by their effective sizes or, if one is exact, all the same.
+func cramer(groups [][]Share) (v, beyond float64) {
+	weights := make([]float64, len(groups))
+	for g, shares := range groups {
+		for _, s := range shares {
+			weights[g] += s.Value * s.Noise
+		}
+		weights[g] = 1 / weights[g]
 	}
-	if mean == 0 {
-		return 0, 0
+	if math.IsInf(floats.Sum(weights), 0) {
+		weights = slices.Repeat([]float64{1}, len(groups))
 	}
-	for _, s := range shares {
-		effect, chance = effect+math.Pow(s.Value-mean, 2)/mean/n, chance+(1-mean)*s.Noise*(1-1/n)/n
+	floats.Scale(1/floats.Sum(weights), weights)
+	var phi2, chance float64
+	senses := 0
+	for k := range groups[0] {
+		mean := 0.0
+		for g, w := range weights {
+			mean += w * groups[g][k].Value
+		}
+		if mean == 0 {
+			continue
+		}
+		senses++
+		for g, w := range weights {
+			s := groups[g][k]
+			phi2, chance = phi2+w*math.Pow(s.Value-mean, 2)/mean, chance+w*(1-w)*max(1-mean, 0)*s.Noise
+		}
 	}
-	return effect, chance
+	scale := float64(max(min(senses, len(groups))-1, 1))
+	return math.Sqrt(min(phi2/scale, 1)), math.Sqrt(min(max(phi2-chance, 0)/scale, 1))
 }
 
 // FalseDiscovery gives Benjamini and Hochberg's q for each of some p.

@@ -52,11 +52,11 @@ func (d documents) excess(influence []float64) (variance float64) {
 
 // A sample with few documents, or few that have a sense, cannot show how much
 // it keeps to documents. So the correlation within documents is drawn towards
-// that of the word's other senses, and theirs towards what words have in SemCor.
-var (
-	UsualCorrelation = 0.2
-	UsualWeight      = 0.5
-	WordWeight       = 1.0
+// that of the word's other senses, and theirs towards a usual one.
+const (
+	usualCorrelation = 0.2
+	usualWeight      = 0.5
+	wordWeight       = 1
 )
 
 // noises gives each sense's variance between samples of documents, over
@@ -74,11 +74,11 @@ func (d documents) noises(senses []estimate) []float64 {
 	for _, e := range senses {
 		excess, spread = excess+e.excess, spread+e.spread()
 	}
-	ofWord := correlation(excess, spread, UsualCorrelation, UsualWeight)
+	ofWord := correlation(excess, spread, usualCorrelation, usualWeight)
 	// Korn and Graubard's allowance for a variance that rests on few documents.
 	doubt := distuv.StudentsT{Sigma: 1, Nu: max(d.effective-1, 0.5)}.Quantile(0.975) / metric.Z
 	for s, e := range senses {
-		noises[s] = min((1/n+worst*correlation(e.excess, e.spread(), ofWord, WordWeight))*doubt*doubt, 1/d.effective)
+		noises[s] = min((1/n+worst*correlation(e.excess, e.spread(), ofWord, wordWeight))*doubt*doubt, 1/d.effective)
 	}
 	return noises
 }

@@ -146,14 +146,14 @@ func guessed(p []float64, certain bool) (e estimate, influence []float64) {
 	}
 	if !certain && e.spread() > 0 {
 		open = min(open/e.spread(), 1)
-		e.noise = open / n / (1 - open*Trust*n/(n+PriorUses))
+		e.noise = open / n / (1 - open*trust*n/(n+priorUses))
 		e.margin = binomial(e.share, e.noise)
 	}
 	return e, influence
 }
 
-// Lean draws the power towards 1 where the audit met too few guesses of a sense to judge them.
-var Lean = 1.0
+// lean draws the power towards 1 where the audit met too few guesses of a sense to judge them.
+const lean = 1
 
 // powered is the mean guess, times a power, plus its mean error on the audited
 // uses (PPI++, Angelopoulos et al. 2023). The power is the slope of truth on guess, so
@@ -168,7 +168,7 @@ func powered(guess, truth []float64, audited []int) (e estimate, influence []flo
 	for j := range f {
 		covariance, variance = covariance+(f[j]-meanF)*(residuals[j]-meanY), variance+(f[j]-meanF)*(f[j]-meanF)
 	}
-	power := min(max((covariance+Lean)/(variance+Lean), 0), 1)
+	power := min(max((covariance+lean)/(variance+lean), 0), 1)
 	floats.AddScaled(residuals, -power, f)
 	meanGuess, rectifier, squares := stat.Mean(guess, nil), meanY-power*meanF, 0.0
 	influence = make([]float64, len(guess))
@@ -181,7 +181,7 @@ func powered(guess, truth []float64, audited []int) (e estimate, influence []flo
 	}
 	noise := withoutReplacement(len(audited), len(guess))
 	e.share = min(max(power*meanGuess+rectifier, 0), 1)
-	e.margin = score(residuals, -power*slices.Max(guess), 1-power*slices.Min(guess), noise)
+	e.margin = score(residuals, -power*slices.Max(guess), 1-power*slices.Min(guess), noise).forFew(e.share, noise)
 	e.noise = noise * (squares + 1) / (m*e.spread() + 1)
 	return e, influence
 }

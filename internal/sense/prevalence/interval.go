@@ -3,6 +3,7 @@ package prevalence
 import (
 	"math"
 
+	"gonum.org/v1/gonum/mathext"
 	"gonum.org/v1/gonum/stat"
 
 	"yuyi/internal/metric"
@@ -26,7 +27,25 @@ func binomial(share, noise float64) margin {
 		return margin{}
 	}
 	low, high := metric.WilsonShare(share, 1/noise)
-	return margin{max(share-low, 0), max(high-share, 0)}
+	return margin{max(share-low, 0), max(high-share, 0)}.forFew(share, noise)
+}
+
+// forFew reaches to Poisson's bound for a sense that a handful of uses have, or
+// lack. A score interval stops too short there (Brown, Cai and DasGupta 2001).
+func (m margin) forFew(share, noise float64) margin {
+	const handful = 4
+	reach := func(share float64) float64 {
+		if count := share / noise; count < 0.5 {
+			return share
+		} else if count < handful {
+			return share - mathext.GammaIncRegInv(count, 0.025)*noise
+		}
+		return 0
+	}
+	if noise <= 0 {
+		return m
+	}
+	return margin{max(m.below, reach(share)), max(m.above, reach(1-share))}
 }
 
 // score is the margin for the mean of values that lie in [least, most], where

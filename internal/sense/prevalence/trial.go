@@ -68,7 +68,7 @@ func Measure(of string, samples []Sample) Distances {
 	var gains, covered []float64
 	for _, s := range samples {
 		gold, corrected := s.gold(), make([]float64, s.Senses)
-		for k, e := range s.hidden(Adapt(s.Uses, s.Senses, nil), nil).Estimate() {
+		for k, e := range s.hidden(Adapt(s.Uses, s.Senses), nil).Estimate() {
 			if corrected[k] = e.Value; gold[k] > 0 {
 				covered = append(covered, e.Here.holds(gold[k]))
 			}
@@ -124,7 +124,7 @@ const commonShare = 0.05
 
 // Simulate audits a sample again and again. It gives the coverage of each sense that occurs, in each way of resampling.
 func Simulate(s Sample, labels, trials int, seed uint64) (all []Coverage) {
-	r, gold, docs, shift := rand.New(rand.NewPCG(seed, 0)), s.gold(), s.Documents(), Adapt(s.Uses, s.Senses, nil)
+	r, gold, docs, shift := rand.New(rand.NewPCG(seed, 0)), s.gold(), s.Documents(), Adapt(s.Uses, s.Senses)
 	for _, resample := range []string{"none", "doc"} {
 		senses, part := make([]Coverage, s.Senses), 1/float64(trials)
 		for range trials {
