@@ -68,7 +68,7 @@ func (c *Corpus) Relabelled(ctx context.Context, labels Labels, merged Merged, c
 			continue
 		}
 		if own, values := labels.Within(s.Base, s.End()), merged.in(s); len(own)+len(values) > 0 {
-			patch, err := s.openPatch(ctx, own, values, filepath.Join(cacheDir, "labelled", s.Digest()[:32]))
+			patch, err := s.openPatch(ctx, own, values, filepath.Join(s.CacheDir(cacheDir), "labelled"))
 			if err != nil {
 				return nil, nil, errors.Join(err, release())
 			}

@@ -42,12 +42,12 @@ func NewEmbedder(ctx context.Context, encoder *transformer.Encoder, cacheDir str
 		return nil, err
 	}
 	pooling, err := encoder.Pooling(ctx)
-	return &Embedder{encoder, pooling, filepath.Join(cacheDir, "passages"), fmt.Sprintln(passageVersion, key, pooling)}, err
+	return &Embedder{encoder, pooling, cacheDir, fmt.Sprintln(passageVersion, key, pooling)}, err
 }
 
 func (e *Embedder) path(s *shelf) string {
-	key := sha256.Sum256(fmt.Appendln(nil, e.key, s.Digest(), s.regions.Name))
-	return filepath.Join(e.dir, fmt.Sprintf("%x.yuyi", key[:16]))
+	key := sha256.Sum256(fmt.Appendln(nil, e.key, s.regions.Name))
+	return filepath.Join(s.CacheDir(e.dir), fmt.Sprintf("passages-%x.yuyi", key[:16]))
 }
 
 // unprepared returns the shelves that have no index.
@@ -113,7 +113,8 @@ func (e *Embedder) prepare(ctx context.Context, all shelves) error {
 
 func (e *Embedder) build(ctx context.Context, s *shelf, task progress.Task) error {
 	path := e.path(s)
-	if err := os.MkdirAll(e.dir, 0o777); err != nil {
+	dir := filepath.Dir(path)
+	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
 	lock := flock.New(path + ".lock")
@@ -127,10 +128,10 @@ func (e *Embedder) build(ctx context.Context, s *shelf, task progress.Task) erro
 	if _, err := os.Stat(path); err == nil {
 		return nil
 	}
-	entries, _ := os.ReadDir(e.dir)
+	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries { // what a killed build left
 		if name := entry.Name(); strings.HasPrefix(name, filepath.Base(path)) && strings.HasSuffix(name, ".tmp") {
-			_ = os.Remove(filepath.Join(e.dir, name))
+			_ = os.Remove(filepath.Join(dir, name))
 		}
 	}
 	done, err := vector.OpenCache(path+".part", e.Encoder.Width())

@@ -169,7 +169,7 @@ func TestALargeCorpusIsEmbeddedOnlyWhenAsked(t *testing.T) {
 	grown := library(t, corpustest.Build(t, old, added))
 	grown.Embedder, query.Text, query.Method = l.Embedder, "green tea", Hybrid
 	found := similar(t, grown, query)
-	indexes, _ := filepath.Glob(filepath.Join(l.Embedder.dir, "*.yuyi"))
+	indexes, _ := filepath.Glob(filepath.Join(l.Embedder.dir, "segments", "*", "*.yuyi"))
 	if first := found.Passages[0]; found.Reach != Exact || len(indexes) != 2 || first.Text != query.Text || first.Score != 2/float32(61) {
 		t.Errorf("after an append, found %+v with %v", found, indexes)
 	}

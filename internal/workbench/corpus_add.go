@@ -82,6 +82,7 @@ func (w *Workbench) addCorpus(ctx context.Context, r CorpusAddRequest) (Added, e
 		return Added{}, err
 	}
 	defer writer.Close()
+	defer w.sweepSegmentCaches()
 	if err := w.checkFree(writer.Name, r.Force, "or add to it with 'yuyi corpus append'"); err != nil {
 		return Added{}, err
 	}
@@ -102,6 +103,7 @@ func (w *Workbench) appendCorpus(ctx context.Context, r CorpusAppendRequest) (Ad
 		return Added{}, err
 	}
 	defer writer.Close()
+	defer w.sweepSegmentCaches()
 	in := &ingestion{CorpusAppendRequest: r, writer: writer}
 	if in.base, err = writer.Current(); err != nil {
 		return Added{}, w.explainAbsent(r.Name, err)

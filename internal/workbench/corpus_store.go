@@ -66,12 +66,31 @@ type RemovedCorpus struct {
 var CorpusRemove = Op[CorpusName, RemovedCorpus]{
 	Name: "corpus remove", Summary: "Delete a corpus, even a damaged or unfinished one", Access: Write,
 	Run: func(w *Workbench, ctx context.Context, r CorpusName) (RemovedCorpus, error) {
+		defer w.sweepSegmentCaches()
 		err := w.corpora().Remove(ctx, r.Name)
 		if errors.Is(err, store.ErrAbsent) {
 			err = fmt.Errorf("%w; 'yuyi corpus list' shows those that do", err)
 		}
 		return RemovedCorpus(r), err
 	},
+}
+
+// sweepSegmentCaches deletes the vectors and tables of segments that no corpus has any more.
+func (w *Workbench) sweepSegmentCaches() {
+	corpus.SweepCache(w.cacheDir(), func() (dirs []string, err error) {
+		names, err := w.corpora().Names()
+		for _, name := range names {
+			c, err := w.corpora().Open(name)
+			if err != nil {
+				return nil, err
+			}
+			for _, s := range c.Segments {
+				dirs = append(dirs, s.CacheDir(w.cacheDir()))
+			}
+			_ = c.Close()
+		}
+		return dirs, err
+	})
 }
 
 // CorpusMergeRequest is the request of CorpusMerge.
@@ -96,6 +115,7 @@ func (w *Workbench) mergeCorpus(ctx context.Context, r CorpusMergeRequest) (Corp
 		return CorpusSummary{}, err
 	}
 	defer writer.Close()
+	defer w.sweepSegmentCaches()
 	if len(r.Sources) == 0 {
 		err = w.explainAbsent(r.Name, writer.Compact(ctx))
 	} else {

@@ -155,7 +155,12 @@ const longestMultiword = 24
 // token binds one token of a pattern. A sense belongs to a whole multiword, so
 // a token that passes by its sense stands for all of that, and is one hit.
 func (w *walker) token(cond cql.Cond) *pattern {
-	tests, required := w.senseTests(cond)
+	tests, required := senseTests(cond, func(t cql.Test) bool {
+		return t.Attribute != corpus.P && w.isMeaning(t.Attribute) && (t.Op == "=") != (t.Value.Text == "")
+	})
+	if tests == nil { // a test of p would have every sentence tagged, so it comes second
+		tests, required = senseTests(cond, func(t cql.Test) bool { return t.Attribute == corpus.P && w.isMeaning(t.Attribute) && t.Op != "!=" })
+	}
 	if tests == nil || !w.untagged() && w.corpus.Count(corpus.Multiword) == 0 {
 		return token(w.cond(cond))
 	}
@@ -179,21 +184,21 @@ func (w *walker) token(cond cql.Cond) *pattern {
 }
 
 // senseTests lists the tests of its own sense by which a token may pass, and whether it must pass one.
-func (w *walker) senseTests(cond cql.Cond) (tests []cql.Cond, required bool) {
+func senseTests(cond cql.Cond, counts func(cql.Test) bool) (tests []cql.Cond, required bool) {
 	switch c := cond.(type) {
 	case cql.Test:
-		if c.Label == "" && c.Op == "=" && c.Attribute != corpus.P && w.isMeaning(c.Attribute) {
+		if c.Label == "" && counts(c) {
 			return []cql.Cond{c}, true
 		}
 	case cql.And:
 		for _, part := range c {
-			own, needed := w.senseTests(part)
+			own, needed := senseTests(part, counts)
 			tests, required = append(tests, own...), required || needed
 		}
 	case cql.Or:
 		required = true
 		for _, part := range c {
-			own, needed := w.senseTests(part)
+			own, needed := senseTests(part, counts)
 			tests, required = append(tests, own...), required && needed
 		}
 	}

@@ -178,6 +178,7 @@ func TestSensesAreSpansAndTagsOnDemandEqualStoredOnes(t *testing.T) {
 		}
 	}
 	expect(t, stored, Options{MinP: 0.5}, map[string]string{`[sense="animal.*"]`: "[{1 3}]", `[isa="animal"]`: "needs a wordnet"})
+	expect(t, stored, Options{}, map[string]string{`[sense!=""]`: "[{1 3} {4 5} {8 9}]", `[p>0.5]`: "[{1 3} {4 5}]"})
 }
 
 // The random test's corpora are too small for lists to be read, for probes to

@@ -14,8 +14,19 @@ import (
 // The two files of the unified format.
 const dataSuffix, keysSuffix = ".data.xml", ".gold.key.txt"
 
-func (r *reader) together(name string) int {
-	return slices.IndexFunc(r.Together, func(s text.Source) bool { return s.Name == name })
+// partner finds the other file of the pair that src is in, compressed or not, or returns -1.
+func (r *reader) partner(src text.Source, own, other string) int {
+	stem := func(s text.Source, suffix string) string {
+		if at := strings.LastIndex(s.Name, suffix); at >= 0 && strings.HasSuffix(suffix, s.Ext()) {
+			return s.Name[:at] + "."
+		}
+		return ""
+	}
+	wanted := stem(src, own)
+	if wanted == "" {
+		return -1
+	}
+	return slices.IndexFunc(r.Together, func(s text.Source) bool { return stem(s, other) == wanted })
 }
 
 func isUnified(head string) bool {
@@ -25,7 +36,7 @@ func isUnified(head string) bool {
 func (r *reader) semcor() error {
 	switch {
 	case isUnified(r.head):
-		keys := r.together(strings.TrimSuffix(r.src.Name, dataSuffix) + keysSuffix)
+		keys := r.partner(r.src, dataSuffix, keysSuffix)
 		if keys < 0 {
 			return fault.Invalidf("%s is in the unified WSD format; give both NAME%s and NAME%s, or their folder", r.src.Name, dataSuffix, keysSuffix)
 		}

@@ -117,7 +117,7 @@ type reader struct {
 const headSize = 32 << 10
 
 func (r *reader) read(src text.Source) (err error) {
-	if name, ok := strings.CutSuffix(src.Name, keysSuffix); ok && r.together(name+dataSuffix) >= 0 {
+	if r.partner(src, keysSuffix, dataSuffix) >= 0 {
 		return nil // it is read with that one
 	}
 	if strings.HasPrefix(filepath.Base(src.Name), "~$") {

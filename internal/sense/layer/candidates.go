@@ -77,7 +77,7 @@ func (l *Layer) find(ctx context.Context, set *Set, into *found) (err error) {
 	}
 	f.entries = set.entries(f.speller)
 	for a := range into.alone {
-		table, tableErr := f.table(ctx, a, l.cacheDir, s.Digest(), set.wordnet.Digest())
+		table, tableErr := f.table(ctx, a, s.CacheDir(l.cacheDir), set.wordnet.Digest())
 		if tableErr != nil {
 			return tableErr
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -84,12 +83,12 @@ func (t *formTable) of(id int) iter.Seq[string] {
 // share is how many values one core spells at a time. An attribute with fewer is not worth a file.
 const share = 1 << 13
 
-func (sp speller) table(ctx context.Context, a *corpus.Attribute, cacheDir, segmentDigest, wordnetDigest string) (*formTable, error) {
+func (sp speller) table(ctx context.Context, a *corpus.Attribute, cacheDir, wordnetDigest string) (*formTable, error) {
 	if a.Len() <= share {
 		cacheDir = ""
 	}
 	return pack.Cached[*formTable]{
-		Dir: cacheDir, Name: filepath.Join("forms", fmt.Sprintf("%.24s-%x.yuyi", wordnetDigest, xxh3.HashString128(segmentDigest+a.Name).Bytes())),
+		Dir: cacheDir, Name: fmt.Sprintf("forms-%.24s-%x.yuyi", wordnetDigest, xxh3.HashString(a.Name)),
 		Format:  pack.Format{Kind: "word forms", Version: 1, Remedy: "delete it"},
 		Compile: func() ([]pack.Part, error) { return sp.compile(ctx, a) },
 		Load: func(f *pack.File) (*formTable, error) {
