@@ -1,6 +1,8 @@
 package sense
 
 import (
+	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -53,54 +55,80 @@ func (l lexicon) termTag(key, last string) string {
 	return s.Tags[0]
 }
 
-// EditedWords lists the keys that an edited wordnet may tag otherwise than its base does.
-// The list is kept under cacheDir, since it takes a second or two for a thousand changes.
-func EditedWords(wn *wordnet.Wordnet, cacheDir string) ([]string, error) {
-	return pack.Cached[[]string]{
+// Edits is where an edited wordnet may tag otherwise than its base does.
+type Edits struct {
+	lexicon
+	// Words has, by key, a hash of all that the tagger knows of each such word.
+	Words map[string]string
+}
+
+// FindEdits keeps its result under cacheDir, since it takes a second or two for a thousand changes.
+func FindEdits(wn *wordnet.Wordnet, cacheDir string) (e Edits, err error) {
+	if e.lexicon, err = newLexicon(wn); err != nil {
+		return e, err
+	}
+	e.Words, err = pack.Cached[map[string]string]{
 		Dir: cacheDir, Name: filepath.Join("edited-words", fmt.Sprintf("%.24s-%.12s-%d.yuyi", wn.Digest(), wn.Base().Digest(), portraitVersion)),
 		Format: pack.Format{Kind: "edited words", Version: 1, Remedy: "delete it"},
 		Compile: func() ([]pack.Part, error) {
-			keys, err := compareWords(wn)
-			return []pack.Part{pack.JSONPart("keys", keys)}, err
+			words, err := e.editedWords()
+			return []pack.Part{pack.JSONPart("words", words)}, err
 		},
-		Load: func(f *pack.File) (keys []string, err error) {
-			if err = f.JSON("keys", &keys); err == nil {
+		Load: func(f *pack.File) (words map[string]string, err error) {
+			if err = f.JSON("words", &words); err == nil {
 				err = f.Close()
 			}
-			return keys, err
+			return words, err
 		},
 	}.Open()
+	return e, err
 }
 
-func compareWords(wn *wordnet.Wordnet) (keys []string, err error) {
-	near, err := wn.NearEdits()
-	if err != nil || len(near) == 0 {
+func (l lexicon) editedWords() (map[string]string, error) {
+	near, err := l.NearEdits()
+	if err != nil {
 		return nil, err
 	}
-	var both [2]lexicon
-	for i, w := range []*wordnet.Wordnet{wn, wn.Base()} {
-		if both[i], err = newLexicon(w); err != nil {
+	base, err := newLexicon(l.Base())
+	if err != nil {
+		return nil, err
+	}
+	words := map[string]string{}
+	for _, key := range near {
+		was, baseErr := base.wordHash(key)
+		now, err := l.wordHash(key)
+		if err := cmp.Or(baseErr, err); err != nil {
 			return nil, err
 		}
-	}
-	for _, key := range near {
-		var senses [2][]string
-		for i, l := range both {
-			for _, ref := range l.index.Senses(key) {
-				s, err := l.Sense(ref)
-				if err != nil {
-					return nil, err
-				}
-				likeness, err := l.likeness(ref)
-				if err != nil {
-					return nil, err
-				}
-				senses[i] = append(senses[i], fmt.Sprintln(s.ID, s.POS, s.Tags, s.Count, s.CountLost(), s.Frames, s.Position, likeness))
-			}
-		}
-		if !slices.Equal(senses[0], senses[1]) {
-			keys = append(keys, key)
+		if now != was {
+			words[key] = now
 		}
 	}
-	return keys, nil
+	return words, nil
+}
+
+func (l lexicon) wordHash(key string) (string, error) {
+	hash := sha256.New()
+	for _, ref := range l.index.Senses(key) {
+		s, senseErr := l.Sense(ref)
+		likeness, err := l.likeness(ref)
+		if err := cmp.Or(senseErr, err); err != nil {
+			return "", err
+		}
+		fmt.Fprintln(hash, s.ID, s.POS, s.Tags, s.Rank, s.Count, s.CountLost(), s.Frames, s.Position, likeness)
+	}
+	return fmt.Sprintf("%.12x", hash.Sum(nil)), nil
+}
+
+// Bearing is all that the changes contribute to an analysed sentence's tags. A change to other words leaves it as it is.
+func (e Edits) Bearing(s *Sentence) (string, error) {
+	queries, err := e.finder().queries(s)
+	bearing := fmt.Appendln(nil, s.Tokens, s.Multiwords)
+	for _, q := range queries {
+		bearing = fmt.Appendln(bearing, q.Multiword)
+		for _, c := range q.candidates {
+			bearing = fmt.Appendln(bearing, c.ID, c.Count, e.Words[wordnet.Key(c.Lemma)])
+		}
+	}
+	return string(bearing), err
 }

@@ -211,7 +211,8 @@ func (c Cache) Sweep(keep string) {
 	for _, entry := range entries {
 		if old := digest(entry.Name()); old != "" && old != digest(keep) {
 			compiled, _ := fs.Glob(os.DirFS(c.Dir), "*/*"+old+"*")
-			for _, name := range compiled {
+			bySegment, _ := fs.Glob(os.DirFS(c.Dir), "segments/*/*"+old+"*")
+			for _, name := range append(compiled, bySegment...) {
 				_ = os.Remove(filepath.Join(c.Dir, name)) // Windows keeps one that is mapped
 			}
 		}
