@@ -245,7 +245,7 @@ func (r *report) test(t *workbench.GroupTest, shown []int) {
 }
 
 func senseLabel(word string, s workbench.SenseName) string {
-	return cmp.Or(meaning(word, s), strings.ReplaceAll(s.Sense, sense.NoListedSense, "no listed sense"))
+	return cmp.Or(meaning(word, s), strings.NewReplacer(sense.NoListedSense, "no listed sense", "wrong-boundary", "wrong boundary").Replace(s.Sense))
 }
 
 // basisNote is for a figure, which may be seen without its table.

@@ -312,16 +312,25 @@ func (w *surveyed) noteLimits() {
 		if len(w.by) > 0 {
 			where = fmt.Sprintf(", with --where for each group (%d labels at least),", leastAudit)
 		}
-		w.note("no audit%s: the shares carry the tagger's errors, and the intervals do not; 'yuyi sense review %s --corpus %s --random 100'%s corrects them",
-			inGroups(unaudited), quoteSpaced(w.Lemma), w.Corpus, where)
+		w.note("no audit%s: the shares carry the tagger's errors, and the intervals do not; '%s'%s corrects them", inGroups(unaudited), w.reviewCommand(), where)
 	}
 }
 
-func quoteSpaced(word string) string {
-	if strings.Contains(word, " ") {
-		return `"` + word + `"`
+// reviewCommand draws from the same uses.
+func (w *surveyed) reviewCommand() string {
+	words := []string{"yuyi", "sense", "review", w.Lemma, "--corpus", w.Corpus}
+	if w.POS != "" {
+		words = append(words, "--pos", w.POS)
 	}
-	return word
+	for _, condition := range w.Where {
+		words = append(words, "--where", condition)
+	}
+	for i, word := range words {
+		if strings.ContainsAny(word, " <>|!*'") {
+			words[i] = `"` + word + `"`
+		}
+	}
+	return strings.Join(words, " ") + " --random 100"
 }
 
 // inGroups names some groups for a note, or none if there is no grouping.

@@ -47,41 +47,53 @@ const leastExpected = 2
 // its count, as Rao and Scott do. So it allows for documents, for sampling and
 // for the audit. Senses that are too rare to test count as one.
 func Compare(groups [][]Share) (c Comparison) {
-	rest, kinds := make([]Share, len(groups)), 0
-	add := func(shares []Share) (Test, float64) {
-		t, pooled, trend := homogeneity(shares)
-		if t.DF > 0 {
-			c.Chi2, kinds = c.Chi2+(1-pooled)*t.Chi2, kinds+1
+	rest, kinds := make([]Share, len(groups)), make([][]Share, len(groups))
+	tested := 0
+	add := func(shares []Share, t Test, pooled float64) {
+		for g, s := range shares {
+			kinds[g] = append(kinds[g], s)
 		}
-		return t, trend
+		if t.DF > 0 {
+			c.Chi2, tested = c.Chi2+(1-pooled)*t.Chi2, tested+1
+		}
 	}
 	for k := range groups[0] {
 		shares := make([]Share, len(groups))
-		var own Contrast
 		for g := range groups {
-			if shares[g] = groups[g][k]; shares[g].Value < shares[own.Least].Value {
-				own.Least = g
-			} else if shares[g].Value > shares[own.Most].Value {
-				own.Most = g
+			shares[g] = groups[g][k]
+		}
+		own, pooled := contrast(shares)
+		if c.Senses = append(c.Senses, own); own.DF > 0 {
+			add(shares, own.Test, pooled)
+			continue
+		}
+		for g, s := range shares {
+			if s.Value > 0 || rest[g].Value == 0 { // Noise is the mean over its uses
+				rest[g].Noise += (s.Noise - rest[g].Noise) * cmp.Or(s.Value, 1) / cmp.Or(rest[g].Value+s.Value, 1)
+				rest[g].Value += s.Value
 			}
 		}
-		own.H = 2 * (math.Asin(math.Sqrt(shares[own.Most].Value)) - math.Asin(math.Sqrt(shares[own.Least].Value)))
-		if own.Test, own.Trend = add(shares); own.DF == 0 {
-			for g, s := range shares {
-				if s.Value > 0 || rest[g].Value == 0 { // Noise is the mean over its uses
-					rest[g].Noise += (s.Noise - rest[g].Noise) * cmp.Or(s.Value, 1) / cmp.Or(rest[g].Value+s.Value, 1)
-					rest[g].Value += s.Value
-				}
-			}
-		}
-		c.Senses = append(c.Senses, own)
 	}
-	add(rest)
-	if c.DF = max(kinds-1, 0) * (len(groups) - 1); c.DF == 0 {
-		c.Chi2 = 0
+	t, pooled, _ := homogeneity(rest)
+	add(rest, t, pooled)
+	if c.DF = max(tested-1, 0) * (len(groups) - 1); c.DF == 0 {
+		c.Chi2, kinds = 0, groups
 	}
-	c.V, c.Beyond = cramer(groups)
+	c.V, c.Beyond = cramer(kinds)
 	return c
+}
+
+func contrast(shares []Share) (c Contrast, pooled float64) {
+	for g, s := range shares {
+		if s.Value < shares[c.Least].Value {
+			c.Least = g
+		} else if s.Value > shares[c.Most].Value {
+			c.Most = g
+		}
+	}
+	c.H = 2 * (math.Asin(math.Sqrt(shares[c.Most].Value)) - math.Asin(math.Sqrt(shares[c.Least].Value)))
+	c.Test, pooled, c.Trend = homogeneity(shares)
+	return c, pooled
 }
 
 // homogeneity tests one sense against all the others.
