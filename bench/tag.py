@@ -6,6 +6,7 @@ become targets. pwn30 must be installed.
 """
 
 import gzip
+import itertools
 import json
 import os
 import statistics
@@ -100,12 +101,12 @@ def main() -> None:
             pairs = gloss_pairs(source)
             peer = time_peer(pairs)
             print(f"{path.name}: GlossBERT's method {peer:.0f} s for {len(pairs)} pairs")
-            for precision in ("auto", "fp32"):
-                home, args = fresh_home(folder), (str(source), "--precision", precision)
+            for quality, precision in itertools.product(("balanced", "best"), ("auto", "fp32")):
+                home, args = fresh_home(folder), (str(source), "--quality", quality, "--precision", precision)
                 cold, cold_memory = run(home, *args)
                 warm, memory = sorted(run(home, *args) for _ in range(3))[1]
                 print(
-                    f"  {precision}: empty cache {cold:.1f} s ({peer / cold:.0f}x), {cold_memory:.0f} MB;"
+                    f"  {quality}, {precision}: empty cache {cold:.1f} s ({peer / cold:.0f}x), {cold_memory:.0f} MB;"
                     f" warm {warm:.2f} s ({peer / warm:.0f}x), {memory:.0f} MB"
                 )
         for precision in ("auto", "fp32"):

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"yuyi/internal/sense"
 	"yuyi/internal/table"
 	"yuyi/internal/workbench"
 )
@@ -76,7 +77,12 @@ func newWordTable(out *output, top int, facets bool) (recordWriter, error) {
 	} else if facets && !reading {
 		columns = append(columns, "facets", "facet_scores")
 	}
-	shown := func(cells []any) []any { return cells[:len(columns)] }
+	width := len(columns)
+	shown := func(cells []any) []any { return cells[:width] }
+	if top > 0 && !reading {
+		columns = append(columns, "unlisted")
+		shown = func(cells []any) []any { return append(cells[:width:width], cells[len(cells)-1]) }
+	}
 	if reading {
 		columns = append([]string{"word", "lemma", "pos"}, columns[min(9, len(columns)):]...)
 		shown = func(cells []any) []any { return append(cells[5:8:8], cells[9:]...)[:len(columns)] }
@@ -92,20 +98,11 @@ func newWordTable(out *output, top int, facets bool) (recordWriter, error) {
 			if reading && n != headed {
 				headed, err = n, errors.Join(err, t.Row(table.Heading(r.Sentences[n].Text)))
 			}
-			cells := []any{r.Source, r.Line, before + n + 1, w.Start, w.End, w.Text, w.Lemma, w.POS, nil, nil, nil, nil, nil, nil}
-			if isMark := strings.TrimFunc(w.Text, unicode.IsPunct) == ""; len(w.Choices) == 0 && (!reading || !isMark) {
+			cells := []any{r.Source, r.Line, before + n + 1, w.Start, w.End, w.Text, w.Lemma, w.POS, nil, nil, nil, nil, nil, nil, nil}
+			if isMark := strings.TrimFunc(w.Text, unicode.IsPunct) == ""; w.Label != nil {
+				err = errors.Join(err, senseRows(t, w.Label, cells, shown, reading))
+			} else if !reading || !isMark {
 				err = errors.Join(err, t.Row(shown(cells)...))
-			}
-			for rank, c := range w.Choices {
-				if reading && rank > 0 {
-					clear(cells)
-				}
-				holding, scores := facetCells(w.Facets)
-				err = errors.Join(err, t.Row(shown(append(cells[:8], rank+1, c.ID, workbench.Rounded(c.P), c.Definition, holding, scores))...))
-				for i := 0; reading && i < len(w.Facets); i++ {
-					err = errors.Join(err, t.Row(nil, nil, nil, nil, nil, facetLine(w.Facets[i])))
-				}
-				w.Facets = nil // they are the first sense's
 			}
 			if err != nil {
 				return err
@@ -114,4 +111,25 @@ func newWordTable(out *output, top int, facets bool) (recordWriter, error) {
 		before += len(r.Sentences)
 		return nil
 	}, t.Flush, t.Close}, nil
+}
+
+// senseRows writes a word's senses after the first eight of its cells.
+func senseRows(t table.Writer, l *sense.Label, cells []any, shown func([]any) []any, reading bool) (err error) {
+	var unlisted any
+	if l.Unlisted > 0 {
+		unlisted = workbench.Rounded(l.Unlisted)
+	}
+	facets := l.Facets
+	for rank, c := range l.Ranked() {
+		if reading && rank > 0 {
+			clear(cells)
+		}
+		holding, scores := facetCells(facets)
+		err = errors.Join(err, t.Row(shown(append(cells[:8], rank+1, c.ID, workbench.Rounded(c.P), c.Definition, holding, scores, unlisted))...))
+		for i := 0; reading && i < len(facets); i++ {
+			err = errors.Join(err, t.Row(nil, nil, nil, nil, nil, facetLine(facets[i])))
+		}
+		facets = nil // they are the first sense's
+	}
+	return err
 }

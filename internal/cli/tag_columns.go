@@ -97,7 +97,7 @@ func columnsOf(s sense.Sentence) *export.Text {
 		}
 	}
 	for _, l := range s.Labels {
-		for rank, c := range l.Choices {
+		for rank, c := range l.Ranked() {
 			id, p := corpus.Sense, corpus.P
 			if rank > 0 {
 				id = "Sense" + strconv.Itoa(rank+1)
@@ -105,6 +105,9 @@ func columnsOf(s sense.Sentence) *export.Text {
 			}
 			set(l, id, c.ID)
 			set(l, p, strconv.FormatFloat(workbench.Rounded(c.P), 'f', -1, 64))
+		}
+		if l.Unlisted > 0 {
+			column("Unlisted")[l.From] = strconv.FormatFloat(workbench.Rounded(l.Unlisted), 'f', -1, 64)
 		}
 	}
 	if slices.ContainsFunc(s.Labels, func(l sense.Label) bool { return len(l.Facets) > 0 }) {

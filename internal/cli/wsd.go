@@ -7,12 +7,14 @@ import (
 
 var trainWSDCommand = command[workbench.TrainWSDRequest, sense.Trained]{
 	op: workbench.TrainWSD, render: record[sense.Trained],
-	example: `  yuyi train wsd semcor3.0.tar.xz --examples --output head.yuyi
-  yuyi tag essay.txt --head head.yuyi`,
+	example: `  yuyi train wsd labels.jsonl --output head.yuyi
+  yuyi tag essay.txt --head head.yuyi
+  yuyi train wsd --examples --wordnet cwn --install`,
 }
 
 var evalWSDCommand = command[workbench.EvalWSDRequest, []workbench.WSDScore]{
 	op: workbench.EvalWSD, render: rows[workbench.WSDScore],
 	example: `  yuyi eval wsd ALL.data.xml
+  yuyi eval wsd ALL.data.xml --quality best --raw
   yuyi eval wsd --examples 200 --wordnet cwn`,
 }

@@ -87,9 +87,13 @@ func (f *finder) queries(s *Sentence) (queries []query, err error) {
 			labels = append(labels, Label{Multiword: multiwords[0]})
 		}
 		for _, label := range append(labels, Label{From: i, To: i + 1, Lemma: t.Lemma, POS: t.POS}) {
+			label.lang = f.lang
 			q := query{sentence: s, Label: label, span: text.Span{Start: t.Start, End: s.Tokens[label.To-1].End}}
 			if q.candidates, err = f.candidates(&q); err != nil {
 				return nil, err
+			}
+			if s.Hidden != nil {
+				q.candidates = keep(q.candidates, func(c *candidate) bool { return !slices.Contains(s.Hidden, c.ID) })
 			}
 			if len(q.candidates) > 0 {
 				queries, i = append(queries, q), q.To-1
@@ -103,19 +107,19 @@ func (f *finder) queries(s *Sentence) (queries []query, err error) {
 // longestTerm is in tokens.
 const longestTerm = 8
 
-// chineseTerm finds the longest entry of a glossary that several tokens spell, from
-// the i'th. The segmenter cuts a term such as 詞彙網路 into words, as its corpus does.
+// chineseTerm finds the longest entry of a glossary, or word of a lexicographer's, that
+// several tokens spell, from the i'th. The segmenter cuts a term such as 詞彙網路 into words, as its corpus does.
 // Other wordnets list words, whose tokens mostly meet by chance.
 func (f *finder) chineseTerm(s *Sentence, i int) (longest []Label) {
-	if f.lang != text.Chinese || s.Targets != nil || !f.Info().Glossary() {
+	if f.lang != text.Chinese || s.Targets != nil || !f.Info().HasTerms() {
 		return nil
 	}
 	var spelt strings.Builder
 	spelt.WriteString(s.Tokens[i].Lemma)
 	for j := i + 1; j < min(len(s.Tokens), i+longestTerm); j++ {
 		spelt.WriteString(s.Tokens[j].Lemma)
-		if term := spelt.String(); strings.ContainsFunc(term, text.IsHan) && f.index.POS(wordnet.Key(term)) != 0 {
-			longest = []Label{{From: i, To: j + 1, Lemma: term, POS: s.Tokens[j].POS}}
+		if term := spelt.String(); strings.ContainsFunc(term, text.IsHan) && f.isTerm(wordnet.Key(term)) {
+			longest = []Label{{From: i, To: j + 1, Lemma: term, POS: f.termTag(wordnet.Key(term), s.Tokens[j].POS)}}
 		}
 	}
 	return longest

@@ -16,8 +16,8 @@ import (
 // each of some words drawn at random, it takes one example from every sense
 // that has two, and tags those with vectors made from the rest. Every sense has
 // its turn, so counts are not used, and neither are Chinese tags.
-func (t *Tagger) TagExamples(ctx context.Context, words int, seed uint64, result func(label *Label, gold string)) error {
-	if head, ok := t.scorer.(*headScorer); ok && head.Examples {
+func (t *Tagger) TagExamples(ctx context.Context, words int, seed uint64, result func(label *Label, gold string) error) error {
+	if head, ok := t.readers[0].scorer.(*headScorer); ok && head.Examples {
 		return fault.Invalidf("the head was trained on the wordnet's examples, so they cannot test it; add --no-head, or score it on labelled text")
 	}
 	r := rand.New(rand.NewPCG(seed, 0))
@@ -32,9 +32,9 @@ func (t *Tagger) TagExamples(ctx context.Context, words int, seed uint64, result
 		}
 		tested := false
 		for _, rivals := range rivalries {
-			err := t.tagHeldOut(ctx, rivals, r, func(label *Label, gold string) {
+			err := t.tagHeldOut(ctx, rivals, r, func(label *Label, gold string) error {
 				tested = true
-				result(label, gold)
+				return result(label, gold)
 			})
 			if err != nil {
 				return err
@@ -50,7 +50,7 @@ func (t *Tagger) TagExamples(ctx context.Context, words int, seed uint64, result
 	return nil
 }
 
-func (t *Tagger) tagHeldOut(ctx context.Context, rivals []*candidate, r *rand.Rand, result func(*Label, string)) error {
+func (t *Tagger) tagHeldOut(ctx context.Context, rivals []*candidate, r *rand.Rand, result func(*Label, string) error) error {
 	refs, testable := make([]wordnet.SenseRef, len(rivals)), false
 	for i, c := range rivals {
 		p, err := t.portrait(c.ref)
@@ -62,37 +62,67 @@ func (t *Tagger) tagHeldOut(ctx context.Context, rivals []*candidate, r *rand.Ra
 	if !testable {
 		return nil
 	}
-	all, err := t.evidence(ctx, t.pool, refs)
+	reader := t.readers[0]
+	all, err := t.evidence(ctx, reader.pool, refs)
 	if err != nil {
 		return err
 	}
-	var states [][]float32
+	var usages []usage
 	var gold []string
 	for i, e := range all {
 		if len(e.examples) > 1 {
 			held := r.IntN(len(e.examples))
-			states, gold = append(states, e.examples[held]), append(gold, rivals[i].ID)
+			usages, gold = append(usages, usage{word: e.examples[held]}), append(gold, rivals[i].ID)
 			all[i].examples = slices.Delete(e.examples, held, held+1)
 		}
 	}
-	senses, err := t.scorer.senseVectors(all)
+	senses, err := reader.scorer.senseVectors(all)
 	if err != nil {
 		return err
 	}
-	uses, err := t.scorer.useVectors(states)
+	uses, err := reader.scorer.useVectors(usages)
 	if err != nil {
 		return err
 	}
 	for i, use := range uses {
 		q := query{sentence: &Sentence{}, candidates: rivals, evenPrior: true}
-		p := t.scorer.scores(&q, use, senses)
+		p := reader.mix.scores(reader.scorer.clues(&q, use, senses))
 		vector.Softmax(p)
 		if err := t.label(&q, p, 1); err != nil {
 			return err
 		}
-		result(&q.Label, gold[i])
+		if err := result(&q.Label, gold[i]); err != nil {
+			return err
+		}
 	}
 	return nil
+}
+
+// Rarity tells of some senses whether none is the Baseline of its word, and
+// whether the wordnet's counts have none of them.
+func (t *Tagger) Rarity(ids []string) (later, uncounted bool, _ error) {
+	later, uncounted = true, true
+	for _, id := range ids {
+		ref, found, err := t.SenseByID(id)
+		if err != nil {
+			return false, false, err
+		}
+		if !found {
+			continue
+		}
+		sense, err := t.Sense(ref)
+		if err != nil {
+			return false, false, err
+		}
+		rivals, err := t.finder().senses(sense.Lemma)
+		if err != nil {
+			return false, false, err
+		}
+		rivals = keep(rivals, func(c *candidate) bool { return t.lang == text.Chinese || c.fits(sense.POS) })
+		later = later && len(rivals) > 0 && t.baseline(rivals).ref != ref
+		uncounted = uncounted && sense.Count == 0 && !sense.CountLost()
+	}
+	return later, uncounted, nil
 }
 
 // rivalries sorts a word's senses into the sets that a tagger chooses among: by

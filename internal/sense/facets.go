@@ -57,8 +57,9 @@ func (t *Tagger) Facets(analyse func(string) (text.Sentence, error), threshold f
 			return nil, err
 		}
 		if len(sense.Facets) > 1 {
-			m := newMatcher(t.lexicon, t.encoder)
-			return &FacetScorer{lexicon: t.lexicon, matcher: m, pool: newPooler(t.encoder, m.layers),
+			encoder := t.readers[len(t.readers)-1].encoder // the one that the threshold is for
+			m := newMatcher(t.lexicon, encoder)
+			return &FacetScorer{lexicon: t.lexicon, matcher: m, pool: newPooler(encoder, m.layers),
 				analyse: analyse, threshold: threshold, vectors: map[string][][]float32{}}, nil
 		}
 	}

@@ -1,29 +1,19 @@
 package sense
 
 import (
-	"embed"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"slices"
 
 	"github.com/gomlx/compute/dtypes/float16"
 
+	"yuyi/internal/fault"
 	"yuyi/internal/pack"
 	"yuyi/internal/text"
 	"yuyi/internal/train"
 	"yuyi/internal/transformer"
 	"yuyi/internal/vector"
 )
-
-// DefaultModel names the encoder for a language.
-func DefaultModel(lang text.Lang) string {
-	if lang == text.Chinese {
-		return "google-bert/bert-base-chinese"
-	}
-	return "sentence-transformers/all-MiniLM-L12-v2"
-}
 
 // Head is what is learnt on top of a frozen encoder. None of its weights
 // belongs to a particular sense, so it serves any wordnet of its language.
@@ -37,27 +27,19 @@ type Head struct {
 	Layers      []int     `json:"layers"`
 	Lexfiles    []string  `json:"lexfiles"`
 	Mix         mix       `json:"mix"`
+	// Matches says that the matcher's cosines and the sentence's are among the clues.
+	Matches bool   `json:"matches"`
+	Doubt   *doubt `json:"doubt"` // nil if too little was held out
 	// Examples says that it learnt from its wordnet's examples, which then cannot test it.
 	Examples bool `json:"examples"`
 
 	mean, scale []float32 // standardise the encoder's states
 	weights     train.Weights
 	digest      string
+	shipped     bool
 }
 
 var headFormat = pack.Format{Kind: "sense head", Version: 1, Remedy: "make it again with 'yuyi train wsd'"}
-
-//go:embed weights
-var shipped embed.FS
-
-// ShippedHead returns the head that comes with yuyi, or nil if the language has none.
-func ShippedHead(lang text.Lang) (*Head, error) {
-	data, err := shipped.ReadFile("weights/" + string(lang) + ".yuyi")
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	return ParseHead("the shipped head", data)
-}
 
 // ParseHead reads what Train wrote. The name is for messages.
 func ParseHead(name string, data []byte) (*Head, error) {
@@ -98,6 +80,13 @@ func (h *Head) writeFile(path string) error {
 
 // Fits reports whether the head was trained over this encoder's weights.
 func (h *Head) Fits(e *transformer.Encoder) bool { return h.Fingerprint == e.Fingerprint() }
+
+func (h *Head) check(e *transformer.Encoder) error {
+	if !h.Fits(e) || len(h.mean) != len(h.Layers)*e.Width() {
+		return fault.Invalidf("the head was trained over %s, and %s has other weights; name that model with --model, or train the head again", h.Model, e.Name())
+	}
+	return nil
+}
 
 // Digest identifies the head's file.
 func (h *Head) Digest() string { return h.digest }

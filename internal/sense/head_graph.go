@@ -10,7 +10,6 @@ import (
 	"github.com/gomlx/gomlx/ml/layers/activation"
 	"github.com/gomlx/gomlx/ml/nn"
 
-	"yuyi/internal/fault"
 	"yuyi/internal/transformer"
 	"yuyi/internal/vector"
 )
@@ -77,14 +76,14 @@ func (h *Head) standardise(row, state []float32) {
 // Noise, in training, blanks some of a row's states.
 type noise func(states []float32)
 
-func (h *Head) useInputs(states [][]float32, blank noise) *tensors.Tensor {
+func (h *Head) useInputs(uses []usage, blank noise) *tensors.Tensor {
 	width := len(h.mean)
-	x := make([]float32, len(states)*width)
-	for i, state := range states {
-		h.standardise(x[i*width:], state)
+	x := make([]float32, len(uses)*width)
+	for i, u := range uses {
+		h.standardise(x[i*width:], u.word)
 		blank(x[i*width:][:width])
 	}
-	return tensors.FromFlatDataAndDimensions(x, len(states), width)
+	return tensors.FromFlatDataAndDimensions(x, len(uses), width)
 }
 
 func (h *Head) senseInputsOf(all []evidence, blank noise) (x, sum *tensors.Tensor) {
@@ -109,15 +108,19 @@ func (h *Head) senseInputsOf(all []evidence, blank noise) (x, sum *tensors.Tenso
 // One flag stands among thousands of standard scores, and would be slow to learn at 1.
 const flagValue = 10
 
-// headScorer runs a trained head.
+// headScorer runs a trained head. A vector of its is the network's, then the
+// matcher's over the top layers: the network is narrow and knows one corpus, and
+// the encoder's own cosines keep what it loses.
 type headScorer struct {
 	*Head
+	traits
+	matcher      matcher
 	uses, senses *graph.Exec
 }
 
 func (h *Head) scorer(e *transformer.Encoder) (*headScorer, error) {
-	if !h.Fits(e) || len(h.mean) != len(h.Layers)*e.Width() {
-		return nil, fault.Invalidf("the head was trained over %s, and %s has other weights; name that model with --model, or train the head again", h.Model, e.Name())
+	if err := h.check(e); err != nil {
+		return nil, err
 	}
 	backend, err := transformer.Backend()
 	if err != nil {
@@ -137,18 +140,42 @@ func (h *Head) scorer(e *transformer.Encoder) (*headScorer, error) {
 		return nil, err
 	}
 	rows := []string{"rows", ""}
-	return &headScorer{h, uses.WithDynamicAxes(rows), senses.WithDynamicAxes(rows, rows)}, nil
+	s := &headScorer{h, traits{h.Layers, headWidth, h.digest, h.Mix, h.Doubt}, matcher{half: e.Width()}, uses.WithDynamicAxes(rows), senses.WithDynamicAxes(rows, rows)}
+	if h.Matches {
+		s.width += 2 * e.Width()
+	}
+	return s, nil
 }
 
-func (s *headScorer) shape() ([]int, int, string) { return s.Layers, headWidth, s.digest }
+// top is the standard scores of a state's last two layers.
+func (s *headScorer) top(state []float32) []float32 {
+	if state == nil {
+		return nil
+	}
+	row := make([]float32, len(state))
+	s.standardise(row, state)
+	return row[max(len(row)-2*s.matcher.half, 0):]
+}
 
-func (s *headScorer) useVectors(states [][]float32) ([][]float32, error) {
-	return rowsOf(s.uses, s.useInputs(states, func([]float32) {}))
+func (s *headScorer) useVectors(uses []usage) ([][]float32, error) {
+	vectors, err := rowsOf(s.uses, s.useInputs(uses, func([]float32) {}))
+	for i := 0; s.Matches && i < len(vectors); i++ {
+		vectors[i] = append(vectors[i], s.matcher.fold(s.top(uses[i].word))...)
+		if uses[i].sentence != nil {
+			vectors[i] = append(vectors[i], vector.Normalise(s.matcher.fold(s.top(uses[i].sentence)))...)
+		}
+	}
+	return vectors, err
 }
 
 func (s *headScorer) senseVectors(all []evidence) ([][]float32, error) {
 	x, sum := s.senseInputsOf(all, func([]float32) {})
-	return rowsOf(s.senses, x, sum)
+	vectors, err := rowsOf(s.senses, x, sum)
+	for i := 0; s.Matches && i < len(vectors); i++ {
+		e := all[i]
+		vectors[i] = append(vectors[i], s.matcher.senseVector(s.top(e.word), s.top(e.gloss), s.top(e.related), s.top(mean(e.examples)))...)
+	}
+	return vectors, err
 }
 
 func rowsOf(g *graph.Exec, inputs ...*tensors.Tensor) ([][]float32, error) {
@@ -167,10 +194,23 @@ func rowsOf(g *graph.Exec, inputs ...*tensors.Tensor) ([][]float32, error) {
 	return slices.Collect(slices.Chunk(flat, headWidth)), err
 }
 
-func (s *headScorer) scores(q *query, use []float32, senses [][]float32) []float64 {
-	scores := make([]float64, len(senses))
-	for i, c := range q.candidates {
-		scores[i] = s.Mix.score(clues{float64(vector.Dot(use, senses[i])), q.logPrior(c), q.caseClash(c)})
+func (s *headScorer) clues(q *query, use []float32, senses [][]float32) []clues {
+	all := make([]clues, len(senses))
+	if s.Matches {
+		word, sentence, matched := use[headWidth:][:s.matcher.half], use[headWidth+s.matcher.half:], make([][]float32, len(senses))
+		for i, v := range senses {
+			matched[i] = v[headWidth:]
+		}
+		all = s.matcher.clues(q, word, matched)
+		for i := 0; len(sentence) > 0 && i < len(all); i++ {
+			all[i][clueTopic] = float64(vector.Dot(sentence, vector.Normalise(slices.Clone(matched[i][s.matcher.half:]))))
+		}
 	}
-	return scores
+	for i, c := range q.candidates {
+		if !s.Matches {
+			all[i] = q.wordClues(c)
+		}
+		all[i][clueLearnt] = float64(vector.Dot(use[:headWidth], senses[i][:headWidth]))
+	}
+	return all
 }

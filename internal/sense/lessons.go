@@ -7,8 +7,6 @@ import (
 	"slices"
 
 	"yuyi/internal/progress"
-	"yuyi/internal/text"
-	"yuyi/internal/transformer"
 	"yuyi/internal/wordnet"
 )
 
@@ -25,7 +23,7 @@ type Labelled struct {
 // lesson is one use of an ambiguous word, with its answer.
 type lesson struct {
 	query
-	state  []float32
+	usage  usage
 	right  []bool    // for each candidate
 	priors []float64 // for each candidate; nil if it is one of the wordnet's examples
 	// example is its place among its sense's examples, if it is one.
@@ -125,16 +123,16 @@ func encodeLessons(ctx context.Context, pool pooler, lessons []*lesson) error {
 	task := progress.Start(ctx, "labelled words", int64(len(lessons)), progress.Items)
 	defer task.Done()
 	for block := range slices.Chunk(lessons, 4096) {
-		passages := make([]transformer.Passage, len(block))
+		queries := make([]*query, len(block))
 		for i, l := range block {
-			passages[i] = transformer.Passage{Text: l.sentence.Context, Spans: []text.Span{l.span}}
+			queries[i] = &l.query
 		}
-		states, err := pool(ctx, passages)
+		usages, err := usagesOf(ctx, pool, queries)
 		if err != nil {
 			return err
 		}
 		for i, l := range block {
-			l.state = states[i][0]
+			l.usage = usages[i]
 		}
 		task.Add(int64(len(block)))
 	}
@@ -172,15 +170,45 @@ func (c *course) encodeSenses(ctx context.Context, l lexicon, pool pooler, examp
 		}
 		return err
 	})
+	if err == nil {
+		c.addExamples(rivalries)
+	}
+	return err
+}
+
+// With fewer held-out labels than this, examples are held out as well.
+const enoughHeldOut = 500
+
+// addExamples makes lessons of the senses' own examples. To hold some out, it
+// takes one from every sense of a word, for one word in ten or, of few, in two.
+func (c *course) addExamples(rivalries [][]*candidate) {
+	const fewWords = 2000
+	holding, oneIn := len(c.heldOut) < enoughHeldOut, 10
+	if len(rivalries) < fewWords {
+		oneIn = 2
+	}
+	example := func(rivals []*candidate, sense int, state []float32, n int) *lesson {
+		right := make([]bool, len(rivals))
+		right[sense] = true
+		return &lesson{query: query{sentence: &Sentence{}, candidates: rivals, evenPrior: true}, usage: usage{word: state}, right: right, example: n}
+	}
+	hasExamples := func(k *candidate) bool { return c.evidence[k.ref].ownExamples > 0 }
+	rivalries = slices.DeleteFunc(rivalries, func(rivals []*candidate) bool { return !slices.ContainsFunc(rivals, hasExamples) })
+	for word := 0; holding && word < len(rivalries); word += oneIn {
+		for i, candidate := range rivalries[word] {
+			if e := c.evidence[candidate.ref]; e.ownExamples > 0 {
+				c.heldOut = append(c.heldOut, example(rivalries[word], i, e.examples[0], 0))
+				e.examples, e.ownExamples = e.examples[1:], e.ownExamples-1
+				c.evidence[candidate.ref] = e
+			}
+		}
+	}
 	for _, rivals := range rivalries {
 		for i, candidate := range rivals {
 			e := c.evidence[candidate.ref]
 			for n, state := range e.examples[:e.ownExamples] {
-				right := make([]bool, len(rivals))
-				right[i] = true
-				c.lessons = append(c.lessons, &lesson{candidates: rivals, state: state, right: right, example: n})
+				c.lessons = append(c.lessons, example(rivals, i, state, n))
 			}
 		}
 	}
-	return err
 }

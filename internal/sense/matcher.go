@@ -2,6 +2,7 @@ package sense
 
 import (
 	"slices"
+	"strings"
 
 	"yuyi/internal/text"
 	"yuyi/internal/transformer"
@@ -12,19 +13,8 @@ import (
 // matcher scores senses with nothing trained, so it serves any wordnet and
 // encoder. A sense is two vectors: its word in its examples, and its gloss.
 type matcher struct {
-	layers []int
-	width  int // of one of the two
-	matchWeights
-}
-
-// matchWeights turn cosines and counts into log-probabilities. They are
-// logistic regressions; docs/tagging.md gives their data.
-type matchWeights struct {
-	examples, gloss float64
-	prior           float64
-	// For a sense that has the word's CKIP tag, as the user gave it or as yuyi
-	// found it, and for one that has its coarse class.
-	givenTag, foundTag, class float64
+	traits
+	half int // the width of one of the two
 }
 
 const (
@@ -36,32 +26,43 @@ const (
 	sharedOut = 0.8
 )
 
-func newMatcher(l lexicon, e *transformer.Encoder) *matcher {
-	m := &matcher{width: e.Width(), examples: 1.1, gloss: 4.1, prior: l.priorPower()}
+// matcherMix is a logistic regression; docs/tagging.md gives its data.
+func (l lexicon) matcherMix() mix {
 	if l.lang == text.Chinese {
-		m.matchWeights = matchWeights{examples: 7.4, gloss: 9.1, prior: l.priorPower(), givenTag: 2.2, foundTag: 0.26, class: 0.33}
+		return mix{clueExamples: 7.4, clueGloss: 9.1, cluePrior: l.priorPower(), clueTag: 1}
 	}
+	return mix{clueExamples: 1.1, clueGloss: 4.1, cluePrior: l.priorPower()}
+}
+
+func newMatcher(l lexicon, e *transformer.Encoder) *matcher {
+	m := &matcher{traits{width: 2 * e.Width(), key: "matcher", mix: l.matcherMix()}, e.Width()}
 	for layer := max(e.Depth()-2, 1); layer <= e.Depth(); layer++ {
 		m.layers = append(m.layers, layer)
+	}
+	// Fitted to CWN's examples. Other wordnets and encoders give cosines of other sizes.
+	if l.Info().ID == "cwn" && strings.HasPrefix(e.Name(), DefaultModel(text.Chinese)+"@") {
+		m.doubt = &doubt{2.88, -1.96, -0.572, 0.215}
 	}
 	return m
 }
 
-func (m *matcher) shape() ([]int, int, string) { return m.layers, 2 * m.width, "matcher" }
-
 // fold averages a state's layers.
 func (m *matcher) fold(state []float32) []float32 {
-	return mean(slices.Collect(slices.Chunk(state, m.width)))
+	return mean(slices.Collect(slices.Chunk(state, m.half)))
 }
 
 func (m *matcher) senseVectors(all []evidence) (vectors [][]float32, _ error) {
 	for _, e := range all {
-		gloss := slices.Clone(e.gloss)
-		vector.AddScaled(gloss, e.word, wordInGloss)
-		vector.AddScaled(gloss, firstOf(e.related, e.gloss), relatedInGloss)
-		vectors = append(vectors, slices.Concat(m.fold(firstOf(mean(e.examples), e.word)), m.fold(gloss)))
+		vectors = append(vectors, m.senseVector(e.word, e.gloss, e.related, mean(e.examples)))
 	}
 	return vectors, nil
+}
+
+func (m *matcher) senseVector(word, gloss, related, examples []float32) []float32 {
+	sum := slices.Clone(gloss)
+	vector.AddScaled(sum, word, wordInGloss)
+	vector.AddScaled(sum, firstOf(related, gloss), relatedInGloss)
+	return slices.Concat(m.fold(firstOf(examples, word)), m.fold(sum))
 }
 
 func firstOf(v, otherwise []float32) []float32 {
@@ -71,37 +72,48 @@ func firstOf(v, otherwise []float32) []float32 {
 	return v
 }
 
-func (m *matcher) useVectors(states [][]float32) (vectors [][]float32, _ error) {
-	for _, state := range states {
-		vectors = append(vectors, m.fold(state))
+func (m *matcher) useVectors(uses []usage) (vectors [][]float32, _ error) {
+	for _, u := range uses {
+		vectors = append(vectors, m.fold(u.word))
 	}
 	return vectors, nil
 }
 
-func (m *matcher) scores(q *query, use []float32, senses [][]float32) []float64 {
-	shared, own := mean(senses), make([]float32, 2*m.width)
+func (m *matcher) clues(q *query, use []float32, senses [][]float32) []clues {
+	shared, own := mean(senses), make([]float32, 2*m.half)
 	use = slices.Clone(use)
-	vector.AddScaled(use, shared[:m.width], -sharedOut)
+	vector.AddScaled(use, shared[:m.half], -sharedOut)
 	vector.Normalise(use)
 	cosine := func(v []float32) float64 { return float64(vector.Dot(use, vector.Normalise(v))) }
-	tagWeight := m.foundTag
-	if q.given().POS != "" {
-		tagWeight = m.givenTag
-	}
-	scores := make([]float64, len(senses))
+	all := make([]clues, len(senses))
 	for i, c := range q.candidates {
 		copy(own, senses[i])
 		vector.AddScaled(own, shared, -sharedOut)
-		scores[i] = m.examples*cosine(own[:m.width]) + m.gloss*cosine(own[m.width:]) + m.prior*q.logPrior(c)
-		if q.POS == "" {
-			continue
-		}
-		if slices.Contains(c.Tags, q.POS) || q.POS == "Nv" && slices.Contains(c.Tags, "nom") { // CWN's name for it
-			scores[i] += tagWeight
-		}
-		if pos := wordnet.POSOf(q.POS); c.POS == pos || slices.ContainsFunc(c.Tags, func(tag string) bool { return wordnet.POSOf(tag) == pos }) {
-			scores[i] += m.class
+		all[i] = q.wordClues(c)
+		all[i][clueExamples], all[i][clueGloss] = cosine(own[:m.half]), cosine(own[m.half:])
+	}
+	return all
+}
+
+// wordClues are those that need no encoder.
+func (q *query) wordClues(c *candidate) clues {
+	return clues{cluePrior: q.logPrior(c), clueCase: q.caseClash(c), clueTag: q.tagScore(c)}
+}
+
+// tagScore favours a sense that has a Chinese word's CKIP tag, more if the user
+// gave the tag than if yuyi found it, and one that has its coarse class.
+func (q *query) tagScore(c *candidate) (score float64) {
+	const givenTag, foundTag, class = 2.2, 0.26, 0.33
+	if q.POS == "" || q.lang != text.Chinese {
+		return 0
+	}
+	if slices.Contains(c.Tags, q.POS) || q.POS == "Nv" && slices.Contains(c.Tags, "nom") { // CWN's name for it
+		if score = foundTag; q.given().POS != "" {
+			score = givenTag
 		}
 	}
-	return scores
+	if pos := wordnet.POSOf(q.POS); c.POS == pos || slices.ContainsFunc(c.Tags, func(tag string) bool { return wordnet.POSOf(tag) == pos }) {
+		score += class
+	}
+	return score
 }

@@ -13,17 +13,38 @@ import (
 	"yuyi/internal/vector"
 )
 
-// clues are what is known of a candidate: the head's cosine, its log prior,
-// and whether its capital letter clashes with the text's.
-type clues [3]float64
+// What is known of a candidate.
+const (
+	clueLearnt   = iota // the head's cosine
+	cluePrior           // its log prior
+	clueCase            // whether its capital letter clashes with the text's
+	clueExamples        // the matcher's cosine to its examples
+	clueGloss           // and to its gloss
+	clueTopic           // the cosine of the whole sentence to its gloss
+	clueTag             // the matcher's score for its Chinese tags
+	clueCount
+)
+
+type clues [clueCount]float64
 
 // mix weighs clues into a log-probability.
 type mix clues
 
-// The mix that a head is trained with.
-var trainingMix = mix{20, 0.4, 0}
-
 func (m mix) score(c clues) float64 { return floats.Dot(m[:], c[:]) }
+
+func (m mix) scores(candidates []clues) []float64 {
+	scores := make([]float64, len(candidates))
+	for i, c := range candidates {
+		scores[i] = m.score(c)
+	}
+	return scores
+}
+
+// likeness is the part of the score that comes from reading the context.
+func (m mix) likeness(c clues) float64 {
+	c[cluePrior], c[clueCase], c[clueTag] = 0, 0, 0
+	return m.score(c)
+}
 
 // logPrior is the logarithm of a sense's count, smoothed so that among rare
 // senses an earlier one is likelier.
@@ -77,10 +98,7 @@ type trial struct {
 func (m mix) judge(trials []trial) (loss float64, gradient mix, accuracy float64) {
 	share := 1 / float64(len(trials))
 	for _, t := range trials {
-		p := make([]float64, len(t.clues))
-		for i, c := range t.clues {
-			p[i] = m.score(c)
-		}
+		p := m.scores(t.clues)
 		vector.Softmax(p)
 		right := math.SmallestNonzeroFloat64
 		for i := range p {
@@ -101,15 +119,18 @@ func (m mix) judge(trials []trial) (loss float64, gradient mix, accuracy float64
 	return loss, gradient, accuracy
 }
 
-// calibrate fits the mix to held-out words, so that p means what it says. A
-// Gaussian prior around the training mix keeps a handful of words from making
-// the tagger sure of everything.
-func calibrate(trials []trial) mix {
-	spread := mix{5, 0.3, 1}
+// calibrate fits a mix to held-out words, so that p means what it says. A
+// Gaussian prior around the mix that was expected keeps a handful of words from
+// making the tagger sure of everything.
+func calibrate(trials []trial, expected mix) mix {
+	return regress(trials, expected, mix{clueLearnt: 5, cluePrior: 0.3, clueCase: 1, clueExamples: 2, clueGloss: 2, clueTopic: 2, clueTag: 0.3})
+}
+
+func regress(trials []trial, centre, spread mix) mix {
 	objective := func(x []float64) (float64, mix) {
 		loss, gradient, _ := mix(x).judge(trials)
 		for i := range x {
-			z := (x[i] - trainingMix[i]) / spread[i]
+			z := (x[i] - centre[i]) / spread[i]
 			loss += z * z / 2 / float64(len(trials))
 			gradient[i] += z / spread[i] / float64(len(trials))
 		}
@@ -119,6 +140,6 @@ func calibrate(trials []trial) mix {
 	result, _ := optimize.Minimize(optimize.Problem{
 		Func: func(x []float64) float64 { loss, _ := objective(x); return loss },
 		Grad: func(out, x []float64) { _, gradient := objective(x); copy(out, gradient[:]) },
-	}, slices.Clone(trainingMix[:]), &optimize.Settings{GradientThreshold: 1e-6}, &optimize.BFGS{})
+	}, slices.Clone(centre[:]), &optimize.Settings{GradientThreshold: 1e-6}, &optimize.BFGS{})
 	return mix(result.X)
 }

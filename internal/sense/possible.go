@@ -32,8 +32,17 @@ func Possible(wn *wordnet.Wordnet, sentences []*Sentence, wanted func(wordnet.Se
 	return marks, nil
 }
 
-// EncoderKey changes whenever the encoder's output may.
-func (t *Tagger) EncoderKey(ctx context.Context) (string, error) { return t.encoder.CacheKey(ctx) }
+// EncoderKey changes whenever the encoders' output may.
+func (t *Tagger) EncoderKey(ctx context.Context) (all string, _ error) {
+	for _, r := range t.readers {
+		key, err := r.encoder.CacheKey(ctx)
+		if err != nil {
+			return "", err
+		}
+		all += key
+	}
+	return all, nil
+}
 
 // Lookups appends the keys, beyond its own, under which an English word or lemma may be found.
 func Lookups(keys []string, index *wordnet.Index, word string) []string {

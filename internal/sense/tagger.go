@@ -8,14 +8,10 @@ package sense
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"fmt"
-	"path/filepath"
 	"slices"
-	"sync"
 
-	"yuyi/internal/fault"
-	"yuyi/internal/progress"
+	"gonum.org/v1/gonum/floats"
+
 	"yuyi/internal/text"
 	"yuyi/internal/transformer"
 	"yuyi/internal/vector"
@@ -30,7 +26,9 @@ type Sentence struct {
 	// Targets, if not nil, are the tokens as the user gave them: each is tagged
 	// if at all possible, and a lemma or a POS that was given is respected.
 	Targets []text.Token
-	Labels  []Label // in order
+	// Hidden are the ids of senses to leave out, as if the wordnet lacked them.
+	Hidden []string
+	Labels []Label // in order
 }
 
 // Label is the likeliest senses of a token or a multiword.
@@ -50,18 +48,6 @@ type Label struct {
 	target bool
 }
 
-// NoListedSense stands in place of a sense's id when none of a word's senses fits.
-const NoListedSense = "no-listed-sense"
-
-// Answer is the likeliest sense or, with the probability Unlisted, NoListedSense
-// if that is likelier still. A target always gets a sense.
-func (l *Label) Answer() Choice {
-	if !l.target && l.Unlisted > (1-l.Unlisted)*l.Choices[0].P {
-		return Choice{ID: NoListedSense, P: l.Unlisted}
-	}
-	return l.Choices[0]
-}
-
 // Choice is a sense, and its probability given that one of the word's listed senses is right.
 type Choice struct {
 	ID         string
@@ -71,30 +57,12 @@ type Choice struct {
 	Prior float64
 }
 
-// scorer is a way to compare a word in use with its senses.
-type scorer interface {
-	// shape gives the encoder's layers that it reads, the size of a sense's
-	// vector, and a key that changes whenever such vectors may.
-	shape() (layers []int, width int, key string)
-	senseVectors([]evidence) ([][]float32, error)
-	useVectors(states [][]float32) ([][]float32, error)
-	// scores are log-probabilities of the candidates, but for a constant.
-	scores(q *query, use []float32, senses [][]float32) []float64
-}
-
 // Tagger tags the words of one language. It is safe for concurrent use.
 type Tagger struct {
 	lexicon
-	encoder *transformer.Encoder
-	pool    pooler
-	scorer  scorer
-	cache   *vector.Cache
-	filling sync.Mutex // so that two batches do not compute the same senses
+	readers []*reader // the first alone says whether a sense is unlisted
+	weights []float64 // of their scores
 }
-
-// portraitVersion is part of the cache's key. Raise it with any change to the
-// texts or the sums that sense vectors are made from.
-const portraitVersion = 2
 
 // New returns a tagger that keeps sense vectors under cacheDir. With no head it
 // works from the wordnet alone.
@@ -103,57 +71,38 @@ func New(ctx context.Context, wn *wordnet.Wordnet, encoder *transformer.Encoder,
 	if err != nil {
 		return nil, err
 	}
-	t := &Tagger{lexicon: l, encoder: encoder, scorer: newMatcher(l, encoder)}
-	if head != nil {
-		if t.scorer, err = head.scorer(encoder); err != nil {
-			return nil, err
-		}
-	}
-	if l.lang == text.Chinese && !encoder.ReadsChinese() {
-		return nil, fault.Invalidf("model %s lacks most Chinese characters, so it could only guess their senses; choose another, or name it for English alone with --model en=%[1]s", encoder.Name())
-	}
-	encoderKey, err := encoder.CacheKey(ctx)
+	r, err := newReader(ctx, l, encoder, head, cacheDir)
 	if err != nil {
 		return nil, err
 	}
-	layers, width, scorerKey := t.scorer.shape()
-	key := sha256.Sum256(fmt.Appendln(nil, portraitVersion, wn.Digest(), encoderKey, layers, width, scorerKey))
-	t.pool = newPooler(encoder, layers)
-	if t.cache, err = vector.OpenCache(filepath.Join(cacheDir, "senses", fmt.Sprintf("%x.f16", key[:16])), width); err != nil {
-		noticeUncached(ctx, err)
-	}
-	return t, nil
-}
-
-func noticeUncached(ctx context.Context, err error) {
-	progress.Noticef(ctx, "sense vectors cannot be kept, so each run computes them again (%v); free some space, or set YUYI_HOME to a folder that you can write", err)
+	return &Tagger{l, []*reader{r}, []float64{1}}, nil
 }
 
 // Close closes the cache.
-func (t *Tagger) Close() error { return t.cache.Close() }
+func (t *Tagger) Close() error { return t.readers[0].cache.Close() }
+
+// JudgesUnlisted reports whether labels have a probability that no listed sense fits.
+func (t *Tagger) JudgesUnlisted() bool { return t.readers[0].doubt != nil }
 
 // Tag adds a label, with its top likeliest senses, to each word of the
 // wordnet's language that the wordnet has.
 func (t *Tagger) Tag(ctx context.Context, sentences []*Sentence, top int) error {
-	var doubtful []query
-	var passages []transformer.Passage
+	var doubtful []*query
 	finder := t.finder()
 	for _, s := range sentences {
 		queries, err := finder.queries(s)
 		if err != nil {
 			return err
 		}
-		p := transformer.Passage{Text: s.Context}
 		for _, q := range queries {
-			if len(q.candidates) > 1 {
-				doubtful, p.Spans = append(doubtful, q), append(p.Spans, q.span)
+			if len(q.candidates) > 1 || t.JudgesUnlisted() {
+				doubtful = append(doubtful, &q)
 			} else if err := t.label(&q, []float64{1}, top); err != nil {
 				return err
 			}
 		}
-		passages = append(passages, p)
 	}
-	if err := t.decide(ctx, doubtful, passages, top); err != nil {
+	if err := t.decide(ctx, doubtful, top); err != nil {
 		return err
 	}
 	for _, s := range sentences {
@@ -171,38 +120,33 @@ func (t *Tagger) Tag(ctx context.Context, sentences []*Sentence, top int) error 
 	return nil
 }
 
-// decide labels the queries, which are the passages' spans in order.
-func (t *Tagger) decide(ctx context.Context, queries []query, passages []transformer.Passage, top int) error {
-	if len(queries) == 0 {
-		return nil
+func (t *Tagger) decide(ctx context.Context, queries []*query, top int) error {
+	scores := make([][]float64, len(queries))
+	for i, q := range queries {
+		scores[i] = make([]float64, len(q.candidates))
 	}
-	var refs []wordnet.SenseRef
-	for _, q := range queries {
-		for _, c := range q.candidates {
-			refs = append(refs, c.ref)
+	for n, r := range t.readers {
+		var asked []*query
+		var sums [][]float64
+		for i, q := range queries {
+			if n == 0 || len(q.candidates) > 1 {
+				asked, sums = append(asked, q), append(sums, scores[i])
+			}
+		}
+		all, err := r.read(ctx, asked)
+		if err != nil {
+			return err
+		}
+		for i, candidates := range all {
+			floats.AddScaled(sums[i], t.weights[n], r.mix.scores(candidates))
+			if n == 0 && r.doubt != nil {
+				asked[i].Unlisted = unlisted(*r.doubt, signs(r.mix, candidates))
+			}
 		}
 	}
-	senses, err := t.senseVectors(ctx, refs)
-	if err != nil {
-		return err
-	}
-	states, err := t.pool(ctx, passages)
-	if err != nil {
-		return err
-	}
-	uses, err := t.scorer.useVectors(slices.Concat(states...))
-	if err != nil {
-		return err
-	}
-	var vectors [][]float32
-	for i := range queries {
-		vectors = vectors[:0]
-		for _, c := range queries[i].candidates {
-			vectors = append(vectors, senses[c.ref])
-		}
-		p := t.scorer.scores(&queries[i], uses[i], vectors)
-		vector.Softmax(p)
-		if err := t.label(&queries[i], p, top); err != nil {
+	for i, q := range queries {
+		vector.Softmax(scores[i])
+		if err := t.label(q, scores[i], top); err != nil {
 			return err
 		}
 	}
@@ -231,11 +175,14 @@ func (t *Tagger) label(q *query, p []float64, top int) error {
 	if q.given().Lemma == "" && (q.To > q.From+1 || t.lang == text.English && wordnet.Key(best.Lemma) != wordnet.Key(q.Lemma)) {
 		q.Lemma = best.Lemma // a multiword, or a sense found under another form
 	}
-	baseline := q.candidates[0]
-	if t.lang == text.Chinese {
-		baseline = slices.MaxFunc(q.candidates, byCount)
-	}
-	q.Baseline, q.lang, q.sense, q.target = baseline.ID, t.lang, best.ref, q.sentence.Targets != nil
+	q.Baseline, q.sense, q.target = t.baseline(q.candidates).ID, best.ref, q.sentence.Targets != nil
 	q.sentence.Labels = append(q.sentence.Labels, q.Label)
 	return nil
+}
+
+func (l lexicon) baseline(candidates []*candidate) *candidate {
+	if l.lang == text.Chinese {
+		return slices.MaxFunc(candidates, byCount)
+	}
+	return candidates[0]
 }

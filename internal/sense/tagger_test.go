@@ -243,7 +243,7 @@ func TestPrepareLeavesNothingToCompute(t *testing.T) {
 	}
 	for _, q := range must(tagger.finder().queries(sentence(text.English, "glasses/glass/NOUN bank/bank/NOUN turkey/turkey/NOUN"))) {
 		for _, c := range q.candidates {
-			if tagger.cache.Get(uint32(c.ref)) == nil {
+			if tagger.readers[0].cache.Get(uint32(c.ref)) == nil {
 				t.Errorf("%s has no vector", c.ID)
 			}
 		}
@@ -257,10 +257,11 @@ func TestAHeldOutExampleIsNotInItsVector(t *testing.T) {
 	defer tagger.Close()
 	items := 0
 	for seed := range uint64(8) {
-		err := tagger.TagExamples(t.Context(), 1, seed, func(l *Label, gold string) {
+		err := tagger.TagExamples(t.Context(), 1, seed, func(l *Label, gold string) error {
 			if items++; l.Choices[0].ID == gold && l.Choices[0].P > 0.51 {
 				t.Errorf("seed %d: %v", seed, l.Choices)
 			}
+			return nil
 		})
 		if err != nil {
 			t.Fatal(err)

@@ -21,19 +21,22 @@ import (
 	"yuyi/internal/wordnet"
 )
 
-// TrainOptions are the settings of Train.
+// TrainOptions are the settings of Train. A LearningRate of 0 is the usual one.
 type TrainOptions struct {
 	train.Options
 	Examples bool // also learn from the wordnet's own examples
 	Output   string
+	// Start is a head to go on from, or nil.
+	Start *Head
 }
 
 // Trained reports on a new head. Its scores are on ambiguous words only.
 type Trained struct {
 	Words    int     `json:"words"`
 	HeldOut  int     `json:"held_out"`
-	Epoch    int     `json:"best_epoch"`
+	Epoch    int     `json:"best_epoch" doc:"0 if none did better than the head that it began from"`
 	Accuracy float64 `json:"held_out_accuracy"`
+	Before   float64 `json:"held_out_before" doc:"of the head that it began from, or else of the wordnet alone"`
 	Baseline float64 `json:"held_out_prior_alone"`
 }
 
@@ -46,22 +49,22 @@ func Train(ctx context.Context, wn *wordnet.Wordnet, encoder *transformer.Encode
 	if err != nil {
 		return report, err
 	}
+	h, err := l.newHead(encoder, o)
+	if err != nil {
+		return report, err
+	}
 	lessons, err := l.lessonsOf(labelled)
 	if err != nil {
 		return report, err
 	}
 	var c course
-	if c.holdOut(lessons); len(c.heldOut) == 0 {
+	if c.holdOut(lessons); len(c.heldOut) == 0 && !o.Examples {
 		return report, fault.Invalidf("only %d labelled words are ambiguous in wordnet %s; training needs them in three sentences at the least, and gains from thousands",
 			len(lessons), wn.Info().ID)
 	}
 	r := rand.New(rand.NewPCG(o.Seed, 0))
 	c.setPriors(r)
-
-	h := &Head{Lang: l.lang, Model: encoder.Name(), Fingerprint: encoder.Fingerprint(), Mix: trainingMix, Examples: o.Examples}
-	// The upper half of the layers knows most of a word's context.
-	h.Layers = slices.Compact([]int{encoder.Depth() * 3 / 6, encoder.Depth() * 4 / 6, encoder.Depth() * 5 / 6, encoder.Depth()})
-	key, err := trainingKey(ctx, wn, encoder, lessons, o.Examples)
+	key, err := trainingKey(ctx, wn, encoder, h, lessons, o.Examples)
 	if err != nil {
 		return report, err
 	}
@@ -70,31 +73,81 @@ func Train(ctx context.Context, wn *wordnet.Wordnet, encoder *transformer.Encode
 	if err := c.encode(ctx, l, newPooler(encoder, h.Layers), statesPath, len(h.Layers)*encoder.Width(), o.Examples); err != nil {
 		return report, err
 	}
-	h.begin(&c, r)
-	o.Checkpoint = filepath.Join(partial, "checkpoint.yuyi")
-	best, err := train.Run(ctx, c.job(h, encoder, key), o.Options)
-	if err != nil {
+	if len(c.lessons) == 0 || len(c.heldOut) == 0 {
+		return report, errors.Join(fault.Invalidf("wordnet %s has too few examples of ambiguous words to learn from; add examples to it, or give labelled text", wn.Info().ID),
+			os.RemoveAll(partial))
+	}
+	before, rate := h.Mix, adaptingRate
+	if o.Start == nil {
+		h.begin(&c, r)
+		before, rate = l.matcherMix(), freshRate
+	}
+	o.Checkpoint, o.LearningRate = filepath.Join(partial, "checkpoint.yuyi"), cmp.Or(o.LearningRate, rate)
+	if report, err = c.teach(ctx, h, encoder, key, before, o); err != nil {
 		return report, err
 	}
-	trials, err := c.trials(h, best.Weights, encoder)
-	if err != nil {
-		return report, err
-	}
-	h.weights, h.Mix = best.Weights, calibrate(trials)
-	report = Trained{Words: len(c.lessons), HeldOut: len(trials), Epoch: best.Epoch}
-	_, _, report.Accuracy = h.Mix.judge(trials)
-	_, _, report.Baseline = mix{0, 1, 0}.judge(trials)
 	if err := h.writeFile(o.Output); err != nil {
 		return report, err
 	}
 	return report, os.RemoveAll(partial)
 }
 
+// A head that has learnt already takes smaller steps, so as not to forget.
+const freshRate, adaptingRate = 0.001, 0.0002
+
+// newHead has no weights, unless it goes on from another.
+func (l lexicon) newHead(encoder *transformer.Encoder, o TrainOptions) (*Head, error) {
+	if err := l.checkEncoder(encoder); err != nil {
+		return nil, err
+	}
+	if o.Start != nil {
+		h := *o.Start
+		h.Model, h.Examples = encoder.Name(), h.Examples || o.Examples
+		return &h, h.check(encoder)
+	}
+	h := &Head{Lang: l.lang, Model: encoder.Name(), Fingerprint: encoder.Fingerprint(), Matches: true, Examples: o.Examples}
+	// With little to learn from, it stays near the wordnet alone.
+	h.Mix = l.matcherMix()
+	h.Mix[clueLearnt] = 5
+	// The upper layers know most of a word's context. A narrow encoder has room for the lower ones too.
+	const sixths, widestState = 6, 3072
+	for n := sixths - max(min(widestState/encoder.Width(), sixths), 2) + 1; n <= sixths; n++ {
+		h.Layers = append(h.Layers, encoder.Depth()*n/sixths)
+	}
+	h.Layers = slices.Compact(h.Layers)
+	return h, nil
+}
+
+// teach gives the head its weights, its mix and its doubt. before is the mix to compare it with.
+func (c *course) teach(ctx context.Context, h *Head, encoder *transformer.Encoder, key string, before mix, o TrainOptions) (report Trained, err error) {
+	exam, err := c.examine(h, h.weights, encoder)
+	if err != nil {
+		return report, err
+	}
+	_, _, report.Before = before.judge(exam.trials)
+	_, _, report.Baseline = mix{cluePrior: 1}.judge(exam.trials)
+	best, err := train.Run(ctx, c.job(h, encoder, key), o.Options)
+	if err != nil {
+		return report, err
+	}
+	if o.Start == nil || best.Score > exam.score {
+		h.weights, report.Epoch = best.Weights, best.Epoch
+		if exam, err = c.examine(h, h.weights, encoder); err != nil {
+			return report, err
+		}
+	}
+	if h.Mix = exam.mix; len(exam.hidings) >= fewestHidings {
+		h.Doubt = fitDoubt(h.Mix, exam.hidings)
+	}
+	report.Words, report.HeldOut, report.Accuracy = len(c.lessons), len(exam.trials), exam.accuracy
+	return report, nil
+}
+
 // trainingKey covers all that the states and the lessons depend on.
-func trainingKey(ctx context.Context, wn *wordnet.Wordnet, encoder *transformer.Encoder, lessons []*lesson, examples bool) (string, error) {
+func trainingKey(ctx context.Context, wn *wordnet.Wordnet, encoder *transformer.Encoder, head *Head, lessons []*lesson, examples bool) (string, error) {
 	encoderKey, err := encoder.CacheKey(ctx)
 	h := sha256.New()
-	fmt.Fprintln(h, portraitVersion, wn.Digest(), encoderKey, examples)
+	fmt.Fprintln(h, portraitVersion, wn.Digest(), encoderKey, examples, head.Layers, head.digest)
 	for _, l := range lessons {
 		fmt.Fprintln(h, l.source.Doc, l.sentence.Context, l.span, l.candidates[0].ref, l.right)
 	}
@@ -137,7 +190,10 @@ func (c *course) encode(ctx context.Context, l lexicon, pool pooler, path string
 
 // begin measures the states and draws the first weights.
 func (h *Head) begin(c *course, r *rand.Rand) {
-	states := statesOf(c.lessons)
+	states := make([][]float32, len(c.lessons))
+	for i, l := range c.lessons {
+		states[i] = l.usage.word
+	}
 	h.mean, h.scale = mean(states), make([]float32, len(states[0]))
 	for _, state := range states {
 		for i, x := range state {

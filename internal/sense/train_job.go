@@ -11,12 +11,14 @@ import (
 
 	"yuyi/internal/train"
 	"yuyi/internal/transformer"
-	"yuyi/internal/vector"
 	"yuyi/internal/wordnet"
 )
 
 const (
-	batchSize = 512
+	// A batch is smaller if an epoch would have too few steps.
+	batchSize, smallestBatch, fewestSteps = 512, 32, 32
+	// The weights of the cosine and the prior in training.
+	trainingScale, trainingPrior = 20, 0.4
 	// Uses of one word go into a batch this many together, and share their senses' rows.
 	together = 8
 	// An epoch has about this many uses of a word at most. The rest of "be" teaches little.
@@ -30,7 +32,7 @@ const (
 
 func (c *course) job(h *Head, encoder *transformer.Encoder, key string) train.Job {
 	senses, table := []string{"senses", ""}, []string{"", "senses"}
-	size := min(batchSize, len(c.lessons))
+	size := min(batchSize, max(len(c.lessons)/fewestSteps, smallestBatch), len(c.lessons))
 	return train.Job{
 		Key: key, Initial: h.weights, Loss: headLoss, Axes: [][]string{{"", ""}, senses, senses, table, table},
 		Epoch: func(r *rand.Rand) (int, func(int) []*tensors.Tensor) {
@@ -43,13 +45,8 @@ func (c *course) job(h *Head, encoder *transformer.Encoder, key string) train.Jo
 			}
 		},
 		Score: func(weights train.Weights) (float64, error) {
-			trials, err := c.trials(h, weights, encoder)
-			if err != nil {
-				return 0, err
-			}
-			// Likelihood is a steadier guide than accuracy.
-			loss, _, _ := calibrate(trials).judge(trials)
-			return -loss, nil
+			exam, err := c.examine(h, weights, encoder)
+			return exam.score, err
 		},
 	}
 }
@@ -59,7 +56,7 @@ func (c *course) job(h *Head, encoder *transformer.Encoder, key string) train.Jo
 // cells are excluded.
 func headLoss(g train.Graph, in []*graph.Node) *graph.Node {
 	head := headGraph{g.Weight, func(x *graph.Node) *graph.Node { return layers.DropoutStatic(g.Scope, x, dropout) }}
-	scores := graph.MulScalar(graph.Einsum("ud,sd->us", head.uses(in[0]), head.senses(in[1], in[2])), trainingMix[0])
+	scores := graph.MulScalar(graph.Einsum("ud,sd->us", head.uses(in[0]), head.senses(in[1], in[2])), trainingScale)
 	surprisal := func(scores *graph.Node) *graph.Node {
 		return graph.ReduceAllMean(graph.Sub(logSumExp(scores), logSumExp(graph.Add(scores, in[4]))))
 	}
@@ -113,7 +110,7 @@ func (c *course) batch(h *Head, lessons []*lesson, r *rand.Rand) []*tensors.Tens
 		for i, candidate := range l.candidates {
 			cell := u*len(senses) + place[candidate.ref]
 			if priors[cell] = 0; l.priors != nil {
-				priors[cell] = float32(trainingMix[1] * l.priors[i])
+				priors[cell] = float32(trainingPrior * l.priors[i])
 			}
 			if l.right[i] {
 				right[cell] = 0
@@ -135,7 +132,7 @@ func (c *course) batch(h *Head, lessons []*lesson, r *rand.Rand) []*tensors.Tens
 	}
 	x, sum := h.senseInputsOf(senses, blank)
 	return []*tensors.Tensor{
-		h.useInputs(statesOf(lessons), blank), x, sum,
+		h.useInputs(usagesOfLessons(lessons), blank), x, sum,
 		tensors.FromFlatDataAndDimensions(priors, len(lessons), len(senses)), tensors.FromFlatDataAndDimensions(right, len(lessons), len(senses)),
 	}
 }
@@ -167,41 +164,10 @@ func hideExamples(lessons []*lesson, senses []evidence, place map[wordnet.SenseR
 	}
 }
 
-func statesOf(lessons []*lesson) [][]float32 {
-	states := make([][]float32, len(lessons))
+func usagesOfLessons(lessons []*lesson) []usage {
+	usages := make([]usage, len(lessons))
 	for i, l := range lessons {
-		states[i] = l.state
+		usages[i] = l.usage
 	}
-	return states
-}
-
-// trials scores the held-out words with the given weights.
-func (c *course) trials(h *Head, weights train.Weights, encoder *transformer.Encoder) (trials []trial, err error) {
-	candidate := *h
-	candidate.weights = weights
-	scorer, err := candidate.scorer(encoder)
-	if err != nil {
-		return nil, err
-	}
-	defer scorer.uses.Finalize()
-	defer scorer.senses.Finalize()
-	for lessons := range slices.Chunk(c.heldOut, batchSize) {
-		all, place := c.rows(lessons)
-		senses, err := scorer.senseVectors(all)
-		if err != nil {
-			return nil, err
-		}
-		uses, err := scorer.useVectors(statesOf(lessons))
-		if err != nil {
-			return nil, err
-		}
-		for u, l := range lessons {
-			t := trial{right: l.right}
-			for i, candidate := range l.candidates {
-				t.clues = append(t.clues, clues{float64(vector.Dot(uses[u], senses[place[candidate.ref]])), l.priors[i], l.caseClash(candidate)})
-			}
-			trials = append(trials, t)
-		}
-	}
-	return trials, nil
+	return usages
 }

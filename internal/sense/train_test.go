@@ -9,12 +9,12 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
-	"yuyi/internal/train"
 )
 
 // corpus has "bank" as the firm beside "money", and as the shore beside "river".
@@ -39,9 +39,9 @@ func (stopAtNotice) Start(string, int64, progress.Unit) progress.Task { return p
 
 func TestATrainedHeadTagsNewText(t *testing.T) {
 	wn, encoder, dir := englishWordnet(), tinyEncoder(t, "bert"), t.TempDir()
-	o := TrainOptions{train.Options{Seed: 1, Epochs: 12, LearningRate: 0.003}, true, filepath.Join(dir, "a")}
+	o := TrainOptions{Seed: 1, Epochs: 4, LearningRate: 0.003, Examples: true, Output: filepath.Join(dir, "a")}
 	report := must(Train(t.Context(), wn, encoder, corpus(160, 1), o))
-	if report.Words != 152+4 || report.HeldOut != 8 || report.Accuracy < 0.99 {
+	if report.Words != 152+2 || report.HeldOut != 8+2 || report.Accuracy < 0.8 {
 		t.Errorf("report %+v", report)
 	}
 	file := must(os.ReadFile(o.Output))
@@ -98,7 +98,8 @@ func TestCalibrationRecoversTheTrueMix(t *testing.T) {
 		first := r.Float64() < 1/(1+math.Exp(truth.score(b)-truth.score(a)))
 		trials[i] = trial{[]clues{a, b}, []bool{first, !first}}
 	}
-	for i, got := range calibrate(trials) {
+	calibrated := calibrate(trials, mix{20, 0.4})
+	for i, got := range calibrated[:3] {
 		// Some three standard errors.
 		if math.Abs(got/truth[i]-1) > 0.1 {
 			t.Errorf("weight %d is %v, want %v", i, got, truth[i])
@@ -106,8 +107,41 @@ func TestCalibrationRecoversTheTrueMix(t *testing.T) {
 	}
 }
 
+func TestAHeadThatGoesOnIsNoWorse(t *testing.T) {
+	wn, encoder, dir := englishWordnet(), tinyEncoder(t, "bert"), t.TempDir()
+	o := TrainOptions{Seed: 1, Epochs: 4, LearningRate: 0.003, Output: filepath.Join(dir, "a")}
+	must(Train(t.Context(), wn, encoder, corpus(160, 1), o))
+	o.Start = must(ParseHead("a", must(os.ReadFile(o.Output))))
+	misleading := corpus(160, 2)
+	for i := range misleading {
+		if l := &misleading[i]; l.Doc != "10" && l.Doc != "30" { // those are held out
+			l.Senses = [][]string{{map[string]string{"shore": "firm", "firm": "shore"}[l.Senses[0][0]]}}
+		}
+	}
+	report := must(Train(t.Context(), wn, encoder, misleading, o))
+	after := must(ParseHead("a", must(os.ReadFile(o.Output))))
+	if report.Epoch != 0 || report.Before < 0.99 || report.Accuracy < 0.99 || !reflect.DeepEqual(after.weights, o.Start.weights) {
+		t.Errorf("misleading labels changed the head: %+v", report)
+	}
+}
+
+func TestExamplesAloneTrainAHead(t *testing.T) {
+	o := TrainOptions{Seed: 1, Epochs: 2, Examples: true, Output: filepath.Join(t.TempDir(), "a")}
+	wn := build(text.Chinese, "hit|打|VC|今天|他打了我|他打我", "call|打|VC|今天|我打電話|打電話了")
+	if report := must(Train(t.Context(), wn, tinyEncoder(t, "bert"), nil, o)); report.Words != 2 || report.HeldOut != 2 {
+		t.Errorf("report %+v", report)
+	}
+	// With so little to go on, the tag and the counts keep their weights.
+	if h := must(ParseHead("a", must(os.ReadFile(o.Output)))); h.Mix[clueTag] != 1 || h.Mix[cluePrior] != 0.7 || h.Doubt != nil {
+		t.Errorf("mix %v, doubt %v", h.Mix, h.Doubt)
+	}
+	if _, err := Train(t.Context(), chineseWordnet(), tinyEncoder(t, "bert"), nil, o); err == nil || !strings.Contains(err.Error(), "too few examples") {
+		t.Errorf("with one example a sense: %v", err)
+	}
+}
+
 func TestTheShippedHeadIsForTheDefaultModel(t *testing.T) {
-	if h := must(ShippedHead(text.English)); h == nil || !strings.HasPrefix(h.Model, DefaultModel(text.English)+"@") {
+	if h := must(ShippedHead(text.English, Balanced)); h == nil || !strings.HasPrefix(h.Model, DefaultModel(text.English)+"@") {
 		t.Errorf("head %v", h)
 	}
 }

@@ -14,10 +14,10 @@ import (
 const senseBlock = 512
 
 // senseVectors reads vectors from the cache, and computes those that it lacks.
-func (t *Tagger) senseVectors(ctx context.Context, refs []wordnet.SenseRef) (map[wordnet.SenseRef][]float32, error) {
+func (r *reader) senseVectors(ctx context.Context, refs []wordnet.SenseRef) (map[wordnet.SenseRef][]float32, error) {
 	vectors := map[wordnet.SenseRef][]float32{}
 	cached := func(ref wordnet.SenseRef) bool {
-		vectors[ref] = t.cache.Get(uint32(ref))
+		vectors[ref] = r.cache.Get(uint32(ref))
 		return vectors[ref] != nil
 	}
 	slices.Sort(refs)
@@ -25,10 +25,10 @@ func (t *Tagger) senseVectors(ctx context.Context, refs []wordnet.SenseRef) (map
 	if len(missing) == 0 {
 		return vectors, nil
 	}
-	t.filling.Lock()
-	defer t.filling.Unlock()
-	return vectors, t.compute(ctx, slices.DeleteFunc(missing, cached), func(ref wordnet.SenseRef, v []float32) error {
-		if err := t.cache.Put(uint32(ref), v); err != nil {
+	r.filling.Lock()
+	defer r.filling.Unlock()
+	return vectors, r.compute(ctx, slices.DeleteFunc(missing, cached), func(ref wordnet.SenseRef, v []float32) error {
+		if err := r.cache.Put(uint32(ref), v); err != nil {
 			noticeUncached(ctx, err)
 		}
 		vectors[ref] = v
@@ -37,16 +37,26 @@ func (t *Tagger) senseVectors(ctx context.Context, refs []wordnet.SenseRef) (map
 }
 
 // Prepare computes every vector that tagging can need, and returns how many were new.
-func (t *Tagger) Prepare(ctx context.Context) (int, error) {
-	refs, err := t.ambiguous()
-	if err != nil {
-		return 0, err
+func (t *Tagger) Prepare(ctx context.Context) (computed int, err error) {
+	for n, r := range t.readers {
+		var refs []wordnet.SenseRef
+		if n == 0 && t.JudgesUnlisted() {
+			for ref := range wordnet.SenseRef(t.Info().Senses) {
+				refs = append(refs, ref)
+			}
+		} else if refs, err = t.ambiguous(); err != nil {
+			return computed, err
+		}
+		refs = slices.DeleteFunc(refs, func(ref wordnet.SenseRef) bool { return r.cache.Get(uint32(ref)) != nil })
+		if err := r.compute(ctx, refs, func(ref wordnet.SenseRef, v []float32) error { return r.cache.Put(uint32(ref), v) }); err != nil {
+			return computed, err
+		}
+		computed += len(refs)
 	}
-	refs = slices.DeleteFunc(refs, func(ref wordnet.SenseRef) bool { return t.cache.Get(uint32(ref)) != nil })
-	return len(refs), t.compute(ctx, refs, func(ref wordnet.SenseRef, v []float32) error { return t.cache.Put(uint32(ref), v) })
+	return computed, nil
 }
 
-// ambiguous lists the senses that have a rival. The others need no vector.
+// ambiguous lists the senses that have a rival.
 func (l lexicon) ambiguous() (refs []wordnet.SenseRef, err error) {
 	for word := range l.index.Words() {
 		rivalries, err := l.rivalries(word)
@@ -67,13 +77,13 @@ func (l lexicon) ambiguous() (refs []wordnet.SenseRef, err error) {
 	return slices.Compact(refs), nil
 }
 
-func (t *Tagger) compute(ctx context.Context, refs []wordnet.SenseRef, found func(wordnet.SenseRef, []float32) error) error {
-	return t.eachBlock(ctx, refs, func(block []wordnet.SenseRef) error {
-		evidence, err := t.evidence(ctx, t.pool, block)
+func (r *reader) compute(ctx context.Context, refs []wordnet.SenseRef, found func(wordnet.SenseRef, []float32) error) error {
+	return r.eachBlock(ctx, refs, func(block []wordnet.SenseRef) error {
+		evidence, err := r.evidence(ctx, r.pool, block)
 		if err != nil {
 			return err
 		}
-		vectors, err := t.scorer.senseVectors(evidence)
+		vectors, err := r.scorer.senseVectors(evidence)
 		for i := 0; err == nil && i < len(block); i++ {
 			err = found(block[i], vectors[i])
 		}

@@ -27,6 +27,7 @@ type Record struct {
 	hadTokens  bool
 	fields     []byte       // the record's other members, each followed by a comma
 	targets    []text.Token // nil if the record names none
+	hidden     []string     // senses that a test leaves out
 }
 
 // Sentence is a part of a record. Its tokens' spans count from its own start.
@@ -136,8 +137,7 @@ type Word struct {
 	Text       string
 	Start, End int // code points in the record's text
 	Lemma, POS string
-	Choices    []sense.Choice
-	Facets     []sense.Facet
+	Label      *sense.Label // nil if it has no sense
 }
 
 // Words yields the record's words, each with the place of its sentence.
@@ -151,7 +151,7 @@ func (r *Record) Words() iter.Seq2[int, Word] {
 				span, word := s.Tokens[i].Span, Word{Lemma: s.Tokens[i].Lemma, POS: s.Tokens[i].POS}
 				if len(labels) > 0 && labels[0].From == i {
 					l := &labels[0]
-					word = Word{Lemma: l.Lemma, POS: l.POS, Choices: l.Choices, Facets: l.Facets}
+					word = Word{Lemma: l.Lemma, POS: l.POS, Label: l}
 					i, labels = l.To-1, labels[1:]
 					span.End = s.Tokens[i].End
 				}
@@ -178,19 +178,26 @@ func (r *Record) AppendJSON(b []byte, top int) []byte {
 		b = strconv.AppendInt(append(b, `,"start":`...), int64(w.Start), 10)
 		b = strconv.AppendInt(append(b, `,"end":`...), int64(w.End), 10)
 		b = appendString(appendString(b, `,"lemma":`, w.Lemma), `,"pos":`, w.POS)
-		if len(w.Choices) > 0 {
-			b = appendChoice(append(b, ','), w.Choices[0])
+		if w.Label != nil {
+			b = appendLabel(b, w.Label, top)
 		}
-		if len(w.Choices) > 0 && top > 1 {
-			b = append(b, `,"top":[`...)
-			for _, c := range w.Choices {
-				b = append(appendString(appendChoice(append(b, '{'), c), `,"definition":`, c.Definition), "},"...)
-			}
-			b = closeList(b)
-		}
-		b = append(appendFacets(b, w.Facets), "},"...)
+		b = append(b, "},"...)
 	}
 	return append(closeList(b), '}')
+}
+
+func appendLabel(b []byte, l *sense.Label, top int) []byte {
+	if b = appendChoice(append(b, ','), l.Answer()); l.Unlisted > 0 {
+		b = strconv.AppendFloat(append(b, `,"unlisted":`...), Rounded(l.Unlisted), 'f', -1, 64)
+	}
+	if top > 1 {
+		b = append(b, `,"top":[`...)
+		for _, c := range l.Choices {
+			b = append(appendString(appendChoice(append(b, '{'), c), `,"definition":`, c.Definition), "},"...)
+		}
+		b = closeList(b)
+	}
+	return appendFacets(b, l.Facets)
 }
 
 func appendChoice(b []byte, c sense.Choice) []byte {

@@ -94,6 +94,7 @@ func (p *pipeline) analyse(ctx context.Context, batch []Record) (sentences []*se
 			return nil, err
 		}
 		for j := range batch[i].Sentences {
+			batch[i].Sentences[j].Hidden = batch[i].hidden
 			sentences = append(sentences, &batch[i].Sentences[j].Sentence)
 		}
 	}

@@ -1,7 +1,6 @@
 package workbench
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -37,10 +36,15 @@ func (o ModelOptions) model(lang text.Lang) (name string) {
 	return name
 }
 
-// SenseOptions choose how senses are scored. Requests embed them.
-type SenseOptions struct {
+// TaggerOptions choose among the taggers that need no file. Requests embed them.
+type TaggerOptions struct {
 	Quality sense.Quality "json:\"quality\" enum:\"balanced,best\" doc:\"`LEVEL` of accuracy against speed (default balanced, or a corpus's own)\""
 	ModelOptions
+}
+
+// SenseOptions choose how senses are scored. Requests embed them.
+type SenseOptions struct {
+	TaggerOptions
 	Head   text.Source "json:\"head\" doc:\"score senses with `FILE`, from 'yuyi train wsd'\""
 	NoHead bool        `json:"no_head" doc:"score senses from the wordnet alone, with nothing trained"`
 }
@@ -137,6 +141,9 @@ func (w *Workbench) pipeline(ctx context.Context, r TagRequest) (*pipeline, erro
 	if head != nil && r.NoHead {
 		return nil, fault.Invalidf("--head and --no-head contradict each other; give one")
 	}
+	if r.Quality == sense.Best && (r.NoHead || head != nil && head.Lang == text.English) {
+		return nil, fault.Invalidf("--quality best names a head, so --no-head or an English --head contradicts it; give one")
+	}
 	p := &pipeline{TagRequest: r, taggers: map[text.Lang]func() (*tagger, error){}, facets: map[text.Lang]func() (*sense.FacetScorer, error){}}
 	if p.wordnets, err = w.chooseWordnets(ctx, r.Wordnets, w.wordnet); err != nil {
 		return nil, err
@@ -203,57 +210,4 @@ func (w *Workbench) encoder(ctx context.Context, name string, precision transfor
 		}
 		return e, nil
 	})
-}
-
-// tagger pairs a wordnet with the user's head if that is of its language, else
-// with the shipped head if the encoder is the one that it was trained over.
-func (w *Workbench) tagger(ctx context.Context, wn *wordnet.Wordnet, o SenseOptions, head *sense.Head) (*tagger, error) {
-	lang := wn.Info().Lang
-	own := head != nil && head.Lang == lang
-	if !own {
-		head = nil
-	}
-	var err error
-	if !own && !o.NoHead {
-		if head, err = shared(w, "head "+string(lang), func() (*sense.Head, error) { return sense.ShippedHead(lang) }); err != nil {
-			return nil, err
-		}
-	}
-	name := sense.DefaultModel(lang)
-	if own {
-		name = head.Model
-	}
-	encoder, err := w.encoder(ctx, cmp.Or(o.model(lang), name), o.Precision)
-	if err == nil && head != nil && o.model(lang) == "" && !head.Fits(encoder) {
-		// The hub's model has moved on since the head was trained.
-		encoder, err = w.encoder(ctx, head.Model, o.Precision)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if head != nil && !own && o.model(lang) != "" && !head.Fits(encoder) {
-		progress.Noticef(ctx, "the shipped head is for %s, so senses are scored from the wordnet alone; 'yuyi train wsd' makes a head for %s", name, o.model(lang))
-		head = nil
-	}
-	made := Provenance{version, wn.Signature(), encoder.Name(), encoder.Precision(), "none"}
-	if head != nil {
-		made.Head = head.Digest()[:12]
-	}
-	return shared(w, fmt.Sprint("tagger ", made), func() (*tagger, error) {
-		t, err := sense.New(ctx, wn, encoder, head, w.cacheDir())
-		return &tagger{t, made}, err
-	})
-}
-
-// prepare computes all of a wordnet's sense vectors.
-func (w *Workbench) prepare(ctx context.Context, wn *wordnet.Wordnet, o ModelOptions) error {
-	t, err := w.tagger(ctx, wn, SenseOptions{ModelOptions: o}, nil)
-	if err != nil {
-		return err
-	}
-	n, err := t.Prepare(ctx)
-	if err == nil {
-		progress.Noticef(ctx, "computed %d sense vectors; %s is ready", n, wn.Info().ID)
-	}
-	return err
 }

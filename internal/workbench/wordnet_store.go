@@ -44,7 +44,7 @@ type WordnetAddRequest struct {
 	Borrow   string      "json:\"borrow\" doc:\"take missing definitions and relations from the wordnet `ID`, or from none\""
 	Force    bool        `json:"force" doc:"replace a different wordnet of the same id"`
 	Prepare  bool        `json:"prepare" doc:"compute all its sense vectors now, so that tagging never waits for them"`
-	ModelOptions
+	TaggerOptions
 }
 
 // WordnetAdd installs a wordnet.
@@ -98,7 +98,7 @@ func (w *Workbench) readyWordnet(ctx context.Context, wn *wordnet.Wordnet, r Wor
 		return nil
 	}
 	if err == nil {
-		err = w.prepare(ctx, wn, r.ModelOptions)
+		err = w.prepare(ctx, wn, r.TaggerOptions)
 	}
 	if err != nil {
 		return fmt.Errorf("%s is installed, but not prepared: %w", info.ID, err)

@@ -16,6 +16,7 @@ type EvalWSDRequest struct {
 	Files    []text.Source `json:"files" arg:"FILE" doc:"text labelled with senses"`
 	Wordnets []string      "json:\"wordnet\" doc:\"use the wordnet `ID` for its language, in place of pwn30 or cwn\""
 	Raw      bool          `json:"raw" doc:"find the words, lemmas and POS in the text, as 'yuyi tag' must"`
+	Unlisted bool          `json:"unlisted" doc:"score the answer no-listed-sense instead, by hiding the right senses"`
 	Examples int           "json:\"examples\" minimum:\"0\" doc:\"in place of FILE, hold out the wordnet's own examples of `N` words\""
 	Seed     uint64        "json:\"seed\" default:\"1\" doc:\"`SEED` of the words that --examples draws\""
 	SenseOptions
@@ -32,6 +33,12 @@ type WSDScore struct {
 	Baseline float64 `json:"baseline"`
 	// ECE is the expected calibration error of p.
 	ECE float64 `json:"ece"`
+	// Later items are those that the baseline gets wrong. Unseen ones have a sense
+	// with no count in the wordnet: for pwn30, one that SemCor lacks.
+	Later    int     `json:"later_items"`
+	LaterF1  float64 `json:"later_f1"`
+	Unseen   int     `json:"unseen_items"`
+	UnseenF1 float64 `json:"unseen_f1"`
 	Provenance
 }
 
@@ -42,36 +49,47 @@ var EvalWSD = Op[EvalWSDRequest, []WSDScore]{
 }
 
 type wsdTally struct {
-	tagger, baseline metric.Counts
-	calibration      metric.Calibration
+	tagger, baseline, later, unseen metric.Counts
+	calibration                     metric.Calibration
 }
 
 // add counts one item. The label is nil if the tagger gave none.
-func (t *wsdTally) add(label *sense.Label, gold []string) {
-	t.tagger.Gold++
-	t.baseline.Gold++
-	if label == nil {
-		return
-	}
-	count := func(c *metric.Counts, id string) bool {
-		c.Predicted++
-		if slices.Contains(gold, id) {
-			c.Correct++
+func (t *wsdTally) add(by *tagger, label *sense.Label, gold []string) error {
+	count := func(id string) metric.Counts {
+		switch {
+		case id == "" || id == sense.NoListedSense:
+			return metric.Counts{Gold: 1}
+		case slices.Contains(gold, id):
+			return metric.Counts{Gold: 1, Predicted: 1, Correct: 1}
 		}
-		return slices.Contains(gold, id)
+		return metric.Counts{Gold: 1, Predicted: 1}
 	}
-	count(&t.baseline, label.Baseline)
-	t.calibration.Add(label.Choices[0].P, count(&t.tagger, label.Choices[0].ID))
+	var answer, baseline string
+	if label != nil {
+		answer, baseline = label.Answer().ID, label.Baseline
+		t.calibration.Add(label.Choices[0].P, slices.Contains(gold, label.Choices[0].ID))
+	}
+	t.tagger.Add(count(answer))
+	t.baseline.Add(count(baseline))
+	later, unseen, err := by.Rarity(gold)
+	if later {
+		t.later.Add(count(answer))
+	}
+	if unseen {
+		t.unseen.Add(count(answer))
+	}
+	return err
 }
 
 func (t *wsdTally) score(set string, made Provenance) WSDScore {
 	c := t.tagger
-	return WSDScore{set, c.Gold, c.Precision(), c.Recall(), c.F1(), t.baseline.F1(), t.calibration.Expected(), made}
+	return WSDScore{set, c.Gold, c.Precision(), c.Recall(), c.F1(), t.baseline.F1(), t.calibration.Expected(),
+		t.later.Gold, t.later.F1(), t.unseen.Gold, t.unseen.F1(), made}
 }
 
 func (w *Workbench) evalWSD(ctx context.Context, r EvalWSDRequest) (scores []WSDScore, err error) {
-	if (r.Examples > 0) == (len(r.Files) > 0) || r.Examples > 0 && (len(r.Wordnets) != 1 || r.Raw) {
-		return nil, fault.Invalidf("name files of labelled text, or else give --examples N with one --wordnet and no --raw")
+	if (r.Examples > 0) == (len(r.Files) > 0) || r.Examples > 0 && (len(r.Wordnets) != 1 || r.Raw || r.Unlisted) {
+		return nil, fault.Invalidf("name files of labelled text, or else give --examples N with one --wordnet and no --raw or --unlisted")
 	}
 	request := Defaults[TagRequest]()
 	request.Wordnets, request.SenseOptions = r.Wordnets, r.SenseOptions
@@ -92,11 +110,11 @@ func (w *Workbench) evalWSD(ctx context.Context, r EvalWSDRequest) (scores []WSD
 		}
 		for _, lang := range []text.Lang{text.English, text.Chinese} {
 			if own := set.in(lang); len(own.records) > 0 {
-				score, err := p.score(ctx, own, lang, r.Raw)
+				score, err := p.score(ctx, own, lang, r)
 				if err != nil {
 					return nil, err
 				}
-				scores = append(scores, score)
+				scores = append(scores, score...)
 			}
 		}
 	}
@@ -110,7 +128,7 @@ func (p *pipeline) scoreExamples(ctx context.Context, r EvalWSDRequest) (scores 
 			return nil, err
 		}
 		var tally wsdTally
-		if err := t.TagExamples(ctx, r.Examples, r.Seed, func(l *sense.Label, gold string) { tally.add(l, []string{gold}) }); err != nil {
+		if err := t.TagExamples(ctx, r.Examples, r.Seed, func(l *sense.Label, gold string) error { return tally.add(t, l, []string{gold}) }); err != nil {
 			return nil, err
 		}
 		if tally.tagger.Gold == 0 {
@@ -121,19 +139,32 @@ func (p *pipeline) scoreExamples(ctx context.Context, r EvalWSDRequest) (scores 
 	return scores, nil
 }
 
-// score sends the set through the very steps that 'yuyi tag' takes.
-func (p *pipeline) score(ctx context.Context, set goldSet, lang text.Lang, raw bool) (WSDScore, error) {
+func (p *pipeline) score(ctx context.Context, set goldSet, lang text.Lang, r EvalWSDRequest) ([]WSDScore, error) {
 	t, err := p.taggers[lang]()
 	if err != nil {
-		return WSDScore{}, err
+		return nil, err
 	}
 	if err := set.checkSenses(ctx, t.Wordnet); err != nil {
-		return WSDScore{}, err
+		return nil, err
 	}
+	if r.Unlisted {
+		return p.scoreUnlisted(ctx, set, t, r.Raw)
+	}
+	var tally wsdTally
+	err = p.tagGold(ctx, set, r.Raw, false, func(l *sense.Label, gold []string) error { return tally.add(t, l, gold) })
+	return []WSDScore{tally.score(set.name, t.made)}, err
+}
+
+// tagGold sends the set through the very steps that 'yuyi tag' takes, perhaps with
+// each sentence's right senses hidden. A label is nil if the tagger gave none.
+func (p *pipeline) tagGold(ctx context.Context, set goldSet, raw, hide bool, item func(l *sense.Label, gold []string) error) error {
 	records := func(add func(Record) bool, _ func() bool) error {
-		for _, r := range set.records {
+		for n, r := range set.records {
 			if raw {
 				r.targets = nil
+			}
+			if hide {
+				r.hidden = slices.Concat(set.senses[n]...)
 			}
 			if !add(r) {
 				break
@@ -141,11 +172,10 @@ func (p *pipeline) score(ctx context.Context, set goldSet, lang text.Lang, raw b
 		}
 		return nil
 	}
-	var tally wsdTally
 	n := 0
 	for batch, err := range inOrder(ctx, batched(ctx, records), p.tag) {
 		if err != nil {
-			return WSDScore{}, err
+			return err
 		}
 		for _, r := range batch {
 			labels := map[text.Span]*sense.Label{}
@@ -155,10 +185,12 @@ func (p *pipeline) score(ctx context.Context, set goldSet, lang text.Lang, raw b
 				}
 			}
 			for i, target := range set.records[n].targets {
-				tally.add(labels[target.Span], set.senses[n][i])
+				if err := item(labels[target.Span], set.senses[n][i]); err != nil {
+					return err
+				}
 			}
 			n++
 		}
 	}
-	return tally.score(set.name, t.made), nil
+	return nil
 }

@@ -14,6 +14,7 @@ import (
 	"yuyi/internal/fault"
 	"yuyi/internal/progress"
 	"yuyi/internal/segment"
+	"yuyi/internal/sense"
 	"yuyi/internal/text"
 	"yuyi/internal/wordnet"
 )
@@ -25,6 +26,7 @@ type goldSet struct {
 	senses  [][][]string // by record and target; any one of them is right
 	// isSemCor matters because WordNet's counts come from it.
 	isSemCor bool
+	unlisted int // words that are labelled as having no listed sense, which are left out
 }
 
 const goldHelp = `FILE is one of
@@ -90,6 +92,11 @@ func (g *goldSet) readJSONL(src text.Source) error {
 		if err != nil {
 			return src.Errorf(line.Number, "%w", err)
 		}
+		for i := len(senses) - 1; i >= 0; i-- {
+			if slices.Contains(senses[i], sense.NoListedSense) {
+				r.targets, senses, g.unlisted = slices.Delete(r.targets, i, i+1), slices.Delete(senses, i, i+1), g.unlisted+1
+			}
+		}
 		if r.Source, r.Line = src.Name, line.Number; len(senses) > 0 {
 			g.records, g.senses = append(g.records, r), append(g.senses, senses)
 		}
@@ -139,7 +146,7 @@ func parseGold(line string) (r Record, senses [][]string, err error) {
 
 // in returns the part of the set whose labelled words are in one language.
 func (g *goldSet) in(lang text.Lang) goldSet {
-	part := goldSet{name: g.name, isSemCor: g.isSemCor}
+	part := goldSet{name: g.name, isSemCor: g.isSemCor, unlisted: g.unlisted}
 	for n, r := range g.records {
 		var senses [][]string
 		r.targets = nil
@@ -174,6 +181,9 @@ func (g *goldSet) checkSenses(ctx context.Context, wn *wordnet.Wordnet) error {
 	}
 	if len(unknown) == items {
 		return fault.Invalidf("%s: wordnet %s has none of its senses, such as %q; name their wordnet with --wordnet", g.name, wn.Info().ID, unknown[0])
+	}
+	if g.unlisted > 0 {
+		progress.Noticef(ctx, "%s: the %d words labelled %s are left out", g.name, g.unlisted, sense.NoListedSense)
 	}
 	if len(unknown) > 0 {
 		progress.Noticef(ctx, "%s: %d of %d labels, such as %q, are not in wordnet %s", g.name, len(unknown), items, unknown[0], wn.Info().ID)

@@ -4,10 +4,14 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/progress"
 	"yuyi/internal/sense"
 	"yuyi/internal/text"
+	"yuyi/internal/transformer"
+	"yuyi/internal/wordnet"
 )
 
 // TrainWSDRequest is the request of TrainWSD.
@@ -15,64 +19,88 @@ type TrainWSDRequest struct {
 	Files        []text.Source `json:"files" arg:"FILE" doc:"text labelled with senses"`
 	Corpora      []string      "json:\"corpus\" doc:\"learn from the labels that 'yuyi sense review' has in force for the corpus `NAME`\""
 	Wordnet      string        "json:\"wordnet\" doc:\"the `ID` of the labels' wordnet (default pwn30 or cwn)\""
-	Output       string        "json:\"output\" required:\"true\" doc:\"the `FILE` to write the head to\""
-	Examples     bool          `json:"examples" doc:"also learn from the wordnet's own examples"`
+	Output       string        "json:\"output\" doc:\"the `FILE` to write the head to\""
+	Install      bool          `json:"install" doc:"in place of --output, make it the head that this wordnet is tagged with"`
+	Head         text.Source   "json:\"head\" doc:\"go on from the head in `FILE`, in place of the shipped one\""
+	Examples     bool          `json:"examples" doc:"learn from the wordnet's own examples, with labelled text or alone"`
 	Epochs       int           "json:\"epochs\" default:\"6\" minimum:\"1\" doc:\"at most `N` passes over the data\""
 	Patience     int           "json:\"patience\" default:\"2\" minimum:\"0\" doc:\"stop after `N` passes that do not improve the held-out score; 0 never stops early\""
-	LearningRate float64       "json:\"learning_rate\" default:\"0.001\" minimum:\"0\" doc:\"the highest `RATE` of AdamW\""
+	LearningRate float64       "json:\"learning_rate\" minimum:\"0\" doc:\"the highest `RATE` of AdamW (default 0.001, or 0.0002 to go on from a head)\""
 	Seed         uint64        "json:\"seed\" default:\"1\" doc:\"`SEED` of the first weights, the order of words and dropout\""
 	ModelOptions
 }
 
 // TrainWSD trains a sense head.
 var TrainWSD = Op[TrainWSDRequest, sense.Trained]{
-	Name: "train wsd", Summary: "Train a head for the sense tagger on labelled text",
+	Name: "train wsd", Summary: "Train a head for the sense tagger on labelled text or a wordnet's examples",
 	Access: LocalOnly, Run: (*Workbench).trainWSD,
 	Help: goldHelp + `
 
-Use the head with --head. A part of the text is held out, to choose the best
-pass and to calibrate p. After an interruption, the same command resumes.`,
+Training goes on from the shipped head, if the encoder has one and the text is
+not SemCor. A part of the text is held out, to choose the best pass and to
+calibrate p. After an interruption, the same command resumes.`,
 }
 
 func (w *Workbench) trainWSD(ctx context.Context, r TrainWSDRequest) (report sense.Trained, err error) {
+	if r.Install == (r.Output != "") {
+		return report, fault.Invalidf("give either --output FILE, for use with --head, or --install")
+	}
 	if err := checkModelOutput(r.Output, r.Files...); err != nil {
 		return report, err
 	}
 	if err := w.addLabels(ctx, &r); err != nil {
 		return report, err
 	}
-	if len(r.Files) == 0 {
-		return report, fault.Invalidf("FILE is missing; give text labelled with senses, or --corpus")
+	if len(r.Files) == 0 && (!r.Examples || r.Wordnet == "") {
+		return report, fault.Invalidf("FILE is missing; give text labelled with senses, or --corpus, or --examples with --wordnet")
 	}
+	wn, labelled, err := w.readLabelled(ctx, r)
+	if err != nil {
+		return report, err
+	}
+	encoder, start, err := w.startingPoint(ctx, wn.Info().Lang, r, labelled)
+	if err != nil {
+		return report, err
+	}
+	report, err = sense.Train(ctx, wn, encoder, labelled, sense.TrainOptions{
+		Seed: r.Seed, Epochs: r.Epochs, Patience: r.Patience, LearningRate: r.LearningRate, WeightDecay: 0.01,
+		Examples: r.Examples, Output: cmp.Or(r.Output, w.headPath(wn)), Start: start,
+	})
+	if err == nil && r.Install {
+		progress.Noticef(ctx, "%s is now tagged with this head; to undo that, delete %s", wn.Info().ID, w.headPath(wn))
+	}
+	return report, err
+}
+
+// readLabelled finds the words of the request's files, and the wordnet of their labels.
+func (w *Workbench) readLabelled(ctx context.Context, r TrainWSDRequest) (wn *wordnet.Wordnet, labelled []sense.Labelled, err error) {
 	sets := make([]goldSet, len(r.Files))
 	for i, src := range r.Files {
 		if sets[i], err = readGold(src); err != nil {
-			return report, err
+			return nil, nil, err
 		}
 	}
-	request := Defaults[TagRequest]()
 	lang := text.English
-	if len(sets[0].in(text.Chinese).records) > len(sets[0].in(lang).records) {
+	if len(sets) > 0 && len(sets[0].in(text.Chinese).records) > len(sets[0].in(lang).records) {
 		lang = text.Chinese
 	}
+	request := Defaults[TagRequest]()
 	request.Wordnets = []string{cmp.Or(r.Wordnet, defaultWordnet(lang))}
-	wn, err := w.wordnet(ctx, request.Wordnets[0])
-	if err != nil {
-		return report, err
+	if wn, err = w.wordnet(ctx, request.Wordnets[0]); err != nil {
+		return nil, nil, err
 	}
 	p, err := w.pipeline(ctx, request)
 	if err != nil {
-		return report, err
+		return nil, nil, err
 	}
-	var labelled []sense.Labelled
 	for _, set := range sets {
 		if err := set.checkSenses(ctx, wn); err != nil {
-			return report, err
+			return nil, nil, err
 		}
 		for n, record := range set.records {
 			sentences, err := p.analyse(ctx, set.records[n:n+1])
 			if err != nil {
-				return report, err
+				return nil, nil, err
 			}
 			senses := set.senses[n]
 			for _, s := range sentences {
@@ -84,12 +112,22 @@ func (w *Workbench) trainWSD(ctx context.Context, r TrainWSDRequest) (report sen
 			}
 		}
 	}
-	encoder, err := w.encoder(ctx, cmp.Or(r.model(wn.Info().Lang), sense.DefaultModel(wn.Info().Lang)), r.Precision)
+	return wn, labelled, nil
+}
+
+// startingPoint is the encoder, and the head to go on from, if any. The shipped
+// heads have learnt SemCor, so none of it could be held out from them.
+func (w *Workbench) startingPoint(ctx context.Context, lang text.Lang, r TrainWSDRequest, labelled []sense.Labelled) (*transformer.Encoder, *sense.Head, error) {
+	start, err := userModel(r.Head, sense.ParseHead)
 	if err != nil {
-		return report, err
+		return nil, nil, err
 	}
-	return sense.Train(ctx, wn, encoder, labelled, sense.TrainOptions{
-		Seed: r.Seed, Epochs: r.Epochs, Patience: r.Patience, LearningRate: r.LearningRate, WeightDecay: 0.01,
-		Examples: r.Examples, Output: r.Output,
-	})
+	if start != nil && start.Lang != lang {
+		return nil, nil, fault.Invalidf("the head %s is for %s, and the wordnet is %s; name another, or leave out --head", r.Head.Name, start.Lang.Name(), lang.Name())
+	}
+	encoder, err := w.encoderFor(ctx, lang, r.ModelOptions, start)
+	if err == nil && start == nil && !slices.ContainsFunc(labelled, func(l sense.Labelled) bool { return l.Counted }) {
+		start, err = w.shippedHeadOver(lang, encoder)
+	}
+	return encoder, start, err
 }
