@@ -41,10 +41,15 @@ func Load(path string) (*Tokenizer, error) {
 	} else if err != nil {
 		return nil, err
 	}
+	return Parse(path, data)
+}
+
+// Parse is Load for the content of a tokenizer.json. The path is for messages.
+func Parse(path string, data []byte) (*Tokenizer, error) {
 	l := &loader{path: path}
 	var f file
 	// Looking for repeated names would double the time.
-	err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &f, jsontext.AllowDuplicateNames(true))
+	err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &f, jsontext.AllowDuplicateNames(true))
 	switch {
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		l.damaged("the file is cut short after %d bytes", len(data))

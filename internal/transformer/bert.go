@@ -15,6 +15,16 @@ import (
 type bert struct {
 	*config
 	weight func(name string, shape ...int) *graph.Node
+	masks  *[]*graph.Node // of dropout, in the order of use; nil for none
+}
+
+func (b bert) dropout(x *graph.Node) *graph.Node {
+	if b.masks == nil {
+		return x
+	}
+	mask := (*b.masks)[0]
+	*b.masks = (*b.masks)[1:]
+	return graph.Mul(x, mask)
 }
 
 // hiddenStates returns the states after 0 to depth layers, each [batch, token, hidden].
@@ -26,12 +36,12 @@ func (b bert) hiddenStates(x, lengths, buckets *graph.Node, depth int) []*graph.
 		bias := graph.Gather(b.weight(b.relativeBias, distanceBuckets, b.Heads), graph.InsertAxes(buckets, -1))
 		attend.Bias = graph.InsertAxes(graph.TransposeAllAxes(bias, 2, 0, 1), 0)
 	}
-	x = b.norm("embeddings.LayerNorm", x)
+	x = b.dropout(b.norm("embeddings.LayerNorm", x))
 	states := []*graph.Node{x}
 	for i := range depth {
 		layer := b.layer + strconv.Itoa(i) + "."
-		x = b.norm(layer+b.attentionNorm, graph.Add(x, b.attention(layer, x, attend)))
-		x = b.norm(layer+b.outputNorm, graph.Add(x, b.feedForward(layer, x)))
+		x = b.norm(layer+b.attentionNorm, graph.Add(x, b.dropout(b.attention(layer, x, attend))))
+		x = b.norm(layer+b.outputNorm, graph.Add(x, b.dropout(b.feedForward(layer, x))))
 		states = append(states, x)
 	}
 	return states

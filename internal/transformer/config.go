@@ -69,6 +69,10 @@ type config struct {
 	PositionKind string  `json:"position_embedding_type"`
 	Decoder      bool    `json:"is_decoder"`
 
+	// Of a classifier:
+	Architectures []string          `json:"architectures"`
+	LabelsByID    map[string]string `json:"id2label"`
+
 	// DistilBERT's names for the same things.
 	Dim              int    `json:"dim"`
 	NLayers          int    `json:"n_layers"`

@@ -8,6 +8,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"unicode/utf8"
@@ -35,10 +36,11 @@ type Encoder struct {
 	// The embeddings are summed outside the graph, straight from the file.
 	words, positions, types entry
 	fingerprint             string
+	tokenizerFiles          []string
 
 	backend compute.Backend
 	mu      sync.Mutex
-	graphs  map[string]*graph.Exec // by the layers that they return
+	graphs  map[string]*graph.Exec // by the layers that they return, or by a head's name
 }
 
 // Load opens the model in a folder or on the hub. Weights are read when a layer first needs them.
@@ -56,10 +58,7 @@ func Load(ctx context.Context, name string, precision Precision) (*Encoder, erro
 	if e.config, err = readConfig(path, model); err != nil {
 		return nil, err
 	}
-	if path, err = model.File(ctx, "tokenizer.json"); err != nil {
-		return nil, err
-	}
-	if e.tokenizer, err = subword.Load(path); err != nil {
+	if err = e.loadTokenizer(ctx); err != nil {
 		return nil, err
 	}
 	if path, err = model.File(ctx, "model.safetensors"); err != nil {
@@ -118,10 +117,14 @@ func (e *Encoder) Verify(markDir string) error { return e.model.Verify("model.sa
 
 // Close releases the model.
 func (e *Encoder) Close() error {
+	e.finalize()
+	return e.checkpoint.Close()
+}
+
+func (e *Encoder) finalize() {
 	for _, g := range e.graphs {
 		g.Finalize()
 	}
-	return e.checkpoint.Close()
 }
 
 // Name is the folder, or the hub id with its revision.
@@ -160,7 +163,7 @@ func (e *Encoder) CacheKey(ctx context.Context) (string, error) {
 		return key, nil
 	}
 	// A folder has no revision, and its files may be edited in place.
-	for _, name := range []string{"config.json", "tokenizer.json", "model.safetensors"} {
+	for _, name := range []string{"config.json", filepath.Base(e.tokenizerFiles[0]), "model.safetensors"} {
 		path, err := e.model.File(ctx, name)
 		if err != nil {
 			return "", err
@@ -188,13 +191,7 @@ func (e *Encoder) graphFor(layers []int) (*graph.Exec, error) {
 	}
 	dtype := map[Precision]dtypes.DType{FP32: dtypes.Float32, BF16: dtypes.BFloat16}[e.precision]
 	g, err := graph.NewExec(e.backend, func(inputs []*graph.Node) (outputs []*graph.Node) {
-		b := bert{&e.config, func(name string, shape ...int) *graph.Node {
-			t, err := e.constant(name, shapes.Make(dtype, shape...))
-			if err != nil {
-				panic(err) // GoMLX's way to fail a graph: Call returns it
-			}
-			return graph.ConstDonatedTensor(inputs[0].Graph(), t)
-		}}
+		b := e.frozen(inputs[0].Graph(), dtype)
 		var buckets *graph.Node
 		if e.relativeBias != "" {
 			buckets = inputs[2]

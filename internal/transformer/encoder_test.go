@@ -97,7 +97,7 @@ func TestWindowsGiveEachTokenItsContextOnce(t *testing.T) {
 		s := strings.Join(rapid.SliceOfN(rapid.StringMatching(`[a-z]`), 1, 150).Draw(t, "letters"), " ")
 		tokens := e.tokenizer.EncodePlain(s)
 		var got []int32
-		for _, w := range e.windows(Passage{s, []text.Span{{End: len(s)}}}, make([][]float32, 1)) {
+		for _, w := range e.windows(e.tokenizer.EncodePlain(s), []text.Span{{End: len(s)}}, make([][]float32, 1)) {
 			p, margin := w.parts[0], e.window()/4
 			if len(w.ids) > e.window()+2 || p.from-1 < min(margin, len(got)) {
 				t.Fatalf("window of %d ids, used from %d", len(w.ids), p.from)

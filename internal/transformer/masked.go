@@ -2,13 +2,9 @@ package transformer
 
 import (
 	"context"
-	"errors"
 	"slices"
 
-	"github.com/gomlx/compute/dtypes"
-	"github.com/gomlx/compute/shapes"
 	"github.com/gomlx/gomlx/core/graph"
-	"github.com/gomlx/gomlx/core/tensors"
 	"github.com/gomlx/gomlx/ml/layers/activation"
 
 	"yuyi/internal/cluster/kernel"
@@ -161,7 +157,9 @@ func (m *MaskedLM) Predict(ctx context.Context, clozes []Cloze, layers []int) ([
 	for _, p := range slices.Concat(predictions...) {
 		last = append(last, p.States[slices.Index(read, m.Layers)*m.Hidden:][:m.Hidden]...)
 	}
-	outputs, err := m.transform(last)
+	outputs, err := m.runHead("masked", last, func(b bert, x *graph.Node) *graph.Node { // up to its decoder
+		return b.norm(m.head.norm, b.dense(m.head.dense, x, m.Hidden, m.head.activation))
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -172,34 +170,6 @@ func (m *MaskedLM) Predict(ctx context.Context, clozes []Cloze, layers []int) ([
 		}
 	}
 	return predictions, nil
-}
-
-// transform is the head up to its decoder, on states that lie one after another. It is small enough to stay in fp32.
-func (m *MaskedLM) transform(states []float32) ([]float32, error) {
-	if len(states) == 0 {
-		return nil, nil
-	}
-	g, err := graph.NewExec(m.backend, func(x *graph.Node) *graph.Node {
-		b := bert{config: &m.config, weight: func(name string, shape ...int) *graph.Node {
-			t, err := m.constant(name, shapes.Make(dtypes.Float32, shape...))
-			if err != nil {
-				panic(err) // Call returns it
-			}
-			return graph.ConstDonatedTensor(x.Graph(), t)
-		}}
-		return b.norm(m.head.norm, b.dense(m.head.dense, x, m.Hidden, m.head.activation))
-	})
-	if err != nil {
-		return nil, err
-	}
-	defer g.Finalize()
-	input := tensors.FromFlatDataAndDimensions(states, len(states)/m.Hidden, m.Hidden)
-	results, err := g.Call(input)
-	if err != nil {
-		return nil, err
-	}
-	outputs, err := tensors.CopyFlatData[float32](results[0])
-	return outputs, errors.Join(err, input.FinalizeAll(), results[0].FinalizeAll())
 }
 
 // Logits scores the ids, or with none the whole vocabulary, for each Output. The

@@ -22,8 +22,9 @@ type Passage struct {
 
 // window is as much of a passage as the model takes at once.
 type window struct {
-	ids   []int32 // with the special tokens
-	parts []part
+	ids    []int32 // with the special tokens
+	second int     // how many of the last ids are of token type 1
+	parts  []part
 }
 
 // part is the tokens [from, to) of a window that belong to one span.
@@ -42,7 +43,7 @@ func (e *Encoder) Pool(ctx context.Context, passages []Passage, layers []int) ([
 	var windows []*window
 	for i, p := range passages {
 		vectors[i] = make([][]float32, len(p.Spans))
-		windows = append(windows, e.windows(p, vectors[i])...)
+		windows = append(windows, e.windows(e.tokenizer.EncodePlain(p.Text), p.Spans, vectors[i])...)
 	}
 	if err := e.pool(ctx, windows, layers); err != nil {
 		return nil, err
@@ -87,14 +88,13 @@ func (e *Encoder) window() int {
 // windows cuts a passage into windows that overlap by half, and gives each
 // token to the one in which it has most context. Windows that no span needs
 // are left out.
-func (e *Encoder) windows(p Passage, vectors [][]float32) []*window {
-	tokens := e.tokenizer.EncodePlain(p.Text)
+func (e *Encoder) windows(tokens []subword.Token, spans []text.Span, vectors [][]float32) []*window {
 	before, after := e.tokenizer.Frame()
 	size := e.window()
 	stride, margin := size/2, size/4
 	last := max(len(tokens)-size+stride-1, 0) / stride
 	windows := make([]*window, last+1)
-	for s, span := range p.Spans {
+	for s, span := range spans {
 		from, to := subwords(tokens, span)
 		weight := 1 / float32(to-from)
 		for from < to {

@@ -67,7 +67,7 @@ func (e *Encoder) inputs(batch []*window, width int) ([]any, error) {
 				row := flat[(b*width+t)*e.Hidden:][:e.Hidden]
 				copy(row, e.words.row(int(id)))
 				if e.tokenTypes {
-					vector.AddScaled(row, e.types.row(0), 1)
+					vector.AddScaled(row, e.types.row(tokenType(t, len(w.ids), w.second)), 1)
 				}
 				vector.AddScaled(row, e.positions.row(e.firstPosition()+t), 1)
 			}
@@ -75,11 +75,22 @@ func (e *Encoder) inputs(batch []*window, width int) ([]any, error) {
 	})
 	inputs := []any{x, tensors.FromValue(lengths)}
 	if e.relativeBias != "" {
-		buckets := make([]int32, width*width)
-		for i := range buckets {
-			buckets[i] = distanceBucket(i/width, i%width)
-		}
-		inputs = append(inputs, tensors.FromFlatDataAndDimensions(buckets, width, width))
+		inputs = append(inputs, distances(width))
 	}
 	return inputs, err
+}
+
+func tokenType(at, length, second int) int {
+	if at >= length-second {
+		return 1
+	}
+	return 0
+}
+
+func distances(width int) *tensors.Tensor {
+	buckets := make([]int32, width*width)
+	for i := range buckets {
+		buckets[i] = distanceBucket(i/width, i%width)
+	}
+	return tensors.FromFlatDataAndDimensions(buckets, width, width)
 }

@@ -1,0 +1,88 @@
+package transformer
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/gomlx/gomlx/core/tensors"
+)
+
+// Examples are sorted by length within this many batches, so that little of a batch is padding.
+const sortedBatches = 50
+
+func (t *tuner) epoch(r *rand.Rand) (int, func(int) []*tensors.Tensor) {
+	order := r.Perm(len(t.Examples))
+	for block := range slices.Chunk(order, sortedBatches*t.Batch) {
+		slices.SortStableFunc(block, func(a, b int) int { return cmp.Compare(len(t.Examples[a].IDs), len(t.Examples[b].IDs)) })
+	}
+	batches := slices.Collect(slices.Chunk(order, t.Batch))
+	r.Shuffle(len(batches), func(i, j int) { batches[i], batches[j] = batches[j], batches[i] })
+	seed := r.Uint64()
+	return len(batches), func(step int) []*tensors.Tensor {
+		return t.batch(batches[step], rand.New(rand.NewPCG(seed, uint64(step))))
+	}
+}
+
+// axes follows batch.
+func (t *tuner) axes() [][]string {
+	each := []string{"batch", "token", ""}
+	axes := [][]string{each, each, each, {"batch"}, each}
+	if t.relativeBias != "" {
+		axes = append(axes, []string{"token", "token"})
+	}
+	return append(axes, slices.Repeat([][]string{each}, t.dropouts())...)
+}
+
+func (t *tuner) dropouts() int {
+	if t.Dropout == 0 {
+		return 0
+	}
+	return 1 + 2*t.Layers
+}
+
+// batch is the rows of the three tables of embeddings; the lengths; the targets,
+// which sum to 1; MPNet's distances; and the masks of dropout.
+func (t *tuner) batch(examples []int, r *rand.Rand) []*tensors.Tensor {
+	width, labelled := 0, 0
+	for _, i := range examples {
+		width = max(width, len(t.Examples[i].IDs))
+		for _, class := range t.Examples[i].Classes {
+			if class != Unlabelled {
+				labelled++
+			}
+		}
+	}
+	n := len(examples)
+	ids, types, positions := make([]int32, n*width), make([]int32, n*width), make([]int32, n*width)
+	lengths, targets := make([]int32, n), make([]float32, n*width*len(t.Classes))
+	for b, i := range examples {
+		example := t.Examples[i]
+		lengths[b] = int32(len(example.IDs))
+		for at, id := range example.IDs {
+			row, _ := slices.BinarySearch(t.used, id)
+			k := b*width + at
+			ids[k], types[k], positions[k] = int32(row), int32(tokenType(at, len(example.IDs), example.Second)), int32(t.firstPosition()+at)
+			if at < len(example.Classes) && example.Classes[at] != Unlabelled {
+				targets[k*len(t.Classes)+example.Classes[at]] = 1 / float32(labelled)
+			}
+		}
+	}
+	indices := func(rows []int32) *tensors.Tensor { return tensors.FromFlatDataAndDimensions(rows, n, width, 1) }
+	inputs := []*tensors.Tensor{indices(ids), indices(types), indices(positions), tensors.FromValue(lengths),
+		tensors.FromFlatDataAndDimensions(targets, n, width, len(t.Classes))}
+	if t.relativeBias != "" {
+		inputs = append(inputs, distances(width))
+	}
+	// GoMLX draws random numbers only in static shapes.
+	mask, kept := make([]float32, n*width*t.Hidden), float32(1/(1-t.Dropout))
+	for range t.dropouts() {
+		for i := range mask {
+			if mask[i] = kept; r.Float32() < float32(t.Dropout) {
+				mask[i] = 0
+			}
+		}
+		inputs = append(inputs, tensors.FromFlatDataAndDimensions(mask, n, width, t.Hidden))
+	}
+	return inputs
+}
