@@ -9,7 +9,6 @@ import (
 	"yuyi/internal/fault"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
-	"yuyi/internal/wordnet"
 	"yuyi/internal/wordnet/curate"
 )
 
@@ -211,8 +210,8 @@ func (w *Workbench) change(ctx context.Context, o ChangeOptions, word string, wr
 	if id == "" {
 		id = w.wordnetFor(ctx, word)
 	}
-	var wn *wordnet.Wordnet
-	if wn, err = w.wordnet(ctx, id); err != nil {
+	wn, err := w.wordnet(ctx, id)
+	if err != nil {
 		return SenseChange{}, err
 	}
 	d := &draft{w: w, wn: wn}

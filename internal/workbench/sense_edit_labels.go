@@ -16,13 +16,23 @@ func (r *revision) store(tx *sql.Tx) error {
 	if err := curate.Append(tx, r.cache.ID, r.log[r.stored:]...); err != nil {
 		return err
 	}
-	fresh, withdrawn := map[string]bool{}, map[string]bool{} // events, and the senses that they take away
+	moves, err := labels.ReadMoves(tx)
+	if err != nil {
+		return err
+	}
+	// Events; the changes whose labels have moved; the senses that undos take away.
+	fresh, moved, withdrawn := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	for _, m := range moves {
+		moved[m.Edit] = !m.Undone
+	}
 	for _, event := range r.log[r.stored:] {
 		fresh[event.ID] = true
 	}
 	for _, e := range r.log.Entries() {
 		undone := e.Undone != nil && fresh[e.Undone.ID]
-		if made := e.Undone == nil && fresh[e.ID] && r.misfits[e.Number] == ""; !made && !undone {
+		// An old change may begin to apply, once what stood in its way is undone.
+		made := e.Undone == nil && r.misfits[e.Number] == "" && e.Change.Kind != curate.Edit && (fresh[e.ID] || !moved[r.editName(e)])
+		if !made && !undone {
 			continue
 		}
 		if e.Change.Kind == curate.Add || e.Change.Kind == curate.Split {
@@ -46,9 +56,12 @@ func (r *revision) store(tx *sql.Tx) error {
 	return err
 }
 
+// editName has the wordnet, since one change may be imported into several.
+func (r *revision) editName(e curate.Entry) string { return r.cache.ID + "/" + e.First }
+
 // moveLabels replaces a change's moves.
 func (r *revision) moveLabels(tx *sql.Tx, e curate.Entry) error {
-	name := r.cache.ID + "/" + e.First // one change may be imported into several wordnets
+	name := r.editName(e)
 	err := labels.Unmove(tx, name)
 	for _, m := range movesOf(e.Change, e.Undone != nil) {
 		if m.Edit, m.Wordnet, m.Lemma, m.Undone = name, r.cache.ID, e.Change.Lemma, e.Undone != nil; err == nil {
