@@ -69,7 +69,7 @@ func (r *report) table(columns []string, cells [][]any) {
 
 // end says what made the result.
 func (r *report) end(p workbench.ShareProvenance) error {
-	parts := []string{fmt.Sprintf("corpus %s@%.12s", p.Corpus, p.Digest), strings.Join(p.Where, " and "), p.MeaningProvenance.String(),
+	parts := []string{fmt.Sprintf("corpus %s@%.12s", p.Corpus, p.Digest), strings.Join(p.Where, " and "), p.String(),
 		fmt.Sprintf("95%% intervals, resample %s, seed %d", p.Resample, p.Seed)}
 	r.section("%s", strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), "; "))
 	return r.err

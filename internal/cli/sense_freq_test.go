@@ -40,7 +40,9 @@ func TestAnAuditCorrectsABadTagger(t *testing.T) {
 	}
 	yuyi(nil, "wordnet", "add", "../wordnet/testdata/wndb", "--id", "pwn30")
 	yuyi(nil, "corpus", "add", "text", path, "--columns", "word,pos")
-	var queue struct{ Items []struct{ Ticket, Left string } }
+	var queue struct {
+		Items []struct{ Ticket, Left string }
+	}
 	yuyi(&queue, "sense", "review", "bank", "--corpus", "text", "--random", "40", "--who", "one")
 	for _, item := range queue.Items {
 		yuyi(nil, "sense", "labels", "add", item.Ticket, map[bool]string{true: river, false: money}[strings.Contains(item.Left, "river")], "--who", "one")

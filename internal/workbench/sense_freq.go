@@ -14,6 +14,7 @@ type ShareOptions struct {
 	By       []string "json:\"by\" doc:\"compare the groups of `METADATA`, such as genre or date:year\""
 	Order    []string "json:\"order\" doc:\"take these `GROUPS` in this order, such as tang,song,ming\""
 	Resample string   "json:\"resample\" default:\"doc\" doc:\"the `UNIT` that the corpus is a sample of: doc, metadata such as author, or none for intervals about this text alone\""
+	Retag    bool     `json:"retag" doc:"tag even the text that has gold senses, and leave those unused"`
 	Examples int      "json:\"examples\" default:\"1\" minimum:\"0\" doc:\"give `N` typical examples of each sense in each group\""
 	Glosses  []string "json:\"gloss\" doc:\"show your own words in place of a sense's definition, as `ID=TEXT`\""
 	SampleOptions

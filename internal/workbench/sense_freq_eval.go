@@ -114,11 +114,7 @@ func (s *survey) goldWords(r EvalFreqRequest) (words []*surveyed, err error) {
 		err = s.eachAmbiguous(r.MinUses, add)
 	}
 	for _, word := range r.Words {
-		u, err := s.senses.uses(s.where, word, s.POS)
-		if err != nil {
-			return nil, err
-		}
-		w, err := s.divide(u)
+		w, err := s.divide(word)
 		if err != nil {
 			return nil, err
 		}

@@ -1,7 +1,6 @@
 package workbench
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -84,19 +83,15 @@ type cell struct {
 
 // study estimates one word's shares, with notes on how far to trust them.
 func (s *survey) study(word string) (*surveyed, error) {
-	u, err := s.senses.uses(s.where, word, s.POS)
-	if err != nil {
-		return nil, err
-	}
-	w, err := s.divide(u)
+	w, err := s.divide(word)
 	if err != nil {
 		return nil, err
 	}
 	if len(w.cells) == 0 {
-		return nil, fault.Errorf(fault.NotFound, "none of the %d uses of %s can be counted: %d are in no group, and %d have no sense among the corpus's gold senses",
-			len(u.Positions), u.Lemma, w.ungrouped, w.untagged)
+		return nil, fault.Errorf(fault.NotFound, "none of the %d uses of %s can be counted: %d are in no group, and %d have no sense among the corpus's gold senses, which --retag would tag",
+			len(w.Positions), w.Lemma, w.ungrouped, w.untagged)
 	}
-	if err := w.addListed(u.Lemma, s.POS); err != nil {
+	if err := w.addListed(w.Lemma, s.POS); err != nil {
 		return nil, err
 	}
 	w.draw(s.SampleOptions)
@@ -116,7 +111,11 @@ func (s *survey) of(u *wordUses) *surveyed {
 }
 
 // divide puts a word's uses in cells, and finds what is known of their senses.
-func (s *survey) divide(u *wordUses) (*surveyed, error) {
+func (s *survey) divide(word string) (*surveyed, error) {
+	u, err := s.senses.uses(s.where, word, s.POS)
+	if err != nil {
+		return nil, err
+	}
 	w := s.of(u)
 	wn, err := s.senses.wordnet(u.Lang)
 	if err == nil {
@@ -129,11 +128,15 @@ func (s *survey) divide(u *wordUses) (*surveyed, error) {
 	if err != nil {
 		return nil, err
 	}
+	gold := map[*corpus.Segment]bool{}
+	for _, segment := range s.text.Segments {
+		gold[segment] = !s.Retag && isGold(segment)
+	}
 	w.fill(func(pos int) bool {
 		segment, local := u.corpus.Locate(pos)
 		if spot := spots.At(pos); spot != nil {
-			w.truths[pos] = w.weights(spot.Answer.String())
-		} else if isGold(segment) {
+			w.truths[pos] = w.weights(spot.String())
+		} else if gold[segment] {
 			id := layer.Stored(segment, local).Sense
 			if id == "" {
 				w.untagged++
@@ -276,72 +279,4 @@ func (w *surveyed) estimate() {
 			c.alone = sample.WithoutGuesses().Estimate()
 		}
 	}
-}
-
-// fewUnits is the number of documents under which they, and not the uses, set an interval's width.
-const fewUnits = 10
-
-func (w *surveyed) noteLimits() {
-	var uses, examined, skipped int
-	var unaudited, few []string
-	for _, c := range w.cells {
-		uses, examined, skipped = uses+c.Uses, examined+c.Examined, skipped+c.audit.Skipped
-		if c.Basis == Unaudited {
-			unaudited = append(unaudited, c.Group)
-		}
-		if !w.closed && c.Units < fewUnits && c.Examined > 2*c.Units {
-			few = append(few, c.Group)
-		}
-	}
-	count := func(n int, format string) {
-		if n > 0 {
-			w.note(format, n)
-		}
-	}
-	count(w.ungrouped, "%d uses are left out, as they are in none of the groups")
-	count(w.untagged, "%d uses are left out, as the corpus's gold senses pass them over")
-	count(skipped, "%d uses of the audit were skipped, and are taken to be like the rest; hard cases seldom are")
-	if examined < uses {
-		w.note("a random %d of the %d uses were examined; --sample 0 takes them all", examined, uses)
-	}
-	if few != nil {
-		w.note("the uses%s are in under %d units of --resample %s, which say little about other text; --resample none gives intervals for this text alone", inGroups(few), fewUnits, w.Resample)
-	}
-	if unaudited != nil {
-		where := ""
-		if len(w.by) > 0 {
-			where = fmt.Sprintf(", with --where for each group (%d labels at least),", leastAudit)
-		}
-		w.note("no audit%s: the shares carry the tagger's errors, and the intervals do not; '%s'%s corrects them", inGroups(unaudited), w.reviewCommand(), where)
-	}
-}
-
-// reviewCommand draws from the same uses.
-func (w *surveyed) reviewCommand() string {
-	words := []string{"yuyi", "sense", "review", w.Lemma, "--corpus", w.Corpus}
-	if w.POS != "" {
-		words = append(words, "--pos", w.POS)
-	}
-	for _, condition := range w.Where {
-		words = append(words, "--where", condition)
-	}
-	for i, word := range words {
-		if strings.ContainsAny(word, " <>|!*'") {
-			words[i] = `"` + word + `"`
-		}
-	}
-	return strings.Join(words, " ") + " --random 100"
-}
-
-// inGroups names some groups for a note, or none if there is no grouping.
-func inGroups(groups []string) string {
-	const most = 8
-	groups = slices.Compact(slices.Clone(groups))
-	if cmp.Or(groups...) == "" {
-		return ""
-	}
-	if len(groups) > most {
-		return fmt.Sprintf(" in %s and %d more", strings.Join(groups[:most], ", "), len(groups)-most)
-	}
-	return " in " + strings.Join(groups, ", ")
 }

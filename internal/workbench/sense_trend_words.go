@@ -156,18 +156,14 @@ func (s *survey) eachAmbiguous(least int, more func(*surveyed) bool) error {
 		return n < least || text.LangOf(word) != lang || len(index.Senses(word)) < 2
 	})
 	for _, word := range slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) }) {
-		u, err := s.senses.uses(s.where, word, s.POS)
+		w, err := s.divide(word)
 		if fault.KindOf(err) == fault.NotFound {
 			continue
 		} else if err != nil {
 			return err
 		}
-		if u.Lemma != word { // a form, whose lemma has its own turn
-			continue
-		}
-		w, err := s.divide(u)
-		if err != nil || !more(w) {
-			return err
+		if w.Lemma == word && !more(w) { // else it is a form, whose lemma has its own turn
+			break
 		}
 	}
 	return nil

@@ -111,8 +111,8 @@ func homogeneity(shares []Share) (t Test, pooled, trend float64) {
 	}
 	variance, ranks := pooled*(1-pooled), 0.0
 	for g, s := range shares {
-		t.Chi2 += math.Pow(s.Value-pooled, 2) / s.Noise / variance
-		trend, ranks = trend+(float64(g)-rank)*(s.Value-pooled)/s.Noise, ranks+math.Pow(float64(g)-rank, 2)/s.Noise
+		t.Chi2 += square(s.Value-pooled) / s.Noise / variance
+		trend, ranks = trend+(float64(g)-rank)*(s.Value-pooled)/s.Noise, ranks+square(float64(g)-rank)/s.Noise
 	}
 	t.DF = len(shares) - 1
 	return t, pooled, trend / math.Sqrt(variance*ranks)
@@ -144,7 +144,7 @@ func cramer(groups [][]Share) (v, beyond float64) {
 		senses++
 		for g, w := range weights {
 			s := groups[g][k]
-			phi2, chance = phi2+w*math.Pow(s.Value-mean, 2)/mean, chance+w*(1-w)*max(1-mean, 0)*s.Noise
+			phi2, chance = phi2+w*square(s.Value-mean)/mean, chance+w*(1-w)*max(1-mean, 0)*s.Noise
 		}
 	}
 	scale := float64(max(min(senses, len(groups))-1, 1))

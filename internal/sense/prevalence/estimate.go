@@ -1,7 +1,6 @@
 package prevalence
 
 import (
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -177,7 +176,7 @@ func powered(guess, truth []float64, audited []int) (e estimate, influence []flo
 	}
 	for j, i := range audited {
 		influence[i] += (residuals[j] - rectifier) / m
-		squares += math.Pow(residuals[j]-rectifier, 2)
+		squares += square(residuals[j]-rectifier)
 	}
 	noise := withoutReplacement(len(audited), len(guess))
 	e.share = min(max(power*meanGuess+rectifier, 0), 1)

@@ -83,3 +83,5 @@ func furthest(values []float64, sign, edge, limit float64) float64 {
 	}
 	return bound
 }
+
+func square(x float64) float64 { return x * x }
