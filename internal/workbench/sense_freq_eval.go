@@ -58,6 +58,11 @@ func (w *Workbench) evalFreq(ctx context.Context, r EvalFreqRequest) (scores Fre
 	if err != nil {
 		return scores, err
 	}
+	// A use is scored only if it has a gold sense, so each estimate is told that some listed sense fits.
+	for pos, reading := range words[0].readings {
+		reading.Unlisted = 0
+		words[0].readings[pos] = reading
+	}
 	var wholes, documents, large []prevalence.Sample
 	for _, word := range words {
 		uses := word.gather()

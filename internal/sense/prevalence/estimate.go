@@ -176,7 +176,7 @@ func powered(guess, truth []float64, audited []int) (e estimate, influence []flo
 	}
 	for j, i := range audited {
 		influence[i] += (residuals[j] - rectifier) / m
-		squares += square(residuals[j]-rectifier)
+		squares += square(residuals[j] - rectifier)
 	}
 	noise := withoutReplacement(len(audited), len(guess))
 	e.share = min(max(power*meanGuess+rectifier, 0), 1)
