@@ -17,6 +17,9 @@ import (
 // that has two, and tags those with vectors made from the rest. Every sense has
 // its turn, so counts are not used, and neither are Chinese tags.
 func (t *Tagger) TagExamples(ctx context.Context, words int, seed uint64, result func(label *Label, gold string) error) error {
+	if t.readers[0].pairs != nil {
+		return fault.Invalidf("the wordnet's examples are in the glosses that a cross-encoder reads, so they cannot test it; score it on labelled text")
+	}
 	if head, ok := t.readers[0].scorer.(*headScorer); ok && head.Examples {
 		return fault.Invalidf("the head was trained on the wordnet's examples, so they cannot test it; add --no-head, or score it on labelled text")
 	}

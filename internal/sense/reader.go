@@ -43,6 +43,8 @@ type reader struct {
 	scorer  scorer
 	cache   *vector.Cache
 	filling sync.Mutex // so that two batches do not compute the same senses
+
+	pairs *transformer.Classifier // of a cross-encoder, which has no scorer and no vectors
 }
 
 // portraitVersion is part of the cache's key. Raise it with any change to the
@@ -89,6 +91,9 @@ func noticeUncached(ctx context.Context, err error) {
 func (r *reader) read(ctx context.Context, queries []*query) ([][]clues, error) {
 	if len(queries) == 0 {
 		return nil, nil
+	}
+	if r.pairs != nil {
+		return r.readPairs(ctx, r.pairs, queries)
 	}
 	var refs []wordnet.SenseRef
 	for _, q := range queries {

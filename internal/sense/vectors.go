@@ -39,6 +39,9 @@ func (r *reader) senseVectors(ctx context.Context, refs []wordnet.SenseRef) (map
 // Prepare computes every vector that tagging can need, and returns how many were new.
 func (t *Tagger) Prepare(ctx context.Context) (computed int, err error) {
 	for n, r := range t.readers {
+		if r.pairs != nil {
+			continue
+		}
 		var refs []wordnet.SenseRef
 		if n == 0 && t.JudgesUnlisted() {
 			for ref := range wordnet.SenseRef(t.Info().Senses) {

@@ -57,6 +57,9 @@ func (w *Workbench) taggerOver(ctx context.Context, wn *wordnet.Wordnet, o Model
 	if err != nil {
 		return nil, err
 	}
+	if encoder.Labels(transformer.Sequences) != nil {
+		return w.pairTagger(ctx, wn, encoder)
+	}
 	installed, err := w.installedHead(wn)
 	if err != nil {
 		return nil, err

@@ -19,14 +19,17 @@ type TrainWSDRequest struct {
 	Files        []text.Source `json:"files" arg:"FILE" doc:"text labelled with senses"`
 	Corpora      []string      "json:\"corpus\" doc:\"learn from the labels that 'yuyi sense review' has in force for the corpus `NAME`\""
 	Wordnet      string        "json:\"wordnet\" doc:\"the `ID` of the labels' wordnet (default pwn30 or cwn)\""
-	Output       string        "json:\"output\" doc:\"the `FILE` to write the head to\""
+	Output       string        "json:\"output\" doc:\"the `PATH` of the head, or of the folder for gloss pairs\""
 	Install      bool          `json:"install" doc:"in place of --output, make it the head that this wordnet is tagged with"`
 	Head         text.Source   "json:\"head\" doc:\"go on from the head in `FILE`, in place of the shipped one\""
 	Examples     bool          `json:"examples" doc:"learn from the wordnet's own examples, with labelled text or alone"`
 	Epochs       int           "json:\"epochs\" default:\"6\" minimum:\"1\" doc:\"at most `N` passes over the data\""
 	Patience     int           "json:\"patience\" default:\"2\" minimum:\"0\" doc:\"stop after `N` passes that do not improve the held-out score; 0 never stops early\""
-	LearningRate float64       "json:\"learning_rate\" minimum:\"0\" doc:\"the highest `RATE` of AdamW (default 0.001, or 0.0002 to go on from a head)\""
+	LearningRate float64       "json:\"learning_rate\" minimum:\"0\" doc:\"the highest `RATE` of AdamW (default 0.001, 0.0002 to go on from a head, 0.00002 for gloss pairs)\""
 	Seed         uint64        "json:\"seed\" default:\"1\" doc:\"`SEED` of the first weights, the order of words and dropout\""
+	Method       string        "json:\"method\" enum:\"head,gloss-pairs\" default:\"head\" doc:\"`WHAT` to train: a head over a frozen encoder, or a whole cross-encoder\""
+	Negatives    int           "json:\"negatives\" default:\"7\" minimum:\"0\" doc:\"for gloss pairs, pair a word with at most `N` wrong senses; 0 is all\""
+	TuneOptions
 	ModelOptions
 }
 
@@ -38,23 +41,24 @@ var TrainWSD = Op[TrainWSDRequest, sense.Trained]{
 
 Training goes on from the shipped head, if the encoder has one and the text is
 not SemCor. A part of the text is held out, to choose the best pass and to
-calibrate p. After an interruption, the same command resumes.`,
+calibrate p. After an interruption, the same command resumes.
+
+--method gloss-pairs fine-tunes the whole encoder to judge a sentence beside a
+gloss, as GlossBERT does. That is far slower, to train and to tag with. Name its
+folder with --model.`,
 }
 
 func (w *Workbench) trainWSD(ctx context.Context, r TrainWSDRequest) (report sense.Trained, err error) {
+	if r.Method == "gloss-pairs" {
+		return w.trainPairs(ctx, r)
+	}
 	if r.Install == (r.Output != "") {
 		return report, fault.Invalidf("give either --output FILE, for use with --head, or --install")
 	}
 	if err := checkModelOutput(r.Output, r.Files...); err != nil {
 		return report, err
 	}
-	if err := w.addLabels(ctx, &r); err != nil {
-		return report, err
-	}
-	if len(r.Files) == 0 && (!r.Examples || r.Wordnet == "") {
-		return report, fault.Invalidf("FILE is missing; give text labelled with senses, or --corpus, or --examples with --wordnet")
-	}
-	wn, labelled, err := w.readLabelled(ctx, r)
+	wn, labelled, err := w.trainingText(ctx, r)
 	if err != nil {
 		return report, err
 	}
@@ -70,6 +74,17 @@ func (w *Workbench) trainWSD(ctx context.Context, r TrainWSDRequest) (report sen
 		progress.Noticef(ctx, "%s is now tagged with this head; to undo that, delete %s", wn.Info().ID, w.headPath(wn))
 	}
 	return report, err
+}
+
+// trainingText is the labelled text of the request's files and corpora.
+func (w *Workbench) trainingText(ctx context.Context, r TrainWSDRequest) (*wordnet.Wordnet, []sense.Labelled, error) {
+	if err := w.addLabels(ctx, &r); err != nil {
+		return nil, nil, err
+	}
+	if len(r.Files) == 0 && (!r.Examples || r.Wordnet == "") {
+		return nil, nil, fault.Invalidf("FILE is missing; give text labelled with senses, or --corpus, or --examples with --wordnet")
+	}
+	return w.readLabelled(ctx, r)
 }
 
 // readLabelled finds the words of the request's files, and the wordnet of their labels.
