@@ -7,7 +7,9 @@ func chineseCommands() []face {
 		command[workbench.TrainSegmenterRequest, workbench.TrainedSegmenter]{
 			op: workbench.TrainSegmenter, render: record[workbench.TrainedSegmenter],
 			example: `  yuyi train segmenter sinica_treebank/parsed mine.txt --output segmenter.yuyi
-  yuyi segment essay.txt --segmenter segmenter.yuyi`,
+  yuyi segment essay.txt --segmenter segmenter.yuyi
+  yuyi train segmenter gold.txt --method encoder --output words
+  yuyi train segmenter gold.txt --raw news.txt --segment-encoder words --output fast.yuyi`,
 		},
 		command[workbench.EvalSegmentRequest, workbench.SegmentScores]{
 			op: workbench.EvalSegment, render: record[workbench.SegmentScores],

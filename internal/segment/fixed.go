@@ -60,15 +60,14 @@ func (s *Segmenter) fixedChinese(sentence string, given []text.Token) (out text.
 }
 
 func (s *Segmenter) tagChinese(sentence string, given []text.Token) ([]text.Token, error) {
-	zh, err := s.chinese()
-	if err != nil {
-		return nil, err
-	}
 	spans := make([]text.Span, len(given))
 	for i, t := range given {
 		spans[i] = t.Span
 	}
-	tokens := zh.Tag(sentence, spans)
+	tokens, err := s.tagSpans(sentence, spans)
+	if err != nil {
+		return nil, err
+	}
 	for i, t := range given {
 		if tag, ok := sinica.Simplify(t.POS); ok && !english.IsUPOS(t.POS) {
 			tokens[i].POS = tag

@@ -23,11 +23,11 @@ func (s *Segmenter) withChinese(in text.Sentence) (text.Sentence, error) {
 			out.Tokens = append(out.Tokens, t)
 			continue
 		}
-		zh, err := s.chinese()
+		tokens, err := s.cutChinese(form)
 		if err != nil {
 			return text.Sentence{}, err
 		}
-		out.Tokens = appendMoved(out.Tokens, zh.Analyse(form), t.Start)
+		out.Tokens = appendMoved(out.Tokens, tokens, t.Start)
 	}
 	place = append(place, len(out.Tokens))
 	for _, m := range in.Multiwords {

@@ -5,6 +5,7 @@ package segment
 
 import (
 	"cmp"
+	"context"
 	"strings"
 	"sync"
 
@@ -16,22 +17,24 @@ import (
 // Options say how to get each language's analyser. A function is called at
 // most once, when the first word of its language is met.
 type Options struct {
-	English func() (*english.Analyser, error)
-	Chinese func() (*chinese.Analyser, error)
-	Lang    text.Lang // of every sentence; "" takes each one's from its script
+	English  func() (*english.Analyser, error)
+	Chinese  func() (*chinese.Analyser, error)
+	Encoders chinese.Encoders // that take the place of the Chinese analyser's perceptrons
+	Lang     text.Lang        // of every sentence; "" takes each one's from its script
 }
 
 // Segmenter analyses sentences. It is safe for concurrent use.
 type Segmenter struct {
-	english func() (*english.Analyser, error)
-	chinese func() (*chinese.Analyser, error)
-	lang    text.Lang
-	plain   bool // it seeks no multiwords in English sentences
+	english  func() (*english.Analyser, error)
+	chinese  func() (*chinese.Analyser, error)
+	encoders chinese.Encoders
+	lang     text.Lang
+	plain    bool // it seeks no multiwords in English sentences
 }
 
 // New returns a segmenter. It loads nothing.
 func New(o Options) *Segmenter {
-	return &Segmenter{english: sync.OnceValues(o.English), chinese: sync.OnceValues(o.Chinese), lang: o.Lang}
+	return &Segmenter{english: sync.OnceValues(o.English), chinese: sync.OnceValues(o.Chinese), encoders: o.Encoders, lang: o.Lang}
 }
 
 // WithoutMultiwords finds the same tokens, in less time.
@@ -50,14 +53,35 @@ func (s *Segmenter) langOf(sentence string) text.Lang {
 	return cmp.Or(lang, text.English)
 }
 
+// cutChinese, like tagSpans, is too brief to need cancelling.
+func (s *Segmenter) cutChinese(sentence string) ([]text.Token, error) {
+	zh, err := s.chinese()
+	if err != nil {
+		return nil, err
+	}
+	tokens, err := s.encoders.Analyse(context.Background(), zh, sentence)
+	if err != nil {
+		return nil, err
+	}
+	return tokens[0], nil
+}
+
+func (s *Segmenter) tagSpans(sentence string, spans []text.Span) ([]text.Token, error) {
+	zh, err := s.chinese()
+	if err != nil {
+		return nil, err
+	}
+	return s.encoders.Tag(context.Background(), zh, sentence, spans)
+}
+
 // Analyse finds a sentence's tokens, with their lemmas and tags, and its multiwords.
 func (s *Segmenter) Analyse(sentence string) (text.Sentence, error) {
 	if s.langOf(sentence) == text.Chinese {
-		zh, err := s.chinese()
+		tokens, err := s.cutChinese(sentence)
 		if err != nil {
 			return text.Sentence{}, err
 		}
-		return s.withEnglish(text.Sentence{Text: sentence, Lang: text.Chinese, Tokens: zh.Analyse(sentence)})
+		return s.withEnglish(text.Sentence{Text: sentence, Lang: text.Chinese, Tokens: tokens})
 	}
 	en, err := s.english()
 	if err != nil {

@@ -78,11 +78,11 @@ func byStart(a, b text.Token) int { return a.Start - b.Start }
 // fillChinese tags the sentence with each target as one word. Targets that
 // overlap cannot be words of the same sentence, so they take turns.
 func (s *Segmenter) fillChinese(sentence text.Sentence, targets []text.Token) error {
-	zh, err := s.chinese()
+	words, err := s.cutChinese(sentence.Text)
 	if err != nil {
 		return err
 	}
-	words, tagged := zh.Analyse(sentence.Text), map[text.Span]text.Token{}
+	tagged := map[text.Span]text.Token{}
 	for waiting := slices.SortedFunc(slices.Values(targets), byStart); len(waiting) > 0; {
 		var turn []text.Span
 		waiting = slices.DeleteFunc(waiting, func(t text.Token) bool {
@@ -91,7 +91,10 @@ func (s *Segmenter) fillChinese(sentence text.Sentence, targets []text.Token) er
 			}
 			return turn[len(turn)-1] == t.Span
 		})
-		tokens := zh.Tag(sentence.Text, overlay(words, turn))
+		tokens, err := s.tagSpans(sentence.Text, overlay(words, turn))
+		if err != nil {
+			return err
+		}
 		for _, span := range turn {
 			at, _ := slices.BinarySearchFunc(tokens, text.Token{Span: span}, byStart)
 			tagged[span] = tokens[at]

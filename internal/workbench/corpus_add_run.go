@@ -86,7 +86,7 @@ func (w *Workbench) corpusPipeline(ctx context.Context, s store.Settings) (p *pi
 	if p.wordnets, err = w.chooseWordnets(ctx, r.Wordnets, w.localWordnet); err != nil {
 		return nil, err
 	}
-	if p.segmenter, err = w.segmenter(r.WordOptions, p.wordnets.optional); err != nil {
+	if p.segmenter, err = w.segmenter(ctx, r.WordOptions, p.wordnets.optional); err != nil {
 		return nil, err
 	}
 	p.segmenter = p.segmenter.WithoutMultiwords()

@@ -25,6 +25,7 @@ func tagRequestOf(s store.Settings) TagRequest {
 	r.Wordnets, r.Lang, r.Lines = s.Named, s.Lang, segment.LineEnds(s.Lines)
 	r.Models, r.Precision, r.NoHead = s.Models, transformer.Precision(s.Precision), s.NoHead
 	r.Quality = sense.Quality(s.Quality)
+	r.ChineseEncoders = ChineseEncoders{s.SegmentEncoder, s.POSEncoder}
 	for _, f := range s.Files {
 		src := text.String(f.Name, string(f.Data))
 		src.Encoding = f.Encoding
@@ -45,6 +46,7 @@ func tagRequestOf(s store.Settings) TagRequest {
 // settings are those of a new corpus.
 func (r CorpusAddRequest) settings() (store.Settings, error) {
 	s := store.Settings{Lang: r.Lang, Lines: string(r.Lines), Named: commaList(r.Wordnets), Tag: r.Tag, Models: r.Models, NoHead: r.NoHead}
+	s.SegmentEncoder, s.POSEncoder = anywhere(r.SegmentEncoder), anywhere(r.POSEncoder)
 	if r.Tag {
 		s.Precision, s.Quality = string(r.Precision), string(r.Quality)
 	} else if len(r.Models) > 0 || r.NoHead || r.Head.Raw != nil || r.Quality != "" {

@@ -158,7 +158,7 @@ func (w *Workbench) queryTerms(ctx context.Context, c *store.Corpus, query strin
 		if err != nil {
 			return text.Sentence{}, err
 		}
-		segmenter, err := w.segmenter(WordOptions{Lang: text.English, POSModel: tagRequestOf(settings).POSModel}, wordnets.ifPresent)
+		segmenter, err := w.segmenter(ctx, WordOptions{Lang: text.English, POSModel: tagRequestOf(settings).POSModel}, wordnets.ifPresent)
 		if err != nil {
 			return text.Sentence{}, err
 		}

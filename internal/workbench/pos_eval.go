@@ -160,6 +160,10 @@ func (w *Workbench) scoreChinese(ctx context.Context, r EvalPOSRequest, wordnetF
 	if err != nil {
 		return given, raw, err
 	}
+	encoders, err := w.chineseEncoders(ctx, r.ChineseEncoders)
+	if err != nil {
+		return given, raw, err
+	}
 	for _, gold := range sentences {
 		if err := ctx.Err(); err != nil {
 			return given, raw, err
@@ -170,8 +174,16 @@ func (w *Workbench) scoreChinese(ctx context.Context, r EvalPOSRequest, wordnetF
 		score := func(found []text.Token) segment.Scores {
 			return segment.Score([]text.Sentence{gold}, []text.Sentence{{Text: gold.Text, Tokens: found}})
 		}
-		given.Add(score(zh.Tag(gold.Text, spansOf(gold))))
-		raw.Add(score(zh.Analyse(gold.Text)))
+		tagged, err := encoders.Tag(ctx, zh, gold.Text, spansOf(gold))
+		if err != nil {
+			return given, raw, err
+		}
+		found, err := encoders.Analyse(ctx, zh, gold.Text)
+		if err != nil {
+			return given, raw, err
+		}
+		given.Add(score(tagged))
+		raw.Add(score(found[0]))
 	}
 	return given, raw, nil
 }

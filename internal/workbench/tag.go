@@ -65,7 +65,7 @@ func (w *Workbench) segment(ctx context.Context, r SegmentRequest) (Records, err
 	if err != nil {
 		return Records{}, err
 	}
-	segmenter, err := w.segmenter(r.WordOptions, wordnets.optional)
+	segmenter, err := w.segmenter(ctx, r.WordOptions, wordnets.optional)
 	if err != nil {
 		return Records{}, err
 	}

@@ -169,7 +169,7 @@ func (w *Workbench) pipeline(ctx context.Context, r TagRequest) (*pipeline, erro
 		})
 		p.facets[lang] = sync.OnceValues(func() (*sense.FacetScorer, error) { return p.facetScorer(ctx, lang) })
 	}
-	p.segmenter, err = w.segmenter(r.WordOptions, p.wordnets.ifPresent)
+	p.segmenter, err = w.segmenter(ctx, r.WordOptions, p.wordnets.ifPresent)
 	return p, err
 }
 

@@ -178,7 +178,7 @@ func (w *Workbench) plainAnalyser(ctx context.Context, info wordnet.Info) (func(
 		progress.Noticef(ctx, "%s is in the language %q, of whose inflections yuyi knows only those that the wordnet lists", info.ID, info.Lang)
 		return nil, nil
 	}
-	segmenter, err := w.segmenter(WordOptions{Lang: info.Lang}, func(text.Lang) (*wordnet.Wordnet, error) { return nil, nil })
+	segmenter, err := w.segmenter(ctx, WordOptions{Lang: info.Lang}, func(text.Lang) (*wordnet.Wordnet, error) { return nil, nil })
 	if err != nil {
 		return nil, err
 	}

@@ -1,14 +1,18 @@
 package workbench
 
 import (
+	"context"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 
 	"yuyi/internal/fault"
 	"yuyi/internal/segment"
 	"yuyi/internal/segment/chinese"
 	"yuyi/internal/segment/english"
 	"yuyi/internal/text"
+	"yuyi/internal/transformer"
 	"yuyi/internal/wordnet"
 )
 
@@ -19,6 +23,37 @@ type WordOptions struct {
 	Dict      []text.Source    "json:\"dict\" doc:\"keep whole the Chinese words in `FILE`, one a line\""
 	POSModel  text.Source      "json:\"pos_model\" doc:\"analyse English with `FILE`, from 'yuyi train pos'\""
 	Segmenter text.Source      "json:\"segmenter\" doc:\"analyse Chinese with `FILE`, from 'yuyi train segmenter'\""
+	ChineseEncoders
+}
+
+// ChineseEncoders name checkpoints that classify characters, such as CKIP's. Requests embed them.
+type ChineseEncoders struct {
+	SegmentEncoder string "json:\"segment_encoder\" doc:\"cut Chinese with the checkpoint `ID`, a Hugging Face id or a folder\""
+	POSEncoder     string "json:\"pos_encoder\" doc:\"tag Chinese with the checkpoint `ID`, likewise\""
+}
+
+// chineseEncoders run in fp32, so that a text has the same words on any CPU.
+func (w *Workbench) chineseEncoders(ctx context.Context, o ChineseEncoders) (_ chinese.Encoders, err error) {
+	var loaded [2]*transformer.Encoder
+	for i, name := range []string{o.SegmentEncoder, o.POSEncoder} {
+		if name == "" {
+			continue
+		}
+		if loaded[i], err = w.encoder(ctx, name, transformer.FP32); err != nil {
+			return chinese.Encoders{}, err
+		}
+	}
+	return chinese.NewEncoders(loaded[0], loaded[1])
+}
+
+// anywhere names a model so that it is found from any working folder.
+func anywhere(model string) string {
+	if info, err := os.Stat(model); err == nil && info.IsDir() {
+		if path, err := filepath.Abs(model); err == nil {
+			return path
+		}
+	}
+	return model
 }
 
 // wordnetChooser gives a language's wordnet, or nil, nil if it has none.
@@ -27,7 +62,7 @@ type wordnetChooser = func(text.Lang) (*wordnet.Wordnet, error)
 // segmenter reads the user's files at once, so that a bad one fails before any
 // output. It sets a language up, and asks wordnetFor, only when it meets that
 // language.
-func (w *Workbench) segmenter(o WordOptions, wordnetFor wordnetChooser) (*segment.Segmenter, error) {
+func (w *Workbench) segmenter(ctx context.Context, o WordOptions, wordnetFor wordnetChooser) (*segment.Segmenter, error) {
 	en, err := englishAnalyser(o, wordnetFor)
 	if err != nil {
 		return nil, err
@@ -36,7 +71,8 @@ func (w *Workbench) segmenter(o WordOptions, wordnetFor wordnetChooser) (*segmen
 	if err != nil {
 		return nil, err
 	}
-	return segment.New(segment.Options{English: en, Chinese: zh, Lang: o.Lang}), nil
+	encoders, err := w.chineseEncoders(ctx, o.ChineseEncoders)
+	return segment.New(segment.Options{English: en, Chinese: zh, Encoders: encoders, Lang: o.Lang}), err
 }
 
 func englishAnalyser(o WordOptions, wordnetFor wordnetChooser) (func() (*english.Analyser, error), error) {

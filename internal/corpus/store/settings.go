@@ -19,6 +19,9 @@ type Settings struct {
 	Wordnets []Wordnet `json:"wordnets,omitempty"`
 	// Files are the user's dictionaries and models. The corpus keeps a copy of each.
 	Files []File `json:"files,omitempty"`
+	// The checkpoints that cut and tag Chinese are too large to copy, and are only named.
+	SegmentEncoder string `json:"segment_encoder,omitempty"`
+	POSEncoder     string `json:"pos_encoder,omitempty"`
 
 	Tag       bool     `json:"tag"`
 	Quality   string   `json:"quality,omitempty"`

@@ -65,15 +65,23 @@ func (a *Analyser) Close() error { return a.lexicon.file.Close() }
 // Analyse returns the tokens of a sentence. Every character but a space is in
 // exactly one. A run of Latin letters is one token, tagged FW and marked as
 // English unless it is one of the user's words.
-func (a *Analyser) Analyse(s string) []text.Token {
+func (a *Analyser) Analyse(s string) []text.Token { return a.analyse(s, nil) }
+
+// analyse cuts clauses where begins says, or else where the perceptron does.
+func (a *Analyser) analyse(s string, begins func(offset int) bool) []text.Token {
 	b := a.scratch.Get().(*scratch)
 	defer a.scratch.Put(b)
 	b.spans = b.spans[:0]
 	converted, done := a.lexicon.traditional(s), 0
 	add := func(span text.Span) { b.spans = append(b.spans, span) }
-	cutUpTo := func(end int) {
-		b.scan(converted, text.Span{Start: done, End: end}, func() { b.cut(a.model.words, add) }, add)
+	cut := func() {
+		if begins != nil {
+			b.cutWhere(begins, add)
+		} else {
+			b.cut(a.model.words, add)
+		}
 	}
+	cutUpTo := func(end int) { b.scan(converted, text.Span{Start: done, End: end}, cut, add) }
 	for _, span := range a.user.find(s, converted) {
 		cutUpTo(span.Start)
 		add(span)
