@@ -1,6 +1,7 @@
 package sense
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 	"slices"
@@ -9,7 +10,6 @@ import (
 
 	"yuyi/internal/fault"
 	"yuyi/internal/progress"
-	"yuyi/internal/text"
 	"yuyi/internal/transformer"
 	"yuyi/internal/wordnet"
 )
@@ -31,7 +31,7 @@ func TrainPairs(ctx context.Context, wn *wordnet.Wordnet, encoder *transformer.E
 	if err != nil {
 		return report, err
 	}
-	if err := l.checkEncoder(encoder); err != nil {
+	if err := cmp.Or(l.checkEncoder(encoder), encoder.CheckOutput(o.Output)); err != nil {
 		return report, err
 	}
 	r := rand.New(rand.NewPCG(o.Seed, 0))
@@ -112,8 +112,8 @@ func (l lexicon) exampleLessons() (lessons []*lesson, _ error) {
 				right[i] = true
 				for _, e := range examples[min(1, len(examples)):] {
 					if span, found := l.find(e, c.Lemma, c.POS); found && e.Text != examples[0].Text {
-						s := &Sentence{Sentence: text.Sentence{Text: e.Text}, Context: e.Text}
-						lessons = append(lessons, &lesson{query: query{sentence: s, span: span, candidates: rivals}, right: right})
+						s := &Sentence{Text: e.Text, Context: e.Text}
+						lessons = append(lessons, &lesson{sentence: s, span: span, candidates: rivals, right: right})
 					}
 				}
 			}

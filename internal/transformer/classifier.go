@@ -89,7 +89,8 @@ func (e *Encoder) Pair(first string, keep text.Span, second string, limit int) I
 	if len(after) == 1 && e.tokenizer.Piece(after[0]) == "</s>" {
 		between, typed = slices.Repeat(after, 2), false
 	}
-	tokens, a, b := e.tokenizer.EncodePlain(first), e.Subwords(first), e.Subwords(second)
+	tokens := e.tokenizer.EncodePlain(first)
+	a, b := idsOf(tokens), e.Subwords(second)
 	room := max(min(e.window(), limit-len(before)-len(after))-len(between), 0)
 	half := room / 2
 	if len(a) > len(b) {

@@ -17,7 +17,6 @@ import (
 	"yuyi/internal/fault"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
-	"yuyi/internal/train"
 )
 
 // tinyTuning is the data of write_training in bench/tiny_encoders.py.
@@ -105,7 +104,7 @@ func TestClassifiersAndTheirTrainingEqualPyTorchs(t *testing.T) {
 				last, epoch = tinyLogits(t, c, tuning.Examples), epoch+1
 				return epoch, nil
 			}
-			o := TuneOptions{Options: train.Options{Epochs: 5, LearningRate: 0.003, WeightDecay: 0.01}, Batch: 9, Output: filepath.Join(t.TempDir(), "new")}
+			o := TuneOptions{Epochs: 5, LearningRate: 0.003, WeightDecay: 0.01, Batch: 9, Output: filepath.Join(t.TempDir(), "new")}
 			if _, err := e.FineTune(progress.With(t.Context(), log), tuning, o); err != nil {
 				t.Fatal(err)
 			}
@@ -130,7 +129,7 @@ func TestAResumedTuningSavesTheSameBytes(t *testing.T) {
 	for i := range saved {
 		epoch := 0.0
 		tuning.Score = func(*Classifier) (float64, error) { epoch++; return epoch, nil }
-		o := TuneOptions{Options: train.Options{Seed: 1, Epochs: 3, LearningRate: 0.003}, Batch: 2, Dropout: 0.1, Output: filepath.Join(t.TempDir(), "new")}
+		o := TuneOptions{Seed: 1, Epochs: 3, LearningRate: 0.003, Batch: 2, Dropout: 0.1, Output: filepath.Join(t.TempDir(), "new")}
 		if i == 1 {
 			ctx, stop := context.WithCancel(t.Context())
 			if _, err := e.FineTune(progress.With(ctx, &lossLog{steps: 3, stop: stop}), tuning, o); err == nil {

@@ -124,7 +124,10 @@ func (e *Encoder) CheckOutput(dir string) error {
 		return fault.Invalidf("--output %s would overwrite the model that training starts from; choose another name", dir)
 	}
 	files, err := os.ReadDir(dir)
-	if err != nil || slices.ContainsFunc(files, func(f os.DirEntry) bool { return !slices.Contains(savedFiles, f.Name()) }) {
+	isForeign := func(f os.DirEntry) bool { // a run that is killed as it saves leaves NAME.*.tmp
+		return f.Name() != ".DS_Store" && !slices.ContainsFunc(savedFiles, func(name string) bool { return strings.HasPrefix(f.Name(), name) })
+	}
+	if err != nil || slices.ContainsFunc(files, isForeign) {
 		return fault.Invalidf("--output %s exists, and is not a folder that training wrote; name a new folder", dir)
 	}
 	return nil

@@ -41,7 +41,7 @@ func NewEncoders(words, tags *transformer.Encoder) (e Encoders, err error) {
 		return e, refuse(e.Words, "a segmenter's B and I")
 	}
 	// Other tag sets share a few of CKIP's names, such as P and I.
-	if tags != nil && 2*len(slices.DeleteFunc(wordTags(e.Tags.Classes), func(tag string) bool { return len(tag) < 2 })) <= len(e.Tags.Classes) {
+	if tags != nil && 2*len(slices.DeleteFunc(wordTags(e.Tags.Classes), func(tag string) bool { return tag == "" })) <= len(e.Tags.Classes) {
 		return e, refuse(e.Tags, "CKIP's tags")
 	}
 	return e, nil
