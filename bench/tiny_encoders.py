@@ -11,7 +11,9 @@ from tokenizers import BertWordPieceTokenizer
 from encoder import ROOT, word_vectors
 
 LINES = ["she sat on the bank of a river today", "喝 茶", "money"]
-PAIRS = [("the bank", "money"), ("喝 茶", "the river bank"), ("she sat on the bank of a river today", "the land beside some water")]
+PAIRS: list[tuple[str, ...]] = [
+    ("the bank", "money"), ("喝 茶", "the river bank"), ("she sat on the bank of a river today", "the land beside some water"),
+]
 STEPS = 5
 CHARACTERS = string.ascii_lowercase + ".,:;'打茶喝電話今天我他有個了的。，"
 SIZES = {
