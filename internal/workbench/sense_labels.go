@@ -184,7 +184,7 @@ func (w *Workbench) listLabels(ctx context.Context, r SenseLabelsListRequest) ([
 		case "problem":
 			ok = ok && row.State.Problem() && d.Verdict != labels.Skipped
 		}
-		if ok && r.takes(d) && cmp.Or(r.Who, d.Who) == d.Who {
+		if ok && r.takes(d) && (r.Who == "" || d.By(r.Who)) {
 			rows = append(rows, row)
 		}
 	}

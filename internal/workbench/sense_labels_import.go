@@ -61,7 +61,7 @@ func (row ReviewRow) answer() (string, error) {
 		if row.Suggested == "" {
 			return "", fault.Invalidf("the answer is %q, but the row suggests nothing; write a sense's number", row.Answer)
 		}
-		return row.Suggested, nil
+		return cmp.Or(row.listed(row.Suggested), row.Suggested), nil
 	case "n", string(labels.Unlisted):
 		return string(labels.Unlisted), nil
 	case "b", string(labels.Boundary):
@@ -69,27 +69,45 @@ func (row ReviewRow) answer() (string, error) {
 	case "s", string(labels.Skipped):
 		return string(labels.Skipped), nil
 	}
-	var byNumber, byID string
-	number, _ := strconv.Atoi(strings.TrimSuffix(written, "."))
-	for _, listed := range regexp.MustCompile(`(?:^|\s)(\d+)\. \[(.+?)\] `).FindAllStringSubmatch(row.Senses, -1) {
-		if listed[1] == strconv.Itoa(number) {
+	byNumber, byID := "", cmp.Or(row.listed(row.Answer), row.listed(written))
+	number, _ := strconv.ParseFloat(written, 64) // pandas writes 1.0 in a column that has blanks
+	for _, listed := range row.list() {
+		if listed[1] == fmt.Sprint(number) {
 			byNumber = listed[2]
 		}
-		// A spreadsheet drops the zeros from an id such as 05229101.
-		if listed[2] == row.Answer || len(written) > 4 && strings.TrimLeft(listed[2], "0") == written {
-			byID = listed[2]
-		}
 	}
-	if byNumber+byID == "" {
+	switch {
+	case byNumber+byID == "":
 		return "", fault.Invalidf(`the answer %q is not in the column "senses"; write a sense's number or id, or y (as suggested), n (no listed sense), b (wrong boundary) or s (skip)`, row.Answer)
+	case byNumber != "" && byID != "" && byNumber != byID:
+		return "", fault.Invalidf(`the answer %q is the number of one sense and the id of another; write [%s] or [%s]`, row.Answer, byNumber, byID)
 	}
 	return cmp.Or(byNumber, byID), nil
+}
+
+// list has each sense's number at 1, and its id at 2.
+func (row ReviewRow) list() [][]string {
+	return regexp.MustCompile(`(?:^|\s)(\d+)\. \[(.+?)\] `).FindAllStringSubmatch(row.Senses, -1)
+}
+
+// listed is the id in the row's list that a cell means, or "". A spreadsheet drops the zeros from one such as 05229101.
+func (row ReviewRow) listed(cell string) (id string) {
+	for _, listed := range row.list() {
+		if cell == listed[2] || cell == "["+listed[2]+"]" {
+			return listed[2]
+		}
+		if cell == strings.TrimLeft(listed[2], "0") {
+			id = listed[2]
+		}
+	}
+	return id
 }
 
 // SenseLabelsImportRequest is the request of SenseLabelsImport.
 type SenseLabelsImportRequest struct {
 	Files []text.Source `json:"files" arg:"FILE" required:"true" doc:"an export of labels, or a review's table with answers"`
 	Person
+	Replace bool `json:"replace" doc:"let a table's answers replace other ones that the same person gave to the same questions"`
 }
 
 // LabelCounts says what an import did.
@@ -115,7 +133,7 @@ as xlsx, CSV or TSV. In a table, the answer is a sense's number or id, or
   y  as suggested      n  no listed sense      b  wrong boundary      s  skip
 Its answers are those of --who, or else of its column "who", or else yours.
 
-Importing a file again changes nothing, and after an error nothing is stored.
+What is stored already is not added again, and after an error nothing is stored.
 Where people differ, the answer of more than half holds, and else the tagger's.
 'yuyi sense review' offers such words first, and what is decided there holds.`,
 }
@@ -147,7 +165,11 @@ func (w *Workbench) importLabels(ctx context.Context, r SenseLabelsImportRequest
 		if err != nil {
 			return err
 		}
-		if result.Added, result.Undone, err = labels.Merge(tx, append(exported, labels.News(append(earlier, exported...), answered)...)...); err != nil {
+		news, replaced := labels.News(append(earlier, exported...), answered)
+		if replaced > 0 && !r.Replace {
+			return fault.Invalidf("%d answers differ from those that the same person gave before; if the table is another person's, name them with --who, and if it corrects those, give --replace", replaced)
+		}
+		if result.Added, result.Undone, err = labels.Merge(tx, append(exported, news...)...); err != nil {
 			return err
 		}
 		all, err := labels.Current(tx)

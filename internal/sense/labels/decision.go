@@ -82,4 +82,7 @@ func (d *Decision) Word() string {
 	return wordnet.Key(d.Lemma)
 }
 
+// By reports whether a person made it. A name's letter case does not count.
+func (d *Decision) By(who string) bool { return strings.EqualFold(d.Who, who) }
+
 func byTime(a, b *Decision) int { return cmp.Or(a.When.Compare(b.When), strings.Compare(a.ID, b.ID)) }

@@ -58,7 +58,7 @@ func (s *Spot) Open() bool { return s.Conflict || s.Verdict == "" && len(s.Lates
 // Seen reports whether a person has an answer here that still counts, or has skipped it. With blind, only what they did blind counts.
 func (s *Spot) Seen(who string, blind bool) (answered, skipped bool) {
 	for _, p := range s.All {
-		if p.Who == who && (p.Blind != nil || !blind) {
+		if p.By(who) && (p.Blind != nil || !blind) {
 			if skipped = p.Verdict == Skipped; !skipped {
 				answered = !p.Requeued
 			}

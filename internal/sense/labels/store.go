@@ -1,9 +1,11 @@
 package labels
 
 import (
+	"cmp"
 	"database/sql"
 	"encoding/json"
 	"slices"
+	"strings"
 	"time"
 
 	"yuyi/internal/fault"
@@ -76,7 +78,7 @@ func Undo(tx *sql.Tx, who string, ids []string) (chosen []*Decision, err error) 
 		chosen = append(chosen, all[i])
 	}
 	for _, d := range slices.Backward(all) {
-		if chosen == nil && d.Who == who && d.Undone.IsZero() {
+		if chosen == nil && d.By(who) && d.Undone.IsZero() {
 			chosen = append(chosen, d)
 		}
 	}
@@ -92,7 +94,8 @@ func Undo(tx *sql.Tx, who string, ids []string) (chosen []*Decision, err error) 
 
 // News leaves out the answers that only repeat their maker's latest decision on the same words.
 // One that settles a conflict, or that was made blind or after a change to its word, is news unless that decision was too.
-func News(earlier, answers []*Decision) (news []*Decision) {
+// Replaced counts those that take the place of another answer of their maker's, to the same question.
+func News(earlier, answers []*Decision) (news []*Decision, replaced int) {
 	type key struct {
 		origin
 		start, end   int
@@ -100,7 +103,7 @@ func News(earlier, answers []*Decision) (news []*Decision) {
 		blind        bool
 	}
 	keyOf := func(d *Decision) key {
-		return key{origin{d.Doc, d.Print}, d.Start, d.End, d.Who, d.Wordnet, d.Blind != nil}
+		return key{origin{d.Doc, d.Print}, d.Start, d.End, strings.ToLower(d.Who), d.Wordnet, d.Blind != nil}
 	}
 	latest := map[key]*Decision{}
 	for _, d := range slices.SortedFunc(slices.Values(earlier), byTime) {
@@ -109,20 +112,33 @@ func News(earlier, answers []*Decision) (news []*Decision) {
 		}
 	}
 	for _, d := range answers {
-		if old := latest[keyOf(d)]; old == nil || old.Answer != d.Answer || !slices.Equal(old.Settles, d.Settles) || !slices.Equal(old.Knew, d.Knew) {
-			news, latest[keyOf(d)] = append(news, d), d
+		old := latest[keyOf(d)]
+		if old != nil && slices.Equal(old.Settles, d.Settles) && slices.Equal(old.Knew, d.Knew) {
+			if old.Answer == d.Answer {
+				continue
+			}
+			if old.Verdict != Skipped && d.Verdict != Skipped {
+				replaced++
+			}
 		}
+		news, latest[keyOf(d)] = append(news, d), d
 	}
-	return news
+	return news, replaced
 }
 
-// Current is AsMade without what was undone, and with the moves applied.
+// Current is AsMade without what was undone, with the moves applied, and with each person's name as it was first spelt.
 func Current(tx *sql.Tx) ([]*Decision, error) {
 	all, err := AsMade(tx)
 	if err != nil {
 		return nil, err
 	}
 	all = slices.DeleteFunc(all, func(d *Decision) bool { return !d.Undone.IsZero() })
+	names := map[string]string{}
+	for _, d := range all {
+		key := strings.ToLower(d.Who)
+		names[key] = cmp.Or(names[key], d.Who)
+		d.Who = names[key]
+	}
 	moves, err := ReadMoves(tx)
 	for _, m := range moves {
 		m.apply(all)
