@@ -66,4 +66,24 @@ func TestAnAuditCorrectsABadTagger(t *testing.T) {
 	if g := halves.Groups; g[0].Audited+g[1].Audited != 40 || halves.Test == nil || *halves.Test.P < 0.05 {
 		t.Errorf("%+v\n%+v", g, halves.Test)
 	}
+
+	// A split leaves gaps in the draw. The result keeps a note of the labels behind them, in all groups together.
+	var split workbench.SenseFrequencies
+	yuyi(nil, "sense", "split", river, "--definition", "the edge of a lake")
+	yuyi(&split, append(freq, "--by", "half")...)
+	left, counted := 0, 0
+	for _, item := range queue.Items {
+		if !strings.Contains(item.Left, "river") {
+			left++
+		}
+	}
+	for _, note := range split.Notes {
+		var n int
+		if _, err := fmt.Sscanf(note, "%d blind labels", &n); err == nil {
+			counted += n
+		}
+	}
+	if left == 0 || counted != left {
+		t.Errorf("%d labels are left: %q", left, split.Notes)
+	}
 }

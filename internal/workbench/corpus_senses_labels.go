@@ -220,10 +220,5 @@ func (u *wordUses) audit() (labels.Audit, error) {
 	if err != nil {
 		return labels.Audit{}, err
 	}
-	audit := l.Audit(u.corpus.Corpus, u.Lemma, u.Positions)
-	if audit.Stranded > 0 {
-		progress.Noticef(s.ctx, "%d blind labels of %s are no uniform sample of these uses, so they are not in the audit: the text, the senses or the options differ from the draw's; "+
-			"'yuyi sense review %[2]s --random N' with the present options asks for those that are missing", audit.Stranded, u.Lemma)
-	}
-	return audit, nil
+	return l.Audit(u.corpus.Corpus, u.Lemma, u.Positions), nil
 }

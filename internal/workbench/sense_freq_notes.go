@@ -30,6 +30,8 @@ func (w *surveyed) noteLimits() {
 	count(w.ungrouped, "%d uses are left out, as they are in none of the groups")
 	count(w.untagged, "%d uses are left out, as the corpus's gold senses pass them over; --retag tags them all")
 	count(skipped, "%d uses of the audit were skipped, and are taken to be like the rest; hard cases seldom are")
+	w.noteStranded()
+	w.noteGold()
 	if w.MinP > 0 {
 		w.note("--min-p chooses the examples; a share takes every use, since leaving out the doubtful would bias it")
 	}
@@ -44,7 +46,38 @@ func (w *surveyed) noteLimits() {
 		if len(w.by) > 0 {
 			where = fmt.Sprintf(", with --where for each group (%d labels at least),", leastAudit)
 		}
+		if len(w.held) > 0 {
+			where = fmt.Sprintf(", with --where for each %s of each group (%d labels at least),", w.held[0].Label, leastAudit)
+		}
 		w.note("no audit%s: the shares carry the tagger's errors, and the intervals do not; '%s'%s corrects them", inGroups(unaudited), w.reviewCommand(), where)
+	}
+}
+
+// noteStranded tells of the blind labels that correct nothing.
+func (w *surveyed) noteStranded() {
+	stranded, few := 0, 0
+	for _, c := range w.cells {
+		if c.Basis != Gold {
+			stranded += c.audit.Stranded
+		}
+		if c.Basis == Unaudited {
+			few += len(c.audit.Labels)
+		}
+	}
+	if stranded > 0 {
+		w.note("%d blind labels of %s are not in the audit, as uses before them in the draw have no answer: the text, the senses or the options have changed, or rows were left blank; "+
+			"'%s' asks for those", stranded, w.Lemma, w.reviewCommand())
+	}
+	if few > 0 {
+		w.note("%d blind labels of %s only overrule the tagger, as an audit needs %d in a group", few, w.Lemma, leastAudit)
+	}
+}
+
+// noteGold warns that a new sense has none of the uses that came with their senses.
+func (w *surveyed) noteGold() {
+	gold := func(pos int) bool { segment, _ := w.text.Locate(pos); return w.gold[segment] }
+	if w.wordnet != nil && w.wordnet.Info().Edits > 0 && slices.ContainsFunc(w.Positions, gold) {
+		w.note("%s has been edited, and gold senses follow only its merges; if senses of %s were added, split or removed, review it or give --retag", w.wordnet.Info().ID, w.Lemma)
 	}
 }
 
@@ -56,6 +89,15 @@ func (w *surveyed) reviewCommand() string {
 	}
 	for _, condition := range w.Where {
 		words = append(words, "--where", condition)
+	}
+	for _, id := range w.Wordnets {
+		words = append(words, "--wordnet", id)
+	}
+	for _, c := range w.cells {
+		if seeds := c.audit.Seeds; len(seeds) > 0 && !slices.Contains(seeds, 1) {
+			words = append(words, "--seed", fmt.Sprint(seeds[0]))
+			break
+		}
 	}
 	for i, word := range words {
 		if strings.ContainsAny(word, " <>|!*'") {

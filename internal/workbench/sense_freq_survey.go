@@ -29,6 +29,7 @@ type survey struct {
 	ctx    context.Context
 	senses *corpusSenses
 	where  subset.Subset
+	gold   map[*corpus.Segment]bool
 	notes  []string
 }
 
@@ -38,6 +39,11 @@ func (w *Workbench) survey(ctx context.Context, in UseOptions, o ShareOptions, h
 		return nil, err
 	}
 	s := &survey{UseOptions: in, ShareOptions: o, ctx: ctx, senses: w.corpusSenses(ctx, c, in.MeaningOptions), where: where, notes: []string{}}
+	s.senses.made.Taggers = nil // those of the stored tags, which play no part
+	s.gold = map[*corpus.Segment]bool{}
+	for _, segment := range c.Segments {
+		s.gold[segment] = !o.Retag && isGold(segment)
+	}
 	s.grouper, err = newGrouper(c.Corpus, o, hold)
 	return s, err
 }
@@ -128,15 +134,11 @@ func (s *survey) divide(word string) (*surveyed, error) {
 	if err != nil {
 		return nil, err
 	}
-	gold := map[*corpus.Segment]bool{}
-	for _, segment := range s.text.Segments {
-		gold[segment] = !s.Retag && isGold(segment)
-	}
 	w.fill(func(pos int) bool {
 		segment, local := u.corpus.Locate(pos)
 		if spot := spots.At(pos); spot != nil {
 			w.truths[pos] = w.weights(spot.String())
-		} else if gold[segment] {
+		} else if s.gold[segment] {
 			id := layer.Stored(segment, local).Sense
 			if id == "" {
 				w.untagged++

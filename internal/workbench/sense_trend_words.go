@@ -70,6 +70,7 @@ func (s *survey) rankChanges(words []*surveyed) (changes []WordChange) {
 		w.estimate()
 		if change, ok := w.change(); ok {
 			changes, p = append(changes, change), append(p, change.P)
+			w.noteStranded()
 		}
 	}
 	if changes == nil {
