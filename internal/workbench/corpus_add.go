@@ -13,6 +13,7 @@ import (
 	"yuyi/internal/corpus/store"
 	"yuyi/internal/fault"
 	"yuyi/internal/progress"
+	"yuyi/internal/sqlite"
 	"yuyi/internal/table"
 	"yuyi/internal/text"
 )
@@ -110,6 +111,10 @@ func (w *Workbench) appendCorpus(ctx context.Context, r CorpusAppendRequest) (Ad
 	}
 	if in.history, err = in.base.History(); err != nil {
 		return Added{}, err
+	}
+	if in.base.Settings.Tag && sqlite.Exists(w.databasePath()) {
+		w = w.asTagged(in.base.Settings)
+		defer w.Close()
 	}
 	if in.settings, err = w.appendSettings(ctx, in.base); err != nil {
 		return Added{}, err

@@ -88,7 +88,7 @@ func (w *Workbench) changedWordnets(ctx context.Context, s store.Settings) (chan
 		}
 		if was.ID == "" {
 			changes = append(changes, was.Lang.Name()+" had no wordnet, and now has "+id)
-		} else if now.Digest() != was.Digest && now.Info().Edits > 0 {
+		} else if now.Digest() != was.Digest && now.Info().Edits > 0 && w.pinned == nil {
 			changes = append(changes, "wordnet "+id+" has been edited since")
 		} else if now.Digest() != was.Digest {
 			changes = append(changes, "wordnet "+id+" has other content now")
@@ -127,7 +127,7 @@ func (p *pipeline) used(s store.Settings) store.Settings {
 		if _, met := p.wordnets.met.Load(lang); met || p.wordnets.named[lang] != nil {
 			now := store.Wordnet{Lang: lang}
 			if wn, err := p.wordnets.open[lang](); err == nil {
-				now.ID, now.Digest = wn.Info().ID, wn.Digest()
+				now.ID, now.Digest, now.Edits = wn.Info().ID, wn.Digest(), wn.Info().Edits
 			}
 			s.Use(now)
 		}

@@ -191,7 +191,7 @@ func joinSettings(ctx context.Context, sources []*store.Corpus) (store.Settings,
 					joined.Named = append(slices.Clip(joined.Named), wn.ID)
 				}
 			case wn.ID != "" && had.Digest != wn.Digest && hasSenses(c):
-				return joined, fault.Invalidf("the %s senses of %s are from wordnet %s@%.12s, and another source's from %s@%.12s; add one again with the other's --wordnet",
+				return joined, fault.Invalidf("the %s senses of %s are from wordnet %s@%.12s, and another source's from %s@%.12s; add one again, so that both have the same wordnet and changes",
 					wn.Lang.Name(), c.Name, wn.ID, wn.Digest, had.ID, had.Digest)
 			case had.Digest != wn.Digest:
 				differs = true

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"strings"
 
+	"yuyi/internal/corpus/store"
 	"yuyi/internal/progress"
 	"yuyi/internal/wordnet"
 	"yuyi/internal/wordnet/curate"
@@ -40,8 +41,42 @@ func (w *Workbench) openInstalled(ctx context.Context, id string) (*wordnet.Word
 	wn, misfits, err := w.editCache(ctx, id).Open(ctx, base)
 	if err != nil {
 		_ = base.Close()
+		return nil, nil, err
 	}
-	return wn, misfits, err
+	for _, was := range w.pinned {
+		if was.ID == id && was.Digest != wn.Digest() {
+			if then, err := w.openEarlier(ctx, was); then != nil || err != nil {
+				_ = wn.Close()
+				return then, nil, err
+			}
+		}
+	}
+	return wn, misfits, nil
+}
+
+// openEarlier is nil if no earlier state of the wordnet's changes gives what a corpus recorded.
+func (w *Workbench) openEarlier(ctx context.Context, was store.Wordnet) (*wordnet.Wordnet, error) {
+	log, err := w.editCache(ctx, was.ID).ReadLog()
+	if err != nil {
+		return nil, err
+	}
+	base, err := w.wordnets().Open(was.ID)
+	if err != nil {
+		return nil, err
+	}
+	wn, err := log.Earlier(base, was.Edits, was.Digest)
+	if wn == nil {
+		_ = base.Close()
+	} else {
+		progress.Noticef(ctx, "the new text is tagged like the rest, with %s as it was before its later changes; add the corpus again to follow those", wn.Signature())
+	}
+	return wn, err
+}
+
+// asTagged is a workbench whose wordnets are as a corpus's tags knew them. Were later text tagged
+// with later senses, a count by date would show the change as one in the language. The caller closes it.
+func (w *Workbench) asTagged(s store.Settings) *Workbench {
+	return &Workbench{home: w.home, pinned: s.Wordnets, resources: map[string]*resource{}}
 }
 
 func noticeEdits(ctx context.Context, wn *wordnet.Wordnet) {

@@ -11,12 +11,16 @@ import (
 	"sync"
 
 	"github.com/adrg/xdg"
+
+	"yuyi/internal/corpus/store"
 )
 
 // Workbench is a user's store, and the resources that are open from it. It is
 // safe for concurrent use.
 type Workbench struct {
 	home string
+	// pinned are wordnets that open as they once were, as far as their changes go.
+	pinned []store.Wordnet
 
 	mu        sync.Mutex
 	resources map[string]*resource

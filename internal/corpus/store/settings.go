@@ -36,6 +36,7 @@ type Wordnet struct {
 	Lang   text.Lang `json:"lang"`
 	ID     string    `json:"id"`
 	Digest string    `json:"digest"`
+	Edits  int       `json:"edits,omitempty"` // a lexicographer's changes that it had
 }
 
 // Tagger is what gave some of the senses.

@@ -219,3 +219,33 @@ func (c Cache) Sweep(keep string) {
 	}
 	c.item().Sweep(keep)
 }
+
+// Earlier returns the base as some beginning of the log left it: with a number of changes,
+// all of which applied, and a digest. It is nil if the log never gave that.
+func (log Log) Earlier(base *wordnet.Wordnet, edits int, digest string) (*wordnet.Wordnet, error) {
+	if base.Digest() == digest {
+		return base, nil
+	}
+	for n := len(log); n > 0 && edits > 0; n-- {
+		if len(log[:n].Standing()) != edits {
+			continue
+		}
+		lex, _, err := Compile(base, log[:n])
+		if err != nil {
+			return nil, err
+		}
+		if lex == nil {
+			continue
+		}
+		wn, err := lex.Build()
+		if err != nil {
+			return nil, err
+		}
+		if wn.Digest() == digest {
+			wn.LayOver(base)
+			return wn, nil
+		}
+		_ = wn.Close()
+	}
+	return nil, nil
+}
