@@ -17,6 +17,7 @@ import tempfile
 import xml.etree.ElementTree as ET
 from pathlib import Path
 
+FLAGS = ("uncovered", "doubtful")
 CLASSES = {"n": "NOUN", "v": "VERB", "j": "ADJ"}
 
 
@@ -40,7 +41,7 @@ def vertical(path: str, key: dict[str, dict[str, str]]) -> tuple[str, dict[int, 
         for instance in lexelt.iter("instance"):
             context, head = next(instance.iter("context")), next(instance.iter("head"))
             left, right = ([f"{token}\tX\t-" for token in re.findall(r"\w+|[^\w\s<>&]", s or "")] for s in (context.text, head.tail))
-            if sense := key[word].get(instance.attrib["id"]):
+            if sense := key.get(word, {}).get(instance.attrib["id"]):
                 target = f"{head.text}\t{CLASSES.get(tag, tag)}\t{lemma}"
                 lines += [f'<doc id="{instance.attrib["id"]}" item="{word}">', "<s>", *left, target, *right, "</s>", "</doc>"]
                 gold[position + len(left)] = sense
@@ -63,7 +64,7 @@ def main() -> None:
     corpus, gold = vertical(contexts, key)
     lmf = subprocess.check_output([yuyi, "wordnet", "export", wordnet, "--format", "xml"], encoding="utf-8")
     coverages: dict[bool, list[float]] = {True: [], False: []}
-    flagged: collections.Counter[bool] = collections.Counter()
+    flagged: collections.Counter[tuple[str, bool]] = collections.Counter()
     with tempfile.TemporaryDirectory() as folder:
 
         def run(*args: str) -> bytes:
@@ -80,11 +81,12 @@ def main() -> None:
                 lost = sum(gold[use["position"]] in hidden for use in found["uses"] if use["cluster"] == cluster["cluster"])
                 uncovered = 2 * lost > cluster["size"]
                 coverages[uncovered].append(cluster["coverage"])
-                flagged[uncovered] += cluster["uncovered"]
+                flagged.update((flag, uncovered) for flag in FLAGS if cluster[flag])
                 print(word, cluster["size"], lost, round(cluster["coverage"], 3), flush=True)
     pairs = [(low < high) + (low == high) / 2 for low in coverages[True] for high in coverages[False]]
-    print(f"flagged {flagged[True]} of {len(coverages[True])} uncovered clusters and {flagged[False]} of {len(coverages[False])} covered ones;",
-          f"area under the ROC curve {sum(pairs) / len(pairs):.2f}")
+    for flag in FLAGS:
+        print(f"{flag}: {flagged[flag, True]} of {len(coverages[True])} uncovered clusters, {flagged[flag, False]} of {len(coverages[False])} covered ones")
+    print(f"area under the ROC curve {sum(pairs) / len(pairs):.2f}")
 
 
 if __name__ == "__main__":

@@ -51,6 +51,8 @@ func showInduction(in workbench.Induction) string {
 		heading := strings.TrimSuffix(fmt.Sprintf("%s:%d  %d uses (%.0f%%), %s", in.Name, c.Cluster, c.Size, 100*c.Share, c.POS), ", ")
 		if c.Uncovered {
 			heading += "  NO SENSE COVERS IT"
+		} else if c.Doubtful {
+			heading += "  PERHAPS NO SENSE COVERS IT"
 		}
 		if c.Coverage != nil {
 			heading += fmt.Sprintf("  coverage %.2f", *c.Coverage)
@@ -82,6 +84,8 @@ func drawInduction(in workbench.Induction) plot.Picture {
 		name := fmt.Sprint(c.Cluster)
 		if c.Uncovered {
 			name += " (no sense)"
+		} else if c.Doubtful {
+			name += " (no sense?)"
 		}
 		label := func(words int) string {
 			return strings.TrimSpace(name + " " + strings.Join(c.Substitutes[:min(words, len(c.Substitutes))], ", "))

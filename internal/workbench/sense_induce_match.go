@@ -37,7 +37,7 @@ func (in *Induction) match(word *wordUses, found *induce.Senses) error {
 			}
 		}
 		coverage := induce.Coverage(own)
-		in.Clusters[c].Coverage, in.Clusters[c].Uncovered = &coverage, coverage < induce.Covered
+		in.Clusters[c].Coverage, in.Clusters[c].Uncovered, in.Clusters[c].Doubtful = &coverage, coverage < induce.Uncovered, coverage < induce.Doubtful
 		if in.Clusters[c].Senses, err = commonSenses(wn, shares); err != nil {
 			return err
 		}

@@ -47,6 +47,7 @@ type InducedCluster struct {
 	Senses      []MatchedSense `json:"senses" doc:"the wordnet's senses that are found in it, the commonest first"`
 	Coverage    *float64       `json:"coverage" doc:"how well the wordnet covers it, from 0 to 1; null if it was not matched"`
 	Uncovered   bool           `json:"uncovered" doc:"no sense seems to cover it"`
+	Doubtful    bool           `json:"doubtful" doc:"it is uncovered, or nearly"`
 }
 
 // MatchedSense is a sense, and its mean probability over a cluster's uses.

@@ -5,8 +5,11 @@ import (
 	"yuyi/internal/sense/layer"
 )
 
-// Covered is the least coverage of a cluster that has a sense.
-const Covered = 0.4
+// The coverages under which a cluster is flagged. docs/induction.md tells how often each is right.
+const (
+	Uncovered = 0.3
+	Doubtful  = 0.4
+)
 
 // Coverage is the mean probability that a listed sense fits a use. It is taken at
 // even odds, since a cluster's uses are unlisted together or not at all, and the
