@@ -162,7 +162,7 @@ func (u *wordUses) sentence(position int) induce.Use {
 	from, to := around(s, pos, u.Tokens, reach, corpus.Sentence)
 	to = max(to, pos+u.Tokens) // a phrase may run over the end of a sentence
 	passage, tokens := s.Passage(from, to)
-	return induce.Use{Text: blankControls(passage), Span: text.Span{Start: tokens[pos-from].Start, End: tokens[pos-from+u.Tokens-1].End}}
+	return induce.Use{Text: blankControls(passage), Start: tokens[pos-from].Start, End: tokens[pos-from+u.Tokens-1].End}
 }
 
 // lexicon is the words of the corpus.

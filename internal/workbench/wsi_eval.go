@@ -153,7 +153,7 @@ func (r EvalWSIRequest) readRunning() (instances []induce.Instance, gold induce.
 				senses[sense], met[word][sense] = 1, true
 			}
 			gold.Set(word, id, senses)
-			instances = append(instances, induce.Instance{Word: word, ID: id, Use: induce.Use{Text: record.Text, Span: t.Span}})
+			instances = append(instances, induce.Instance{Word: word, ID: id, Text: record.Text, Span: t.Span})
 		}
 	}
 	for word, uses := range gold {
