@@ -86,11 +86,13 @@ func (w *Workbench) changedWordnets(ctx context.Context, s store.Settings) (chan
 			}
 			continue
 		}
-		if was.ID == "" {
+		switch {
+		case was.ID == "":
 			changes = append(changes, was.Lang.Name()+" had no wordnet, and now has "+id)
-		} else if now.Digest() != was.Digest && now.Info().Edits > 0 && w.pinned == nil {
+		case now.Digest() == was.Digest:
+		case now.Info().Edits > 0 && w.pinned == nil: // a pinned one would have opened as it was
 			changes = append(changes, "wordnet "+id+" has been edited since")
-		} else if now.Digest() != was.Digest {
+		default:
 			changes = append(changes, "wordnet "+id+" has other content now")
 		}
 		_ = now.Close()
