@@ -68,7 +68,10 @@ func (s *corpusSenses) placeLabels() (l *corpusLabels, err error) {
 			continue
 		}
 		if p.Verdict == labels.Listed {
-			_, found, err := wn.SenseByID(p.Sense)
+			ref, found, err := wn.SenseByID(p.Sense)
+			if found { // an installed wordnet may hold merges of its own
+				p.Sense, _, err = wn.Lemma(ref)
+			}
 			if p.Requeued = p.Requeued || !found; err != nil {
 				return nil, err
 			}

@@ -17,7 +17,7 @@ type Move struct {
 	Wordnet string // its id
 	// Sense is that of the labels. If it is "", they are those of Lemma that say "no listed sense".
 	Sense, Lemma string
-	// To is their new sense. If it is "", they count for nothing and are offered for review again.
+	// To is their new sense, whenever they were asked for. If it is "", they count for nothing and are offered for review again.
 	To string
 	// Undone means that the change was taken back, and the move is of the labels that were asked for with it.
 	Undone bool
@@ -28,7 +28,7 @@ const undoneMark = "undone "
 
 func (m Move) apply(decisions []*Decision) {
 	for _, d := range decisions {
-		if d.Requeued || d.Sense != m.Sense || slices.Contains(d.Knew, m.Edit) != m.Undone || !strings.EqualFold(d.Wordnet, m.Wordnet) ||
+		if d.Requeued || d.Sense != m.Sense || m.To == "" && slices.Contains(d.Knew, m.Edit) != m.Undone || !strings.EqualFold(d.Wordnet, m.Wordnet) ||
 			m.Sense == "" && (d.Verdict != Unlisted || wordnet.Key(d.Lemma) != wordnet.Key(m.Lemma)) {
 			continue
 		}

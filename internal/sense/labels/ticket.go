@@ -82,7 +82,8 @@ func (t Ticket) Decide(wn *wordnet.Wordnet, answer, who string) (*Decision, erro
 	for i := 0; err == nil && found && i < len(t.Words); i++ {
 		if slices.ContainsFunc(t.Words[i].Lemmas, func(lemma string) bool { return slices.Contains(index.Senses(wordnet.Key(lemma)), ref) }) {
 			sense, err := wn.Sense(ref)
-			d.Anchor, d.Answer, d.Lemma, d.POS = t.Words[i].Anchor, Answer{Listed, sense.ID}, sense.Lemma, sense.POS.UPOS()
+			// The id is kept even if it was merged away since: a Move takes it on, and an undo back.
+			d.Anchor, d.Answer, d.Lemma, d.POS = t.Words[i].Anchor, Answer{Listed, answer}, sense.Lemma, sense.POS.UPOS()
 			return d, cmp.Or(err, d.Check())
 		}
 	}
