@@ -159,13 +159,36 @@ func (s *headScorer) top(state []float32) []float32 {
 
 func (s *headScorer) useVectors(uses []usage) ([][]float32, error) {
 	vectors, err := rowsOf(s.uses, s.useInputs(uses, func([]float32) {}))
+	var topic []float32
 	for i := 0; s.Matches && i < len(vectors); i++ {
-		vectors[i] = append(vectors[i], s.matcher.fold(s.top(uses[i].word))...)
-		if uses[i].sentence != nil {
-			vectors[i] = append(vectors[i], vector.Normalise(s.matcher.fold(s.top(uses[i].sentence)))...)
+		u := uses[i]
+		if u.sentence == nil {
+			topic = nil
+		} else if topic == nil || &u.sentence[0] != &uses[i-1].sentence[0] {
+			topic = s.topic(u)
 		}
+		vectors[i] = slices.Concat(vectors[i], s.matcher.fold(s.top(u.word)), topic)
 	}
 	return vectors, err
+}
+
+// topic is the direction of a sentence, and of those before it, the nearer the more.
+func (s *headScorer) topic(u usage) []float32 {
+	// A logistic regression on held-out documents of SemCor, where a sentence alone weighs 1.
+	const own, earlier, decay = 0.41, 1.15, 0.9
+	direction := func(state []float32) []float32 { return vector.Normalise(s.matcher.fold(s.top(state))) }
+	if len(u.before) == 0 {
+		return direction(u.sentence)
+	}
+	sum, weight := make([]float32, s.matcher.half), float32(1)
+	for _, state := range slices.Backward(u.before) {
+		vector.AddScaled(sum, direction(state), weight)
+		weight *= decay
+	}
+	topic := make([]float32, len(sum))
+	vector.AddScaled(topic, vector.Normalise(sum), earlier)
+	vector.AddScaled(topic, direction(u.sentence), own)
+	return topic
 }
 
 func (s *headScorer) senseVectors(all []evidence) ([][]float32, error) {

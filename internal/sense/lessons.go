@@ -127,7 +127,7 @@ func encodeLessons(ctx context.Context, pool pooler, lessons []*lesson) error {
 		for i, l := range block {
 			queries[i] = &l.query
 		}
-		usages, err := usagesOf(ctx, pool, queries)
+		usages, err := usagesOf(ctx, pool, queries, false)
 		if err != nil {
 			return err
 		}

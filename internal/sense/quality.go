@@ -53,5 +53,5 @@ func (h *Head) Shipped() bool { return h.shipped }
 // one, which err in different places. It lasts as long as both do, and is not to be closed.
 func Join(best, balanced *Tagger) *Tagger {
 	// A logistic regression on SemCor's held-out documents.
-	return &Tagger{best.lexicon, []*reader{best.readers[0], balanced.readers[0]}, []float64{0.75, 0.3}}
+	return &Tagger{best.lexicon, []*reader{best.readers[0], balanced.readers[0]}, []float64{0.7, 0.35}}
 }

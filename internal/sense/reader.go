@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"yuyi/internal/fault"
@@ -31,8 +32,12 @@ type traits struct {
 	doubt  *doubt // nil if it cannot tell that a sense is unlisted
 }
 
-// usage is the encoder's states of a word and of its sentence. A wordnet's example has only the first.
-type usage struct{ word, sentence []float32 }
+// usage is the encoder's states of a word, of its sentence, and of the sentences
+// before that. A wordnet's example has only the first.
+type usage struct {
+	word, sentence []float32
+	before         [][]float32
+}
 
 // reader is an encoder, a scorer of its states, and their sense vectors.
 type reader struct {
@@ -105,7 +110,7 @@ func (r *reader) read(ctx context.Context, queries []*query) ([][]clues, error) 
 	if err != nil {
 		return nil, err
 	}
-	usages, err := usagesOf(ctx, r.pool, queries)
+	usages, err := usagesOf(ctx, r.pool, queries, r.mix[clueTopic] != 0)
 	if err != nil {
 		return nil, err
 	}
@@ -125,21 +130,38 @@ func (r *reader) read(ctx context.Context, queries []*query) ([][]clues, error) 
 	return all, nil
 }
 
-// usagesOf encodes the queries' sentences.
-func usagesOf(ctx context.Context, pool pooler, queries []*query) (usages []usage, _ error) {
+// Remembered is the most sentences before a word's own that are read for its topic.
+const Remembered = 12
+
+// usagesOf encodes the queries' sentences, and perhaps those before them. A text
+// that comes twice is encoded once, so that costs little but at the start of a batch.
+func usagesOf(ctx context.Context, pool pooler, queries []*query, remember bool) (usages []usage, _ error) {
+	whole := func(s string) transformer.Passage {
+		return transformer.Passage{Text: s, Spans: []text.Span{{End: len(s)}}}
+	}
 	var passages []transformer.Passage
+	var own []int // the passages that have queries; each follows those that precede it
 	for i, q := range queries {
-		if i == 0 || q.sentence != queries[i-1].sentence {
-			passages = append(passages, transformer.Passage{Text: q.sentence.Context, Spans: []text.Span{{End: len(q.sentence.Context)}}})
+		if s := q.sentence; i == 0 || s != queries[i-1].sentence {
+			for n := max(len(s.Before)-Remembered, 0); remember && n < len(s.Before); n++ {
+				passages = append(passages, whole(s.Before[n]))
+			}
+			own, passages = append(own, len(passages)), append(passages, whole(s.Context))
 		}
 		last := &passages[len(passages)-1]
 		last.Spans = append(last.Spans, q.span)
 	}
 	states, err := pool(ctx, passages)
-	for _, spans := range states {
-		for _, word := range spans[1:] {
-			usages = append(usages, usage{word, spans[0]})
-		}
+	if err != nil {
+		return nil, err
 	}
-	return usages, err
+	next := 0
+	for _, n := range own {
+		before := slices.Concat(states[next:n]...)
+		for _, word := range states[n][1:] {
+			usages = append(usages, usage{word, states[n][0], before})
+		}
+		next = n + 1
+	}
+	return usages, nil
 }

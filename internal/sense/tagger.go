@@ -26,6 +26,8 @@ type Sentence struct {
 	// Targets, if not nil, are the tokens as the user gave them: each is tagged
 	// if at all possible, and a lemma or a POS that was given is respected.
 	Targets []text.Token
+	// Before are the sentences that precede it in its document, in order. The last Remembered give its topic.
+	Before []string
 	// Hidden are the ids of senses to leave out, as if the wordnet lacked them.
 	Hidden []string
 	Labels []Label // in order

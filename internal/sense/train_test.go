@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -140,8 +141,39 @@ func TestExamplesAloneTrainAHead(t *testing.T) {
 	}
 }
 
-func TestTheShippedHeadIsForTheDefaultModel(t *testing.T) {
-	if h := must(ShippedHead(text.English, Balanced)); h == nil || !strings.HasPrefix(h.Model, DefaultModel(text.English)+"@") {
-		t.Errorf("head %v", h)
+func TestTheShippedHeadsAreForTheirModels(t *testing.T) {
+	for quality, model := range map[Quality]string{Balanced: DefaultModel(text.English), Best: "sentence-transformers/all-mpnet-base-v2"} {
+		if h := must(ShippedHead(text.English, quality)); h == nil || !strings.HasPrefix(h.Model, model+"@") || h.Doubt == nil {
+			t.Errorf("the %s head is not for %s, or has no doubt", quality, model)
+		}
+	}
+}
+
+func TestEarlierSentencesCountButBatchesDoNot(t *testing.T) {
+	wn, encoder, dir := englishWordnet(), tinyEncoder(t, "bert"), t.TempDir()
+	o := TrainOptions{Seed: 1, Epochs: 1, Output: filepath.Join(dir, "a")}
+	must(Train(t.Context(), wn, encoder, corpus(8, 1), o))
+	head := must(ParseHead("a", must(os.ReadFile(o.Output))))
+	head.Mix = mix{clueTopic: 3}
+	tagger := must(New(t.Context(), wn, encoder, head, dir))
+	defer tagger.Close()
+	tag := func(befores ...[]string) (p []float64) {
+		var sentences []*Sentence
+		for _, before := range befores {
+			s := sentence(text.English, "a bank/bank/NOUN")
+			s.Before, sentences = before, append(sentences, s)
+		}
+		if err := tagger.Tag(t.Context(), sentences, 1); err != nil {
+			t.Fatal(err)
+		}
+		for _, s := range sentences {
+			p = append(p, s.Labels[0].Choices[0].P)
+		}
+		return p
+	}
+	river, money := []string{"a bank ", "the river"}, []string{"money"}
+	together, apart := tag(nil, river, money), slices.Concat(tag(nil), tag(river), tag(money))
+	if !slices.Equal(together, apart) || apart[0] == apart[1] || apart[1] == apart[2] {
+		t.Errorf("together %v, apart %v", together, apart)
 	}
 }

@@ -3,6 +3,7 @@ package workbench
 import (
 	"iter"
 	"math"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -28,6 +29,26 @@ type Record struct {
 	fields     []byte       // the record's other members, each followed by a comma
 	targets    []text.Token // nil if the record names none
 	hidden     []string     // senses that a test leaves out
+	before     []string     // the texts of the records just before it in its document
+}
+
+// history gives each record that names a document the texts of those before it.
+type history struct {
+	source, doc string
+	texts       []string
+}
+
+func (h *history) tell(r Record) Record {
+	if r.Source != h.source || r.Doc != h.doc {
+		*h = history{source: r.Source, doc: r.Doc}
+	}
+	r.before = h.texts
+	if len(r.Text) > wholeRecord { // too long to read again for the next one
+		h.texts = nil
+	} else if r.Doc != "" && strings.TrimSpace(r.Text) != "" {
+		h.texts = slices.Concat(h.texts[max(len(h.texts)+1-sense.Remembered, 0):], []string{blankControls(r.Text)})
+	}
+	return r
 }
 
 // Sentence is a part of a record. Its tokens' spans count from its own start.

@@ -18,12 +18,13 @@ import (
 // readBatches yields the records of each file in turn. An error ends them.
 func readBatches(ctx context.Context, r SegmentRequest) iter.Seq2[[]Record, error] {
 	return batched(ctx, func(add func(Record) bool, flush func() bool) error {
+		var h history
 		for _, src := range r.Files {
 			if src.Live {
 				src = flushingWhenIdle(src, flush)
 			}
 			for record, err := range readSource(ctx, src, r) {
-				if err != nil || !add(record) {
+				if err != nil || !add(h.tell(record)) {
 					return err
 				}
 			}

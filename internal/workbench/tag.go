@@ -3,6 +3,7 @@ package workbench
 import (
 	"context"
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -93,9 +94,13 @@ func (p *pipeline) analyse(ctx context.Context, batch []Record) (sentences []*se
 		if err := batch[i].analyse(p.segmenter, p.Lines); err != nil {
 			return nil, err
 		}
+		before := slices.Clip(batch[i].before)
 		for j := range batch[i].Sentences {
-			batch[i].Sentences[j].Hidden = batch[i].hidden
-			sentences = append(sentences, &batch[i].Sentences[j].Sentence)
+			s := &batch[i].Sentences[j].Sentence
+			if s.Hidden, s.Before = batch[i].hidden, before; batch[i].Doc != "" {
+				before = append(before, s.Text)
+			}
+			sentences = append(sentences, s)
 		}
 	}
 	return sentences, p.setContexts(ctx, sentences)

@@ -159,6 +159,7 @@ func (p *pipeline) score(ctx context.Context, set goldSet, lang text.Lang, r Eva
 // each sentence's right senses hidden. A label is nil if the tagger gave none.
 func (p *pipeline) tagGold(ctx context.Context, set goldSet, raw, hide bool, item func(l *sense.Label, gold []string) error) error {
 	records := func(add func(Record) bool, _ func() bool) error {
+		var h history
 		for n, r := range set.records {
 			if raw {
 				r.targets = nil
@@ -166,7 +167,7 @@ func (p *pipeline) tagGold(ctx context.Context, set goldSet, raw, hide bool, ite
 			if hide {
 				r.hidden = slices.Concat(set.senses[n]...)
 			}
-			if !add(r) {
+			if !add(h.tell(r)) {
 				break
 			}
 		}
