@@ -190,7 +190,7 @@ func (c *course) addExamples(rivalries [][]*candidate) {
 	example := func(rivals []*candidate, sense int, state []float32, n int) *lesson {
 		right := make([]bool, len(rivals))
 		right[sense] = true
-		return &lesson{query: query{sentence: &Sentence{}, candidates: rivals, evenPrior: true}, usage: usage{word: state}, right: right, example: n}
+		return &lesson{sentence: &Sentence{}, candidates: rivals, evenPrior: true, usage: usage{word: state}, right: right, example: n}
 	}
 	hasExamples := func(k *candidate) bool { return c.evidence[k.ref].ownExamples > 0 }
 	rivalries = slices.DeleteFunc(rivalries, func(rivals []*candidate) bool { return !slices.ContainsFunc(rivals, hasExamples) })
