@@ -20,7 +20,7 @@ def yuyi(*args: str) -> list[dict[str, Any]]:
 def main(corpus: str, *options: str) -> None:
     gold = {hit["start"]: hit["sense"][0].split(";") for hit in yuyi("search", corpus, '[sense=".+"]', "--show", "sense")}
     queue = [item for item in yuyi("sense", "review", "--corpus", corpus, *options) if item["start"] in gold]
-    wrong = [item["suggested"] not in gold[item["start"]] for item in queue if "suggested" in item]
+    wrong = [item["suggested"] not in gold[item["start"]] for item in queue if len(item["senses"]) > 1]
     print(f"chance order\t{sum(wrong) / len(wrong):.3f}\tof {len(wrong)} ambiguous words with a gold sense")
     for looks in (50, 200, 1000):
         if looks < len(wrong):

@@ -7,7 +7,7 @@ type raised struct{ error }
 // more than the work, and one left unchecked would be a wrong result.
 func Raise(err error) { panic(raised{err}) }
 
-// Recover, when deferred, turns what Raise was given into the function's error.
+// Recover must be deferred. It turns what Raise was given into the function's error.
 // Any other panic goes on.
 func Recover(err *error) {
 	switch r := recover().(type) {

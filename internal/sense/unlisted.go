@@ -13,10 +13,13 @@ const NoListedSense = "no-listed-sense"
 // UnlistedRate is the share of uses that Label.Unlisted assumes to have no listed sense.
 const UnlistedRate = 0.05
 
+// leastUnlisted keeps mere doubt among many senses from passing for the lack of one.
+const leastUnlisted = 5 * UnlistedRate
+
 // Answer is the likeliest sense or, with the probability Unlisted, NoListedSense
 // if that is likelier still. A target always gets a sense.
 func (l *Label) Answer() Choice {
-	if !l.target && l.Unlisted > (1-l.Unlisted)*l.Choices[0].P {
+	if !l.target && l.Unlisted > max((1-l.Unlisted)*l.Choices[0].P, leastUnlisted) {
 		return Choice{ID: NoListedSense, P: l.Unlisted}
 	}
 	return l.Choices[0]

@@ -42,7 +42,7 @@ func Doc(tokens string, meta ...string) *corpus.Document {
 			b.WriteString(cells[0] + " ")
 		}
 		if b.Len() > start {
-			d.Regions = append(d.Regions, corpus.Region{Name: corpus.Sentence, Span: text.Span{Start: start, End: b.Len()}})
+			d.Regions = append(d.Regions, corpus.Region{Name: corpus.Sentence, Start: start, End: b.Len()})
 		}
 	}
 	d.Text = b.String()
