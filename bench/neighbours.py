@@ -15,14 +15,14 @@ import time
 import timeit
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import faiss
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
 
-Matrix = NDArray[np.float32]
+Matrix: TypeAlias = NDArray[np.float32]
 # A setting, the neighbours found, and the seconds to build, for a batch and for single queries.
 Run = tuple[str, Any, float, float, float]
 

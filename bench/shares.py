@@ -5,7 +5,7 @@ python bench/shares.py > internal/sense/prevalence/testdata/reference.json
 
 import json
 import sys
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from ppi_py import ppi_mean_ci, ppi_mean_pointestimate
 from scipy import optimize, stats
 from statsmodels.regression.linear_model import OLS
 
-Array = NDArray[np.float64]
+Array: TypeAlias = NDArray[np.float64]
 RANDOM = np.random.default_rng(1)
 
 
