@@ -40,8 +40,9 @@ func (b bitmap) put(i int, word uint64) {
 func (b bitmap) add(other bitmap, offset, n int) {
 	shift := uint(offset) % 64
 	other = other[offset/64:][:n/64+2]
-	for i := range b[:n/64] {
-		b[i] |= other[i]>>shift | other[i+1]<<1<<(63-shift)
+	word := other[0]
+	for i, next := range other[1:][:len(b[:n/64])] {
+		b[i], word = b[i]|word>>shift|next<<1<<(63-shift), next
 	}
 	b[n/64] |= (other[n/64]>>shift | other[n/64+1]<<1<<(63-shift)) & (1<<(n%64) - 1)
 }

@@ -289,6 +289,10 @@ func (c *remembered) next(r *run, pos int) int {
 }
 
 func (c *remembered) mark(r *run, b bitmap, from, to int) {
+	if r.once {
+		c.of.mark(r, b, from, to)
+		return
+	}
 	m := &r.marks[c.number]
 	if m.bitmap == nil || from < m.from || to > m.to {
 		c.cover(r, from, to)

@@ -23,6 +23,7 @@ type plan struct {
 	whole   *finder // if not nil, the matches are these spans
 	program
 	first   bool // only the shortest match from a start is wanted
+	once    bool // no class's bitmap is wanted twice, so none is kept
 	shares  bool // runs of the automaton may take each other's outcomes
 	tagging bool // a test may have sentences tagged, so no pains are spared to narrow starts
 	labelling
@@ -97,6 +98,9 @@ func (b *binder) search(q *cql.Query, strategy Strategy, where subset.Subset) *S
 	s.starts, s.program, s.labelling = meeting(slices.Concat(own, needs), scope), compile(p), w.labelling
 	s.settled, s.first, s.tagging = suffice && s.least == s.most, strategy != Longest && strategy != All, b.tagging
 	s.shares = s.most >= farthest && strategy != All && s.overlaps == nil
+	s.once = s.settled && !slices.ContainsFunc(own, func(n need) bool {
+		return slices.ContainsFunc(own, func(m need) bool { return m.class == n.class && m.least != n.least })
+	}) && !slices.ContainsFunc(q.Filters, func(f cql.Filter) bool { return f.Relation == cql.Containing })
 	s.known = s.knownCount()
 	return s
 }
