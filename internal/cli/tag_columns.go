@@ -49,7 +49,7 @@ func newVerticalWriter(out *bufio.Writer, senses, facets bool) recordWriter {
 	names := []string{corpus.Word, corpus.Lemma, corpus.POS}
 	if senses {
 		if names = append(names, corpus.Sense, corpus.P); facets {
-			names = append(names, export.Facets, export.FacetScores)
+			names = append(names, corpus.Facets, corpus.FacetScores)
 		}
 	}
 	return recordWriter{func(r *workbench.Record) error {
@@ -111,12 +111,12 @@ func columnsOf(s sense.Sentence) *export.Text {
 		}
 	}
 	if slices.ContainsFunc(s.Labels, func(l sense.Label) bool { return len(l.Facets) > 0 }) {
-		column(export.Facets) // comes first, even if the first word with scores has none that holds
+		column(corpus.Facets) // comes first, even if the first word with scores has none that holds
 	}
 	for _, l := range s.Labels {
 		holding, scores := facetCells(l.Facets)
-		set(l, export.Facets, holding)
-		set(l, export.FacetScores, scores)
+		set(l, corpus.Facets, holding)
+		set(l, corpus.FacetScores, scores)
 	}
 	return t
 }

@@ -16,9 +16,15 @@ const (
 	Sense = "sense"
 	// P is the tagger's probability for Sense, or "".
 	P = "p"
+	// Facets are those of the sense that hold, and FacetScores the scores of all.
+	Facets      = "facets"
+	FacetScores = "facet_scores"
 	// Index is a token's number in a parsed sentence, from 1: what its dependents have as "head".
 	Index = "index"
 )
+
+// SenseColumns are the attributes that a tagger fills.
+var SenseColumns = []string{Sense, P, Facets, FacetScores}
 
 // The structures that yuyi gives a meaning to. A corpus may have others.
 const (

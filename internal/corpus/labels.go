@@ -159,7 +159,7 @@ func (s *Segment) patch(labels Labels, merged Merged) *Builder {
 	if len(multiwords.starts) > 0 || s.multiwords.docs != nil {
 		b.structures = append(b.structures, multiwords)
 	}
-	for _, name := range []string{Sense, P, "facets", "facet_scores"} {
+	for _, name := range SenseColumns {
 		if a := s.Attribute(name); a.Stored() {
 			b.columns.named(name).copyChanged(a, changed, merged)
 		}

@@ -105,7 +105,8 @@ func (all shelves) cite(ranked []vector.Neighbour) []Passage {
 		if p.Start >= held.End {
 			doc, _ := s.Docs.At(start)
 			from, to := s.Docs.Span(doc)
-			document, held = s.Document(doc), subset.Range{Start: s.Base + from, End: s.Base + to}
+			document, held = s.Spelt(doc), subset.Range{Start: s.Base + from, End: s.Base + to}
+			document.Meta = s.Docs.Fields(doc)
 			offsets = text.OffsetsOf(document.Text)
 		}
 		span := text.Span{Start: document.Tokens[p.Start-held.Start].Start, End: document.Tokens[p.End-1-held.Start].End}

@@ -60,11 +60,7 @@ func (s *Segmenter) fixedChinese(sentence string, given []text.Token) (out text.
 }
 
 func (s *Segmenter) tagChinese(sentence string, given []text.Token) ([]text.Token, error) {
-	spans := make([]text.Span, len(given))
-	for i, t := range given {
-		spans[i] = t.Span
-	}
-	tokens, err := s.tagSpans(sentence, spans)
+	tokens, err := s.tagSpans(sentence, text.Spans(given))
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -61,3 +62,6 @@ func LangOf(s string) Lang {
 	}
 	return English
 }
+
+// IsDigits reports whether s is a whole number in ASCII digits.
+func IsDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }

@@ -37,3 +37,12 @@ type Sentence struct {
 	Tokens     []Token
 	Multiwords []Multiword // in order, not overlapping
 }
+
+// Spans lists where tokens lie.
+func Spans(tokens []Token) []Span {
+	spans := make([]Span, len(tokens))
+	for i, t := range tokens {
+		spans[i] = t.Span
+	}
+	return spans
+}

@@ -25,14 +25,14 @@ type corpusSenses struct {
 	w      *Workbench
 	corpus *store.Corpus
 
-	lang       func() text.Lang // of most of the text
-	pipeline   func() (*pipeline, error)
-	identities map[text.Lang]func() (string, error)
-	decisions  func() (*corpusLabels, error)
-	labelled   func() (*store.Corpus, error) // call it before the Layer is asked for tags
-	moves      func() (labels.Moves, error)
-	merged     func() (map[string]string, error)
-	inForce    func() (labels.Spots, error)
+	lang          func() text.Lang // of most of the text
+	pipeline      func() (*pipeline, error)
+	identities    map[text.Lang]func() (string, error)
+	decisions     func() (*corpusLabels, error)
+	labelled      func() (*store.Corpus, error) // call it before the Layer is asked for tags
+	moves         func() (labels.Moves, error)
+	merged        func() (map[string]string, error)
+	labelsInForce func() (labels.Spots, error)
 
 	mu   sync.Mutex
 	made MeaningProvenance
@@ -69,7 +69,7 @@ func (w *Workbench) corpusSenses(ctx context.Context, c *store.Corpus, o Meaning
 	s.Layer = layer.New(s, w.cacheDir())
 	s.lang, s.pipeline = sync.OnceValue(func() text.Lang { return langOf(c) }), sync.OnceValues(s.newPipeline)
 	s.moves, s.merged = sync.OnceValues(s.labelMoves), sync.OnceValues(s.mergedSenses)
-	s.decisions, s.inForce, s.labelled = sync.OnceValues(s.placeLabels), sync.OnceValues(s.findInForce), sync.OnceValues(s.applyLabels)
+	s.decisions, s.labelsInForce, s.labelled = sync.OnceValues(s.placeLabels), sync.OnceValues(s.findInForce), sync.OnceValues(s.applyLabels)
 	for _, lang := range []text.Lang{text.English, text.Chinese} {
 		s.identities[lang] = sync.OnceValues(func() (string, error) { return s.identity(lang) })
 	}

@@ -100,10 +100,8 @@ func (s *corpusSenses) wordnetInUse(id string) (*wordnet.Wordnet, error) {
 	return nil, nil
 }
 
-// labelsInForce returns the spots at which people have an answer: none with
+// findInForce returns the spots at which people have an answer: none with
 // --no-labels. It records them in the provenance, and tells of those that do not count.
-func (s *corpusSenses) labelsInForce() (labels.Spots, error) { return s.inForce() }
-
 func (s *corpusSenses) findInForce() (labels.Spots, error) {
 	if s.NoLabels {
 		return nil, nil

@@ -149,10 +149,11 @@ func (r CorpusSketchRequest) addSenses(result *WordSketch, k *sketch.Sketch, sel
 		}
 	}
 	for id, uses := range bySense {
-		sketched := SenseSketch{Sense: id, Uses: len(uses)}
-		if err := sketched.describe(wn); err != nil {
+		name, err := senseName(wn, id)
+		if err != nil {
 			return err
 		}
+		sketched := SenseSketch{Sense: id, Lemma: name.Lemma, Definition: name.Definition, Uses: len(uses)}
 		selection.Weight, selection.Condition = func(pos int) float64 { return uses[pos] }, "sense="+cql.Quote(id)
 		if wordnet.Key(sketched.Lemma) != wordnet.Key(k.Text) { // with =, the word would stand for the whole of its multiword
 			selection.Condition = "!(sense!=" + cql.Quote(id) + ")"
@@ -163,18 +164,4 @@ func (r CorpusSketchRequest) addSenses(result *WordSketch, k *sketch.Sketch, sel
 	slices.SortFunc(result.Senses, func(a, b SenseSketch) int { return cmp.Or(b.Uses-a.Uses, strings.Compare(a.Sense, b.Sense)) })
 	result.Examined = len(positions)
 	return nil
-}
-
-// describe leaves alone a stored sense that the wordnet lacks.
-func (s *SenseSketch) describe(wn *wordnet.Wordnet) error {
-	ref, found, err := wn.SenseByID(s.Sense)
-	if !found {
-		return err
-	}
-	sense, err := wn.Sense(ref)
-	if err == nil {
-		s.Lemma = sense.Lemma
-		s.Definition, err = wn.Definition(sense)
-	}
-	return err
 }

@@ -179,7 +179,7 @@ func countBlank(c *corpus.Corpus, key corpus.Key) (n int) {
 // noticeUneven tells of attributes that only some documents have, since a query
 // on one silently misses the others. Senses are found on demand where they are lacking.
 func noticeUneven(ctx context.Context, c *corpus.Corpus) {
-	optional := []string{corpus.Sense, corpus.P, "facets", "facet_scores", "feats", "misc"} // many tokens rightly have none
+	optional := []string{corpus.Sense, corpus.P, corpus.Facets, corpus.FacetScores, "feats", "misc"} // many tokens rightly have none
 	var uneven []string
 	for _, name := range c.Attributes {
 		if !slices.Contains(optional, name) && slices.ContainsFunc(c.Segments, func(s *corpus.Segment) bool { return lacks(s, name) }) {

@@ -123,7 +123,7 @@ func scoreEnglish(ctx context.Context, r EvalPOSRequest, wordnetFor wordnetChoos
 		found = append(found, en.Analyse(piece.Text))
 	}
 	for _, sentence := range gold {
-		tagged := text.Sentence{Text: sentence.Text, Tokens: en.Tag(sentence.Text, spansOf(sentence))}
+		tagged := text.Sentence{Text: sentence.Text, Tokens: en.Tag(sentence.Text, text.Spans(sentence.Tokens))}
 		given.Add(segment.Score([]text.Sentence{sentence}, []text.Sentence{tagged}))
 	}
 	return given, segment.Score(gold, found), nil
@@ -174,7 +174,7 @@ func (w *Workbench) scoreChinese(ctx context.Context, r EvalPOSRequest, wordnetF
 		score := func(found []text.Token) segment.Scores {
 			return segment.Score([]text.Sentence{gold}, []text.Sentence{{Text: gold.Text, Tokens: found}})
 		}
-		tagged, err := encoders.Tag(ctx, zh, gold.Text, spansOf(gold))
+		tagged, err := encoders.Tag(ctx, zh, gold.Text, text.Spans(gold.Tokens))
 		if err != nil {
 			return given, raw, err
 		}
@@ -186,12 +186,4 @@ func (w *Workbench) scoreChinese(ctx context.Context, r EvalPOSRequest, wordnetF
 		raw.Add(score(found[0]))
 	}
 	return given, raw, nil
-}
-
-func spansOf(s text.Sentence) []text.Span {
-	spans := make([]text.Span, len(s.Tokens))
-	for i, t := range s.Tokens {
-		spans[i] = t.Span
-	}
-	return spans
 }

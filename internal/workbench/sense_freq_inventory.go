@@ -23,7 +23,7 @@ func (v *inventory) number(id string) int {
 	if k, known := v.numbers[id]; known {
 		return k
 	}
-	name, err := v.name(strings.Clone(id))
+	name, err := senseName(v.wordnet, strings.Clone(id))
 	if err != nil {
 		fault.Raise(err)
 	}
@@ -35,19 +35,20 @@ func (v *inventory) number(id string) int {
 	return k
 }
 
-func (v *inventory) name(id string) (SenseName, error) {
-	if v.wordnet == nil {
+// senseName gives just the id of a sense that the wordnet, which may be nil, lacks.
+func senseName(wn *wordnet.Wordnet, id string) (SenseName, error) {
+	if wn == nil {
 		return SenseName{Sense: id}, nil
 	}
-	ref, found, err := v.wordnet.SenseByID(id)
+	ref, found, err := wn.SenseByID(id)
 	if !found {
 		return SenseName{Sense: id}, err
 	}
-	s, err := v.wordnet.Sense(ref)
+	s, err := wn.Sense(ref)
 	if err != nil {
 		return SenseName{}, err
 	}
-	definition, err := v.wordnet.Definition(s)
+	definition, err := wn.Definition(s)
 	return SenseName{s.ID, s.Lemma, cmp.Or(strings.Join(s.Tags, ","), s.POS.String()), definition}, err
 }
 

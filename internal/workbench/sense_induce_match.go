@@ -94,8 +94,8 @@ func commonSenses(wn *wordnet.Wordnet, shares map[string]float64) ([]MatchedSens
 		if len(senses) > 0 && shares[id] < 0.1 {
 			break
 		}
-		s := SenseSketch{Sense: id}
-		if err := s.describe(wn); err != nil {
+		s, err := senseName(wn, id)
+		if err != nil {
 			return nil, err
 		}
 		senses = append(senses, MatchedSense{id, s.Lemma, shares[id], s.Definition})

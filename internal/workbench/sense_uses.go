@@ -115,8 +115,13 @@ func classCondition(lang text.Lang, class string) string {
 	if lang == text.Chinese {
 		own = sketch.CKIP
 	}
-	return "(" + sketch.Load(sketch.UPOS).Class(class) + ") | (" + strings.TrimSuffix(sketch.Load(own).Class(class), " & !$helper") + ")"
+	grammars := classGrammars()
+	return "(" + grammars[sketch.UPOS].Class(class) + ") | (" + strings.TrimSuffix(grammars[own].Class(class), " & !$helper") + ")"
 }
+
+var classGrammars = sync.OnceValue(func() map[string]*sketch.Grammar {
+	return map[string]*sketch.Grammar{sketch.UPOS: sketch.Load(sketch.UPOS), sketch.Penn: sketch.Load(sketch.Penn), sketch.CKIP: sketch.Load(sketch.CKIP)}
+})
 
 // spell returns a word's lemma, and the condition that its forms meet. Alone, a
 // word that is only a form stands for its commonest lemma.

@@ -13,12 +13,6 @@ import (
 	"yuyi/internal/table"
 )
 
-// The columns of senses besides corpus.Sense and corpus.P.
-const (
-	Facets      = "facets"
-	FacetScores = "facet_scores"
-)
-
 // CoNLLU writes the format of Universal Dependencies. Columns that it has no place for go in MISC.
 type CoNLLU struct {
 	// IsUPOS knows the universal tags. Any other is an XPOS.

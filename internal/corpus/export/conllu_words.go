@@ -178,9 +178,9 @@ func featureName(column string) (name string, ofSense bool) {
 		return "Sense", true
 	case corpus.P:
 		return "SenseP", true
-	case Facets:
+	case corpus.Facets:
 		return "Facets", true
-	case FacetScores:
+	case corpus.FacetScores:
 		return "FacetScores", true
 	}
 	return column, strings.HasPrefix(column, "Sense")

@@ -72,7 +72,7 @@ func depth(name string) int {
 func AppendVertical(b []byte, t *Text, names []string) []byte {
 	columns, blanks := make([][]string, len(names)), make([]string, len(names))
 	for i, name := range names {
-		if columns[i] = t.Column(name); slices.Contains([]string{corpus.Sense, corpus.P, Facets, FacetScores}, name) {
+		if columns[i] = t.Column(name); slices.Contains(corpus.SenseColumns, name) {
 			blanks[i] = "_"
 		}
 	}

@@ -43,9 +43,6 @@ func (o Options) notice(ctx context.Context, src text.Source, message string) {
 	}
 }
 
-// Extensions lists those of the formats, in lower case.
-func Extensions() []string { return []string{".eaf", ".textgrid", ".srt", ".vtt"} }
-
 // Detect returns the format that a file's extension, or else the start of its
 // decoded text, points to. It is "" for any other file.
 func Detect(ext, head string) string {
@@ -59,13 +56,11 @@ func Detect(ext, head string) string {
 		return TextGrid
 	case ext == ".vtt" || strings.HasPrefix(head, "WEBVTT"):
 		return WebVTT
-	case ext == ".srt" || isDigits(strings.TrimSpace(number)) && strings.Contains(second, "-->"):
+	case ext == ".srt" || text.IsDigits(strings.TrimSpace(number)) && strings.Contains(second, "-->"):
 		return SRT
 	}
 	return ""
 }
-
-func isDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
 
 // Read yields the one document of a transcript, without an id. An error ends the sequence.
 func Read(ctx context.Context, src text.Source, format string, o Options) iter.Seq2[*corpus.Document, error] {

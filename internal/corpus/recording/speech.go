@@ -145,14 +145,16 @@ func (t *tier) coded() bool {
 }
 
 // prose is true if at least a third of the intervals have several words.
-func (t *tier) prose() bool {
-	several := 0
+func (t *tier) prose() bool { return 3*t.phrases() >= len(t.intervals) }
+
+// phrases counts the intervals that have several words.
+func (t *tier) phrases() (several int) {
 	for _, in := range t.intervals {
 		if !isWord(in.value) {
 			several++
 		}
 	}
-	return 3*several >= len(t.intervals)
+	return several
 }
 
 func those(tiers []*tier, test func(*tier) bool) []*tier {

@@ -39,10 +39,10 @@ func readSubtitles(src text.Source) (*transcript, error) {
 				return nil, src.Errorf(i+1, "%q is not a start and a later end; write them as 00:01:02.500 --> 00:01:04.000", line)
 			}
 			cues, skipping = append(cues, cue{Clip: clip}), false
-		case skipping, timed && (isDigits(line) || first && isVTT): // the cue's name
+		case skipping, timed && (text.IsDigits(line) || first && isVTT): // the cue's name
 		case first && isVTT && slices.Contains([]string{"WEBVTT", "NOTE", "STYLE", "REGION"}, keyword):
 			skipping = true
-		case len(cues) == 0 || first && (isDigits(line) || startsWithClock(line)):
+		case len(cues) == 0 || first && (text.IsDigits(line) || startsWithClock(line)):
 			return nil, src.Errorf(i+1, "%.40q is in no cue; a cue begins with a line such as 00:01:02.500 --> 00:01:04.000", line)
 		default: // perhaps after a blank line in the cue, which players allow
 			cues[len(cues)-1].lines = append(cues[len(cues)-1].lines, line)
@@ -91,7 +91,7 @@ type cue struct {
 
 func startsWithClock(line string) bool {
 	before, after, _ := strings.Cut(line, ":")
-	return isDigits(before) && len(after) > 2 && isDigits(after[:2]) && strings.IndexByte(":.,", after[2]) >= 0
+	return text.IsDigits(before) && len(after) > 2 && text.IsDigits(after[:2]) && strings.IndexByte(":.,", after[2]) >= 0
 }
 
 // isTiming is also true of a line that was meant as one, but not of speech that has an arrow.

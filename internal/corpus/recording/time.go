@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"yuyi/internal/corpus"
+	"yuyi/internal/text"
 )
 
 // clock reads H:MM:SS or M:SS, with a fraction after a point or a comma, as seconds.
 func clock(s string) (seconds float64, ok bool) {
 	whole, fraction, hasFraction := strings.Cut(strings.Replace(s, ",", ".", 1), ".")
 	fields := strings.Split(whole, ":")
-	if len(fields) < 2 || len(fields) > 3 || hasFraction && !isDigits(fraction) {
+	if len(fields) < 2 || len(fields) > 3 || hasFraction && !text.IsDigits(fraction) {
 		return 0, false
 	}
 	total := uint64(0)

@@ -40,15 +40,7 @@ func isSilence(s string) bool {
 }
 
 // ofWords is true of a tier of single words.
-func (t *tier) ofWords() bool {
-	n := 0
-	for _, in := range t.intervals {
-		if isWord(in.value) {
-			n++
-		}
-	}
-	return 10*n >= 9*len(t.intervals)
-}
+func (t *tier) ofWords() bool { return 10*t.phrases() <= len(t.intervals) }
 
 // joined makes utterances of each speaker's words.
 func joined(words []interval) (utterances []interval) {

@@ -102,7 +102,7 @@ func (r *run) candidates(window int) (b bitmap, from int) {
 
 // count counts a window's matches.
 func (r *run) count(window int) (n int) {
-	if r.settled && r.filters == nil && r.overlaps == nil {
+	if r.plain() {
 		starts, _ := r.candidates(window)
 		defer r.release(starts)
 		return starts.count()

@@ -90,7 +90,7 @@ func (d *draft) comments(lines []text.Line) (attributes []corpus.Field, err erro
 func (d *draft) treebankSentence(s conllu.Sentence, attributes []corpus.Field, unescape *strings.Replacer) {
 	d.enter(corpus.Sentence, attributes)
 	start := d.write(s.Text)
-	senses := [...][2]string{{corpus.Sense, "Sense"}, {corpus.P, "SenseP"}, {"facets", "Facets"}, {"facet_scores", "FacetScores"}}
+	senses := [...][2]string{{corpus.Sense, "Sense"}, {corpus.P, "SenseP"}, {corpus.Facets, "Facets"}, {corpus.FacetScores, "FacetScores"}}
 	var sensed conllu.Token // in a multiword the first word speaks for all
 	until := 0
 	for i, t := range s.Tokens {

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/width"
 
 	"yuyi/internal/corpus"
+	"yuyi/internal/text"
 )
 
 var (
@@ -36,7 +37,7 @@ func parseDate(s, order string, certain bool) (string, error) {
 		return s, nil
 	}
 	s = strings.ToLower(strings.TrimSpace(width.Fold.String(s)))
-	if digits, fraction, _ := strings.Cut(s, "."); isDigits(digits) && (fraction == "" || isDigits(fraction) && (len(digits) > 4 || fraction == "0")) {
+	if digits, fraction, _ := strings.Cut(s, "."); text.IsDigits(digits) && (fraction == "" || text.IsDigits(fraction) && (len(digits) > 4 || fraction == "0")) {
 		return numericDate(s, digits, order, certain)
 	}
 	var clock []int
@@ -55,8 +56,6 @@ func parseDate(s, order string, certain bool) (string, error) {
 	}
 	return spellDate(append(date, clock...))
 }
-
-func isDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
 
 func numbers(digits ...string) (all []int) {
 	for _, s := range digits {
@@ -107,7 +106,7 @@ func calendarDate(s, order string) ([]int, error) {
 	month, roc := 0, false
 	for _, piece := range datePieces().FindAllString(strings.Replace(s, "元年", "1年", 1), -1) {
 		switch m := monthNamed(piece); {
-		case isDigits(piece) && len(piece) <= 4:
+		case text.IsDigits(piece) && len(piece) <= 4:
 			digits = append(digits, piece)
 		case m > 0 && month == 0:
 			month = m

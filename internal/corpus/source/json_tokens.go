@@ -149,6 +149,6 @@ func (p *placer) facets(at int, list []jsontext.Value) {
 			holding = append(holding, id)
 		}
 	}
-	p.set(at, "facets", strings.Join(holding, ","))
-	p.set(at, "facet_scores", strings.Join(scores, ","))
+	p.set(at, corpus.Facets, strings.Join(holding, ","))
+	p.set(at, corpus.FacetScores, strings.Join(scores, ","))
 }

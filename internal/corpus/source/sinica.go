@@ -127,7 +127,7 @@ func unwrapped(line string) string {
 	}
 	at := strings.IndexFunc(line, unicode.IsSpace)
 	number := line[:max(at, 0)] // 1. in the tagged corpus, #1:1.[4257] in the treebank
-	if strings.HasSuffix(number, ".") && isDigits(number[:at-1]) && strings.Contains(line, "(") || strings.HasPrefix(number, "#") && strings.HasSuffix(number, "]") {
+	if strings.HasSuffix(number, ".") && text.IsDigits(number[:at-1]) && strings.Contains(line, "(") || strings.HasPrefix(number, "#") && strings.HasSuffix(number, "]") {
 		return strings.TrimSpace(line[at:])
 	}
 	return line

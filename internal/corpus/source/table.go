@@ -116,7 +116,10 @@ func (r *reader) newTable(header sheet.Row, above []sheet.Row) (*table, error) {
 }
 
 func (t *table) add(row sheet.Row, cells []string) error {
-	raw := cmp.Or(row.Raw, strings.Join(row.Cells, "\t"))
+	raw := row.Raw
+	if raw == "" { // a workbook's row
+		raw = strings.Join(row.Cells, "\t")
+	}
 	if err := t.check(row, len(cells)); err != nil {
 		return t.bad(row.Line, raw, err)
 	}

@@ -68,7 +68,7 @@ func (v *vertical) placeColumns(names []string) error {
 		if place != unwanted && slices.Contains(v.places, place) {
 			return v.src.Errorf(1, "two columns are named %s; name each once with --columns, and write - for one that is not wanted", name)
 		}
-		if slices.Contains([]string{corpus.Sense, corpus.P, "facets", "facet_scores"}, name) {
+		if slices.Contains(corpus.SenseColumns, name) {
 			v.blankable = append(v.blankable, place)
 		}
 		v.places = append(v.places, place)
@@ -99,7 +99,7 @@ func guessColumns(rows [][]string) []string {
 		names[1], names[2] = names[2], names[1]
 	}
 	if tagged && (width == 5 || width == 7) { // as yuyi tag writes them
-		names = []string{corpus.Word, corpus.Lemma, corpus.POS, corpus.Sense, corpus.P, "facets", "facet_scores"}
+		names = []string{corpus.Word, corpus.Lemma, corpus.POS, corpus.Sense, corpus.P, corpus.Facets, corpus.FacetScores}
 	}
 	for len(names) < width {
 		names = append(names, "column"+strconv.Itoa(len(names)+1))

@@ -113,11 +113,7 @@ func (e Encoders) wordF1(ctx context.Context, a *Analyser, gold []text.Sentence)
 func (e Encoders) tagAccuracy(ctx context.Context, a *Analyser, gold []text.Sentence) (float64, error) {
 	found := make([][]text.Token, len(gold))
 	for i, s := range gold {
-		spans := make([]text.Span, len(s.Tokens))
-		for n, t := range s.Tokens {
-			spans[n] = t.Span
-		}
-		found[i] = a.Tag(s.Text, spans)
+		found[i] = a.Tag(s.Text, text.Spans(s.Tokens))
 	}
 	err := e.retag(ctx, a, textsOf(gold), found)
 	right, all := 0, 0

@@ -8,11 +8,7 @@ import (
 // Fixed is Analyse for a sentence whose tokens are settled. It keeps a tag that
 // is UPOS and a lemma that the wordnet has, and finds the others.
 func (a *Analyser) Fixed(s string, given []text.Token) text.Sentence {
-	spans := make([]text.Span, len(given))
-	for i, t := range given {
-		spans[i] = t.Span
-	}
-	words := wordsOf(s, spans)
+	words := wordsOf(s, text.Spans(given))
 	for i, t := range given {
 		if tag := tagOf(t.POS); tag != noTag {
 			words[i].allowed = setOf(tag)

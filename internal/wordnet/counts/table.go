@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"yuyi/internal/text"
 	"yuyi/internal/wordnet/input"
 )
 
@@ -44,13 +45,13 @@ func (m *matcher) readRow(line int, cells []string) error {
 	}
 	id, count := cells[0], cells[len(cells)-1]
 	ref, found := m.ids.Find(id)
-	if !found && input.IsDigits(id) { // the count may come first, as from uniq -c
+	if !found && text.IsDigits(id) { // the count may come first, as from uniq -c
 		id, count = count, id
 		ref, found = m.ids.Find(id)
-		found = found && (id == m.senses[ref].ID || !input.IsDigits(id)) // or a count could pass for a stripped id
+		found = found && (id == m.senses[ref].ID || !text.IsDigits(id)) // or a count could pass for a stripped id
 	}
 	switch {
-	case !found && len(cells) > 1 && slices.ContainsFunc(cells, input.IsDigits):
+	case !found && len(cells) > 1 && slices.ContainsFunc(cells, text.IsDigits):
 		m.Rows++
 		return nil
 	case !found:

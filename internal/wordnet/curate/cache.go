@@ -208,8 +208,9 @@ func (c Cache) Sweep(keep string) {
 		return wn.Digest()[:24]
 	}
 	entries, _ := os.ReadDir(string(c.item()))
+	kept := digest(keep)
 	for _, entry := range entries {
-		if old := digest(entry.Name()); old != "" && old != digest(keep) {
+		if old := digest(entry.Name()); old != "" && old != kept {
 			compiled, _ := fs.Glob(os.DirFS(c.Dir), "*/*"+old+"*")
 			bySegment, _ := fs.Glob(os.DirFS(c.Dir), "segments/*/*"+old+"*")
 			for _, name := range append(compiled, bySegment...) {

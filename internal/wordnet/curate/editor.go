@@ -66,19 +66,27 @@ func NewEditor(base *wordnet.Wordnet) (*Editor, error) {
 
 // Apply makes a change, whole or not at all. The notes tell of effects that it does not spell out.
 func (e *Editor) Apply(c Change) (notes []string, err error) {
-	e.rollback, e.notes = nil, nil
 	ranks := e.ranks(c.Lemma)
-	if err = e.apply(c); err != nil {
-		for _, undo := range slices.Backward(e.rollback) {
-			undo()
-		}
-		return nil, fault.Invalidf("%w", err)
+	if err = e.try(c); err != nil {
+		return nil, err
 	}
-	e.applied++
 	if now := e.ranks(c.Lemma); slices.ContainsFunc(slices.Collect(maps.Keys(now)), func(id string) bool { return id != c.Sense && ranks[id] > 0 && ranks[id] != now[id] }) {
 		e.notef("other senses of %s have new ranks, which shifts names such as dog.n.02; ids stay as they are", c.Lemma)
 	}
 	return e.notes, nil
+}
+
+// try is Apply without the notes.
+func (e *Editor) try(c Change) error {
+	e.rollback, e.notes = nil, nil
+	if err := e.apply(c); err != nil {
+		for _, undo := range slices.Backward(e.rollback) {
+			undo()
+		}
+		return fault.Invalidf("%w", err)
+	}
+	e.applied++
+	return nil
 }
 
 // See returns a change whose Seen is of the installed wordnet.

@@ -124,7 +124,7 @@ type Misfits map[int]string
 func (e *Editor) Replay(entries []Entry) Misfits {
 	misfits := Misfits{}
 	for _, entry := range entries {
-		if _, err := e.Apply(*entry.Change); err != nil {
+		if err := e.try(*entry.Change); err != nil {
 			misfits[entry.Number] = err.Error()
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"yuyi/internal/text"
 	"yuyi/internal/wordnet"
 )
 
@@ -17,7 +18,7 @@ func SenseIDs(senses []wordnet.Sense) IDs {
 	for ref := range senses {
 		id := senses[ref].ID
 		refs[id] = ref
-		if short := strings.TrimLeft(id, "0"); short != id && IsDigits(short) {
+		if short := strings.TrimLeft(id, "0"); short != id && text.IsDigits(short) {
 			stripped[short] = append(stripped[short], ref)
 		}
 	}
@@ -28,9 +29,6 @@ func SenseIDs(senses []wordnet.Sense) IDs {
 	}
 	return refs
 }
-
-// IsDigits reports whether s is a whole number.
-func IsDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
 
 // cntlist.rev leaves the adjective's marker on a satellite's head.
 var headMarker = regexp.MustCompile(`\((?:a|p|ip)\)(:\d\d)$`)
