@@ -22,6 +22,7 @@ type addedTokens struct {
 func (t *Tokenizer) addTokens(tokens []addedToken, vocabulary *trie) {
 	t.rawAdded.index, t.normalAdded.index = newTrie(0), newTrie(0)
 	t.special = make([]bool, len(t.pieces), len(t.pieces)+len(tokens))
+	t.added = map[int32]bool{}
 	fresh := map[string]int32{}
 	for _, token := range tokens {
 		if token.Content == "" {
@@ -34,7 +35,7 @@ func (t *Tokenizer) addTokens(tokens []addedToken, vocabulary *trie) {
 			}
 			token.id = fresh[token.Content]
 		}
-		t.special[token.id] = t.special[token.id] || token.Special
+		t.special[token.id], t.added[token.id] = t.special[token.id] || token.Special, true
 		if token.Normalized {
 			e := encoder{Tokenizer: t}
 			t.normalAdded.add(spell(e.normalize(appendChars(nil, token.Content))), token)

@@ -6,6 +6,7 @@ import (
 )
 
 func (l *loader) byteLevel(c component) []preTokenizer {
+	l.spelling = byteLetters
 	var steps []preTokenizer
 	if need[bool](l, c, "add_prefix_space") {
 		steps = append(steps, prefixSpace)

@@ -68,8 +68,9 @@ func Parse(path string, data []byte) (*Tokenizer, error) {
 // loader keeps the first error, so that reading settings needs no checks.
 // After an error, what its methods return must not be run.
 type loader struct {
-	path string
-	err  error
+	path     string
+	err      error
+	spelling spelling
 }
 
 func (l *loader) damaged(format string, args ...any) {
@@ -101,6 +102,7 @@ func (l *loader) tokenizer(f *file) *Tokenizer {
 	if l.err != nil {
 		return nil
 	}
+	t.spelling = l.spelling
 	t.addTokens(f.AddedTokens, vocabulary)
 	for _, id := range slices.Concat(t.Frame()) {
 		if t.Piece(id) == "" {
@@ -122,6 +124,7 @@ func (l *loader) model(m *modelFile, vocabulary *trie) model {
 	}
 	switch name := optional(l, m.Settings, "type", implied); name {
 	case "WordPiece":
+		l.spelling = wordPieces
 		return l.wordPiece(m, vocabulary)
 	case "BPE":
 		return l.bpe(m, vocabulary)

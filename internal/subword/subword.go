@@ -26,9 +26,11 @@ type Token struct {
 
 // Tokenizer is a loaded tokenizer.json. It is safe for concurrent use.
 type Tokenizer struct {
-	pieces  []string // by id
-	special []bool   // by id
-	post    postProcessor
+	pieces   []string // by id
+	special  []bool   // by id
+	added    map[int32]bool
+	post     postProcessor
+	spelling spelling
 
 	rawAdded, normalAdded addedTokens // matched before and after normalising
 	normalizers           []normalizer
