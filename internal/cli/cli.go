@@ -17,6 +17,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"yuyi/internal/device"
 	"yuyi/internal/fault"
 	"yuyi/internal/progress"
 	"yuyi/internal/table"
@@ -90,8 +91,13 @@ func newRoot(w *workbench.Workbench, args []string) *cobra.Command {
 		SilenceUsage:  true,
 	}
 	threads := root.PersistentFlags().Uint16("threads", 0, "use at most `N` cores (default all)")
-	root.PersistentPreRun = func(*cobra.Command, []string) {
+	where := root.PersistentFlags().String("device", device.CPU, "run neural models on this `device`: cpu, cuda")
+	root.PersistentPreRunE = func(*cobra.Command, []string) error {
 		runtime.GOMAXPROCS(min(int(*threads), runtime.NumCPU()))
+		if err := device.Use(*where); err != nil {
+			return runError{err}
+		}
+		return nil
 	}
 	groups := map[string]*cobra.Command{
 		"wordnet":       group("wordnet", "Install wordnets and look words up"),

@@ -1,0 +1,98 @@
+// Package device says where graphs run: on the CPU, or in a build for it, on
+// an NVIDIA GPU. The choice holds for the whole process.
+package device
+
+import (
+	"math/bits"
+	"strings"
+	"sync"
+
+	"github.com/gomlx/compute"
+	"github.com/gomlx/compute/gobackend"
+
+	"yuyi/internal/fault"
+)
+
+// The devices.
+const (
+	CPU  = "cpu"
+	CUDA = "cuda"
+)
+
+var (
+	current = CPU
+	static  bool // the back end compiles a graph anew for each shape
+)
+
+// Use chooses the device. It must come before any graph is built.
+func Use(name string) error {
+	switch name = strings.ToLower(name); {
+	case name != CPU && name != CUDA:
+		return fault.Invalidf("--device is %q; it must be cpu or cuda", name)
+	case name == CUDA && GPUBackend == "":
+		return fault.Errorf(fault.Unsupported, "this build of yuyi runs only on the CPU; 'make gpu' builds one that takes --device cuda")
+	}
+	current, static = name, name == CUDA && gpuIsStatic
+	return nil
+}
+
+// OnGPU reports whether graphs run on a GPU.
+func OnGPU() bool { return current == CUDA }
+
+// Key is part of the key of whatever is cached from a graph, as each back end
+// rounds in its own way. It is empty for the CPU.
+func Key() string {
+	if OnGPU() {
+		return GPUBackend
+	}
+	return ""
+}
+
+// Backend returns the back end for inference. On the CPU each call runs on one
+// core, and callers spread batches over the cores: an operation that is split among
+// whichever cores are idle rounds differently from one run to the next. The
+// probe of memory bandwidth is off, as it takes 256 MB.
+var Backend = sync.OnceValues(func() (compute.Backend, error) {
+	return open("intra_call_parallelism=1,no_probe")
+})
+
+// NewTrainingBackend returns a back end that the caller finalizes.
+func NewTrainingBackend() (compute.Backend, error) {
+	// With its arena, the CPU's back end leaks memory at each new shape of batch.
+	return open("activation_arena=false,no_probe")
+}
+
+func open(cpuOptions string) (compute.Backend, error) {
+	if !OnGPU() {
+		return gobackend.New(cpuOptions)
+	}
+	backend, err := openGPU()
+	if err != nil {
+		return nil, fault.Errorf(fault.Unavailable, "cannot use the GPU: %w; %s, or leave out --device", err, gpuRemedy)
+	}
+	return backend, nil
+}
+
+// Pad is the size that a dynamic axis of n has when a graph runs: n itself, or
+// where each shape takes seconds to compile, one of 16, 64, 128, 256 and so on.
+func Pad(n int) int {
+	switch {
+	case !static:
+		return n
+	case n <= 16:
+		return 16
+	}
+	return max(64, 1<<bits.Len(uint(n-1)))
+}
+
+// Shape lets a graph take any size along the named axes of its inputs; "" is a
+// static axis. Exec is a graph.Exec or a model.Exec, and its inputs go through Padded.
+func Shape[Exec interface {
+	WithDynamicAxes(...[]string) Exec
+	SetMaxCache(int) Exec
+}](exec Exec, axes ...[]string) Exec {
+	if static {
+		return exec.SetMaxCache(-1)
+	}
+	return exec.WithDynamicAxes(axes...)
+}

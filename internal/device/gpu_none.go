@@ -1,0 +1,16 @@
+//go:build !cuda && !xla
+
+package device
+
+import (
+	"errors"
+
+	"github.com/gomlx/compute"
+)
+
+// GPUBackend names this build's back end for the GPU, if it has one.
+const GPUBackend = ""
+
+const gpuIsStatic, gpuRemedy = false, ""
+
+func openGPU() (compute.Backend, error) { return nil, errors.ErrUnsupported }
