@@ -1,0 +1,65 @@
+package workbench
+
+import (
+	"context"
+	"reflect"
+	"slices"
+)
+
+// Operations lists everything that a user can do.
+func Operations() []Operation {
+	// An operation that calls Tools goes here, since Go refuses a cycle of initialisation.
+	return append(plainOperations(), erase()...)
+}
+
+func plainOperations() []Operation {
+	return erase(
+		Version, Tag, Segment, Search,
+		WordnetAdd, WordnetList, WordnetRemove, WordnetShow, WordnetFind, WordnetRelations, WordnetPath,
+		WordnetSimilarity, WordnetStats, WordnetGraph, WordnetValidate, WordnetExport,
+		CorpusAdd, CorpusAppend, CorpusMerge, CorpusList, CorpusInfo, CorpusRemove, CorpusExport,
+		CorpusFreq, CorpusCollocates, CorpusSketch, CorpusKeywords, CorpusSimilar,
+		SenseFreq, SenseTrend, SenseInduce, SenseReview,
+		SenseAdd, SenseEdit, SenseSplit, SenseMerge, SenseRemove, SenseHistory, SenseUndo, SenseRedo, ChangesExport, ChangesImport,
+		SenseLabelsAdd, SenseLabelsUndo, SenseLabelsList, SenseLabelsAgreement, SenseLabelsExport, SenseLabelsImport,
+		TrainPOS, TrainSegmenter, TrainWSD,
+		EvalPOS, EvalSegment, EvalWSD, EvalWSI, EvalFreq,
+	)
+}
+
+// Served lists the operations that a client may call.
+func Served() []Operation {
+	return slices.DeleteFunc(Operations(), func(o Operation) bool { return o.Access == LocalOnly })
+}
+
+// Tools lists the operations that the assistant may call: those that change nothing.
+func Tools() []Operation {
+	return slices.DeleteFunc(plainOperations(), func(o Operation) bool { return o.Access != Read })
+}
+
+// Operation is an Op of any request and result.
+type Operation struct {
+	Name, Summary, Help string
+	Access              Access
+	Result              reflect.Type
+
+	defaults func() any // a pointer to a request
+	call     func(context.Context, *Workbench, any) (any, error)
+}
+
+func (op Op[Request, Result]) erased() Operation {
+	return Operation{
+		Name: op.Name, Summary: op.Summary, Help: op.Help, Access: op.Access, Result: reflect.TypeFor[Result](),
+		defaults: func() any { return new(Defaults[Request]()) },
+		call: func(ctx context.Context, w *Workbench, request any) (any, error) {
+			return op.Call(ctx, w, *request.(*Request))
+		},
+	}
+}
+
+func erase(ops ...interface{ erased() Operation }) (list []Operation) {
+	for _, op := range ops {
+		list = append(list, op.erased())
+	}
+	return list
+}
