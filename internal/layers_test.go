@@ -14,7 +14,7 @@ import (
 var layers = [][]string{
 	{"text", "fault", "pack", "table", "plot", "metric", "progress", "parallel", "cluster", "shelf", "sqlite"},
 	{"wordnet", "graph", "corpus", "vector", "hub", "download"},
-	{"device", "subword", "transformer", "chat", "train", "perceptron"},
+	{"device", "subword", "transformer", "lm", "chat", "train", "perceptron"},
 	{"segment", "sense", "retrieve"},
 	{}, // the assistant
 	{"workbench"},

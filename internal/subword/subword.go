@@ -20,7 +20,8 @@ import (
 // Spans cover whole characters, so the pieces of one character share its span.
 // A piece that is only a trimmed space has an empty span.
 type Token struct {
-	ID int32
+	ID        int32
+	Continues bool // it is not the first piece of the pre-tokeniser's word
 	text.Span
 }
 
@@ -115,7 +116,13 @@ func (t *Tokenizer) encode(s string, plain bool) []Token {
 
 func (t *Tokenizer) newEncoder() *encoder {
 	e := &encoder{Tokenizer: t}
-	e.words = func(word []char) { t.model.split(e, word) }
+	e.words = func(word []char) {
+		first := len(e.tokens)
+		t.model.split(e, word)
+		for i := first + 1; i < len(e.tokens); i++ {
+			e.tokens[i].Continues = true
+		}
+	}
 	for _, stage := range slices.Backward(t.preTokenizers) {
 		e.words = stage(e.words)
 	}
@@ -144,7 +151,7 @@ func (e *encoder) emitSpelt(id int32, chars []char, spelling string) {
 	if e.post.trims {
 		span = e.post.trim(e.source, span, spelling, len(e.tokens) == 0)
 	}
-	e.tokens = append(e.tokens, Token{id, span})
+	e.tokens = append(e.tokens, Token{ID: id, Span: span})
 }
 
 func appendChars(dst []char, s string) []char {

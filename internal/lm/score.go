@@ -1,0 +1,195 @@
+package lm
+
+import (
+	"context"
+
+	"yuyi/internal/fault"
+	"yuyi/internal/progress"
+)
+
+// Masking is what a masked model is kept from seeing when it scores a token.
+type Masking string
+
+// The ways to mask.
+const (
+	MaskToken Masking = "token" // the token alone: Salazar et al.'s pseudo-log-likelihood
+	MaskWord  Masking = "word"  // and the rest of its word: Kauf and Ivanova's PLL-word-l2r
+)
+
+// Options say what each token of a text is predicted from. With the zero value
+// that is as much of the text as the model takes, and nothing else.
+type Options struct {
+	Start   bool // a causal model's start token begins every window
+	Masking Masking
+	Context int // the most other tokens of the text that a prediction sees
+	Stride  int // how far a causal model's window moves; 0 is half its length
+	Entropy bool
+	Task    progress.Task // is told of the tokens done, unless nil
+}
+
+// Scored is a text's tokens, and a prediction for each but the first Skipped.
+type Scored struct {
+	Tokens      []Token
+	Predictions []Prediction // as many as Tokens
+	Skipped     int          // 1 if a causal model has nothing to predict the first token from
+}
+
+// LogProb is the sum over the tokens that were predicted.
+func (s Scored) LogProb() (sum float64) {
+	for _, p := range s.Predictions {
+		sum += p.LogProb
+	}
+	return sum
+}
+
+// LogProbs returns each text's log-probability, or pseudo-log-likelihood.
+// Texts that begin alike are fastest side by side.
+func LogProbs(ctx context.Context, m Model, texts []string, o Options) ([]float64, error) {
+	tokens := make([][]Token, len(texts))
+	for i, s := range texts {
+		tokens[i] = m.Encode(s)
+	}
+	scored, err := Score(ctx, m, tokens, o)
+	sums := make([]float64, len(scored))
+	for i, s := range scored {
+		sums[i] = s.LogProb()
+	}
+	return sums, err
+}
+
+// Score predicts the tokens of texts of any length.
+func Score(ctx context.Context, m Model, texts [][]Token, o Options) ([]Scored, error) {
+	w, err := windowOf(m.Info(), o)
+	if err != nil {
+		return nil, err
+	}
+	scored := make([]Scored, len(texts))
+	b := batch{model: m, want: Want{Entropy: o.Entropy}, task: o.Task}
+	for i, tokens := range texts {
+		s := Scored{tokens, make([]Prediction, len(tokens)), min(w.skipped(), len(tokens))}
+		for from := s.Skipped; from < len(tokens); {
+			query := w.query(tokens, from)
+			into := s.Predictions[from:]
+			if err := b.add(ctx, query, func(p []Prediction) { copy(into, p) }); err != nil {
+				return nil, err
+			}
+			from += len(query.At)
+		}
+		scored[i] = s
+	}
+	return scored, b.flush(ctx)
+}
+
+// window is how much of a text a query holds.
+type window struct {
+	kind         Kind
+	masking      Masking
+	start        []int32
+	size, stride int // in the text's own tokens
+}
+
+func windowOf(info Info, o Options) (w window, err error) {
+	w = window{kind: info.Kind, masking: o.Masking}
+	if w.start, err = startOf(info, o.Start); err != nil {
+		return w, err
+	}
+	w.size = info.Context - len(w.start)
+	if o.Context > 0 {
+		w.size = min(w.size, o.Context+1)
+	}
+	most := w.size - w.skipped()
+	if w.stride = o.Stride; w.stride == 0 {
+		w.stride = max(w.size/2, 1)
+	}
+	if w.kind == Causal && w.stride > most {
+		return w, fault.Invalidf("--stride is %d, which would leave tokens unscored in windows of %d; give at most %d", w.stride, w.size, most)
+	}
+	return w, nil
+}
+
+// startOf returns the ids to put before a text. A masked model adds its own.
+func startOf(info Info, wanted bool) ([]int32, error) {
+	switch {
+	case !wanted || info.Kind == Masked:
+		return nil, nil
+	case info.Start == None:
+		return nil, fault.Errorf(fault.Unsupported, "model %s names no start token, so it cannot predict the first word of a text; leave out --start-token", info.Name)
+	}
+	return []int32{info.Start}, nil
+}
+
+func (w window) skipped() int {
+	if w.kind == Causal {
+		return 1 - len(w.start)
+	}
+	return 0
+}
+
+// query predicts one token or more, beginning with tokens[from].
+func (w window) query(tokens []Token, from int) (q Query) {
+	if w.kind == Masked {
+		first := max(min(from-w.size/2, len(tokens)-w.size), 0)
+		q = Query{appendIDs(nil, tokens[first:min(first+w.size, len(tokens))]), []int{from - first}}
+		for i := from - first + 1; w.masking == MaskWord && i < len(q.IDs) && tokens[first+i].Continues; i++ {
+			q.IDs[i] = None
+		}
+		return q
+	}
+	// These are the windows of Hugging Face's recipe for perplexity.
+	first := 0
+	if from >= w.size {
+		first = from + w.stride - w.size
+	}
+	end := min(first+w.size, len(tokens))
+	q.IDs = appendIDs(append(q.IDs, w.start...), tokens[first:end])
+	for at := from; at < end; at++ {
+		q.At = append(q.At, len(w.start)+at-first)
+	}
+	return q
+}
+
+func appendIDs(ids []int32, tokens []Token) []int32 {
+	for _, t := range tokens {
+		ids = append(ids, t.ID)
+	}
+	return ids
+}
+
+// batchIDs bounds the queries in hand: a masked model needs a copy of a text for each token.
+const batchIDs = 1 << 15
+
+// batch gathers queries, and hands each one's predictions to its receiver.
+type batch struct {
+	model Model
+	want  Want
+	task  progress.Task
+
+	queries   []Query
+	receivers []func([]Prediction)
+	ids       int
+}
+
+func (b *batch) add(ctx context.Context, q Query, receive func([]Prediction)) error {
+	b.queries, b.receivers = append(b.queries, q), append(b.receivers, receive)
+	if b.ids += len(q.IDs); b.ids < batchIDs {
+		return nil
+	}
+	return b.flush(ctx)
+}
+
+func (b *batch) flush(ctx context.Context) error {
+	if len(b.queries) == 0 {
+		return nil
+	}
+	predictions, err := b.model.Predict(ctx, b.queries, b.want)
+	if err != nil {
+		return err
+	}
+	for i, p := range predictions {
+		if b.receivers[i](p); b.task != nil {
+			b.task.Add(int64(len(p)))
+		}
+	}
+	b.queries, b.receivers, b.ids = nil, nil, 0
+	return nil
+}
