@@ -10,6 +10,7 @@ import (
 	"github.com/gomlx/gomlx/ml/layers/activation"
 	"github.com/gomlx/gomlx/ml/nn"
 
+	"yuyi/internal/device"
 	"yuyi/internal/transformer"
 	"yuyi/internal/vector"
 )
@@ -115,36 +116,40 @@ type headScorer struct {
 	*Head
 	traits
 	matcher      matcher
-	uses, senses *graph.Exec
+	uses, senses *device.Program
 }
 
 func (h *Head) scorer(e *transformer.Encoder) (*headScorer, error) {
 	if err := h.check(e); err != nil {
 		return nil, err
 	}
-	backend, err := transformer.Backend()
-	if err != nil {
-		return nil, err
+	program := func(build func(headGraph, []*graph.Node) *graph.Node, axes ...[]string) (*device.Program, error) {
+		return device.NewProgram(func(weight device.Weight, inputs []*graph.Node) []*graph.Node {
+			return []*graph.Node{build(h.frozen(weight), inputs)}
+		}, axes...)
 	}
-	frozen := func(x *graph.Node) headGraph {
-		return headGraph{
-			weight: func(name string) *graph.Node {
-				return graph.ConstDonatedTensor(x.Graph(), tensors.FromFlatDataAndDimensions(h.weights[name].Values, h.weights[name].Shape...))
-			},
-			dropout: func(x *graph.Node) *graph.Node { return x },
-		}
-	}
-	uses, err1 := graph.NewExec(backend, func(x *graph.Node) *graph.Node { return frozen(x).uses(x) })
-	senses, err2 := graph.NewExec(backend, func(x, sum *graph.Node) *graph.Node { return frozen(x).senses(x, sum) })
+	rows := []string{"rows", ""}
+	uses, err1 := program(func(g headGraph, x []*graph.Node) *graph.Node { return g.uses(x[0]) }, rows)
+	senses, err2 := program(func(g headGraph, x []*graph.Node) *graph.Node { return g.senses(x[0], x[1]) }, rows, rows)
 	if err := errors.Join(err1, err2); err != nil {
 		return nil, err
 	}
-	rows := []string{"rows", ""}
-	s := &headScorer{h, traits{h.Layers, headWidth, h.digest, h.Mix, h.Doubt}, matcher{half: e.Width()}, uses.WithDynamicAxes(rows), senses.WithDynamicAxes(rows, rows)}
+	s := &headScorer{h, traits{h.Layers, headWidth, h.digest, h.Mix, h.Doubt}, matcher{half: e.Width()}, uses, senses}
 	if h.Matches {
 		s.width += 2 * e.Width()
 	}
 	return s, nil
+}
+
+func (h *Head) frozen(weight device.Weight) headGraph {
+	return headGraph{
+		weight: func(name string) *graph.Node {
+			return weight(name, func() (*tensors.Tensor, error) {
+				return tensors.FromFlatDataAndDimensions(h.weights[name].Values, h.weights[name].Shape...), nil
+			})
+		},
+		dropout: func(x *graph.Node) *graph.Node { return x },
+	}
 }
 
 // top is the standard scores of a state's last two layers.
@@ -201,19 +206,8 @@ func (s *headScorer) senseVectors(all []evidence) ([][]float32, error) {
 	return vectors, err
 }
 
-func rowsOf(g *graph.Exec, inputs ...*tensors.Tensor) ([][]float32, error) {
-	args := make([]any, len(inputs))
-	for i, t := range inputs {
-		args[i] = t
-	}
-	outputs, err := g.Call(args...)
-	if err != nil {
-		return nil, err
-	}
-	flat, err := tensors.CopyFlatData[float32](outputs[0])
-	for _, t := range append(inputs, outputs...) {
-		err = errors.Join(err, t.FinalizeAll())
-	}
+func rowsOf(p *device.Program, inputs ...*tensors.Tensor) ([][]float32, error) {
+	flat, err := p.Rows(inputs...)
 	return slices.Collect(slices.Chunk(flat, headWidth)), err
 }
 

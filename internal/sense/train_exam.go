@@ -23,8 +23,8 @@ func (c *course) examine(h *Head, weights train.Weights, encoder *transformer.En
 	if err != nil {
 		return e, err
 	}
-	defer scorer.uses.Finalize()
-	defer scorer.senses.Finalize()
+	defer scorer.uses.Close()
+	defer scorer.senses.Close()
 	for lessons := range slices.Chunk(c.heldOut, batchSize) {
 		all, place := c.rows(lessons)
 		senses, err := scorer.senseVectors(all)

@@ -9,6 +9,7 @@ import (
 	"github.com/gomlx/gomlx/core/tensors"
 	"github.com/gomlx/gomlx/ml/layers"
 
+	"yuyi/internal/device"
 	"yuyi/internal/train"
 	"yuyi/internal/transformer"
 	"yuyi/internal/wordnet"
@@ -105,10 +106,11 @@ func (c *course) rows(lessons []*lesson) (all []evidence, place map[wordnet.Sens
 func (c *course) batch(h *Head, lessons []*lesson, r *rand.Rand) []*tensors.Tensor {
 	senses, place := c.rows(lessons)
 	hideExamples(lessons, senses, place, r)
-	priors, right := slices.Repeat([]float32{excluded}, len(lessons)*len(senses)), slices.Repeat([]float32{excluded}, len(lessons)*len(senses))
+	columns := device.Pad(len(senses)) // padded here, since a zero would be a right answer
+	priors, right := slices.Repeat([]float32{excluded}, len(lessons)*columns), slices.Repeat([]float32{excluded}, len(lessons)*columns)
 	for u, l := range lessons {
 		for i, candidate := range l.candidates {
-			cell := u*len(senses) + place[candidate.ref]
+			cell := u*columns + place[candidate.ref]
 			if priors[cell] = 0; l.priors != nil {
 				priors[cell] = float32(trainingPrior * l.priors[i])
 			}
@@ -133,7 +135,7 @@ func (c *course) batch(h *Head, lessons []*lesson, r *rand.Rand) []*tensors.Tens
 	x, sum := h.senseInputsOf(senses, blank)
 	return []*tensors.Tensor{
 		h.useInputs(usagesOfLessons(lessons), blank), x, sum,
-		tensors.FromFlatDataAndDimensions(priors, len(lessons), len(senses)), tensors.FromFlatDataAndDimensions(right, len(lessons), len(senses)),
+		tensors.FromFlatDataAndDimensions(priors, len(lessons), columns), tensors.FromFlatDataAndDimensions(right, len(lessons), columns),
 	}
 }
 

@@ -12,12 +12,12 @@ import (
 	"time"
 
 	"github.com/gomlx/compute/dtypes"
-	"github.com/gomlx/compute/gobackend"
 	"github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/core/tensors"
 	"github.com/gomlx/gomlx/ml/model"
 	"github.com/gomlx/gomlx/ml/train/optimizer"
 
+	"yuyi/internal/device"
 	"yuyi/internal/progress"
 )
 
@@ -44,7 +44,8 @@ type Job struct {
 	Key     string
 	Initial Weights
 	Loss    func(g Graph, inputs []*graph.Node) *graph.Node
-	// Axes names the dynamic axes of each input; "" is a static one.
+	// Axes names the dynamic axes of each input; "" is a static one. On a GPU zeros
+	// may follow the real rows of each, and must not change the loss.
 	Axes [][]string
 	// Epoch plans one pass over the data, with all its chance drawn from r.
 	Epoch func(r *rand.Rand) (steps int, batch func(step int) []*tensors.Tensor)
@@ -94,8 +95,7 @@ type state struct {
 // ends, it saves a checkpoint first. The caller removes the checkpoint once
 // the result is safe.
 func Run(ctx context.Context, job Job, options Options) (Result, error) {
-	// With its arena, the back end leaks memory at each new shape of batch.
-	backend, err := gobackend.New("activation_arena=false,no_probe")
+	backend, err := device.NewTrainingBackend()
 	if err != nil {
 		return Result{}, err
 	}
@@ -105,7 +105,7 @@ func Run(ctx context.Context, job Job, options Options) (Result, error) {
 	if l.exec, err = model.NewExec(backend, l.store, l.stepGraph); err != nil {
 		return Result{}, err
 	}
-	l.exec.WithDynamicAxes(append([][]string{{}}, job.Axes...)...)
+	device.Shape(l.exec, append([][]string{{}}, job.Axes...)...)
 	if err := l.resume(ctx); err != nil {
 		return Result{}, err
 	}
@@ -176,17 +176,14 @@ func (l *loop) epoch(ctx context.Context) error {
 }
 
 func (l *loop) step(rate float64, batch []*tensors.Tensor) (float64, error) {
-	args := []any{float32(rate)}
-	for _, t := range batch {
-		args = append(args, t)
+	args, err := device.Padded(batch, l.Axes)
+	if err != nil {
+		return 0, err
 	}
-	loss, err := l.exec.Call1(args...)
+	loss, err := l.exec.Call1(append([]any{float32(rate)}, args...)...)
 	if err != nil {
 		return 0, err
 	}
 	value := float64(tensors.ToScalar[float32](loss))
-	for _, t := range append(batch, loss) {
-		err = errors.Join(err, t.FinalizeAll())
-	}
-	return value, err
+	return value, errors.Join(device.Free(args), loss.FinalizeAll())
 }

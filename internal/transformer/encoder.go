@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -20,6 +21,7 @@ import (
 	"github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/core/tensors"
 
+	"yuyi/internal/device"
 	"yuyi/internal/fault"
 	"yuyi/internal/hub"
 	"yuyi/internal/progress"
@@ -40,7 +42,7 @@ type Encoder struct {
 
 	backend compute.Backend
 	mu      sync.Mutex
-	graphs  map[string]*graph.Exec // by the layers that they return, or by a head's name
+	graphs  map[string]*device.Program // by the layers that they return, or by a head's name
 }
 
 // Load opens the model in a folder or on the hub. Weights are read when a layer first needs them.
@@ -49,7 +51,7 @@ func Load(ctx context.Context, name string, precision Precision) (*Encoder, erro
 	if err != nil {
 		return nil, err
 	}
-	e := &Encoder{model: model, precision: precision.Resolve(), graphs: map[string]*graph.Exec{}}
+	e := &Encoder{model: model, precision: precision.Resolve(), graphs: map[string]*device.Program{}}
 	// The config comes first, so that a foreign model is refused before its weights are downloaded.
 	path, err := model.File(ctx, "config.json")
 	if err != nil {
@@ -69,7 +71,7 @@ func Load(ctx context.Context, name string, precision Precision) (*Encoder, erro
 	}
 	if err = e.openEmbeddings(); err == nil {
 		e.fingerprint = e.sampleWeights()
-		e.backend, err = Backend()
+		e.backend, err = device.Backend()
 	}
 	if err != nil {
 		_ = e.checkpoint.Close()
@@ -117,14 +119,14 @@ func (e *Encoder) Verify(markDir string) error { return e.model.Verify("model.sa
 
 // Close releases the model.
 func (e *Encoder) Close() error {
-	e.finalize()
-	return e.checkpoint.Close()
+	return errors.Join(e.finalize(), e.checkpoint.Close())
 }
 
-func (e *Encoder) finalize() {
+func (e *Encoder) finalize() (err error) {
 	for _, g := range e.graphs {
-		g.Finalize()
+		err = errors.Join(err, g.Close())
 	}
+	return err
 }
 
 // Name is the folder, or the hub id with its revision.
@@ -158,7 +160,7 @@ func (e *Encoder) Fingerprint() string { return e.fingerprint }
 
 // CacheKey changes whenever the hidden states may.
 func (e *Encoder) CacheKey(ctx context.Context) (string, error) {
-	key := fmt.Sprint(e.fingerprint, e.precision, e.model.Revision)
+	key := fmt.Sprint(e.fingerprint, e.precision, e.model.Revision) + device.Key()
 	if e.model.Revision != "" {
 		return key, nil
 	}
@@ -179,7 +181,7 @@ func (e *Encoder) CacheKey(ctx context.Context) (string, error) {
 
 // graphFor returns the graph that stops at the deepest of the layers and
 // returns their states. One graph serves every batch size and length.
-func (e *Encoder) graphFor(layers []int) (*graph.Exec, error) {
+func (e *Encoder) graphFor(layers []int) (*device.Program, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	key := fmt.Sprint(layers)
@@ -190,8 +192,12 @@ func (e *Encoder) graphFor(layers []int) (*graph.Exec, error) {
 		return nil, fault.Invalidf("model %s has layers 0 to %d, not %v", e.model.Name, e.Layers, layers)
 	}
 	dtype := map[Precision]dtypes.DType{FP32: dtypes.Float32, BF16: dtypes.BFloat16}[e.precision]
-	g, err := graph.NewExec(e.backend, func(inputs []*graph.Node) (outputs []*graph.Node) {
-		b := e.frozen(inputs[0].Graph(), dtype)
+	axes := [][]string{{"batch", "token", ""}, {"batch"}}
+	if e.relativeBias != "" {
+		axes = append(axes, []string{"token", "token"})
+	}
+	g, err := device.NewProgram(func(weight device.Weight, inputs []*graph.Node) (outputs []*graph.Node) {
+		b := e.frozen(weight, dtype)
 		var buckets *graph.Node
 		if e.relativeBias != "" {
 			buckets = inputs[2]
@@ -201,15 +207,11 @@ func (e *Encoder) graphFor(layers []int) (*graph.Exec, error) {
 			outputs = append(outputs, graph.ConvertDType(states[layer], dtypes.Float32))
 		}
 		return outputs
-	})
+	}, axes...)
 	if err != nil {
 		return nil, err
 	}
-	axes := [][]string{{"batch", "token", ""}, {"batch"}}
-	if e.relativeBias != "" {
-		axes = append(axes, []string{"token", "token"})
-	}
-	e.graphs[key] = g.WithDynamicAxes(axes...)
+	e.graphs[key] = g
 	return g, nil
 }
 

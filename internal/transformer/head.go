@@ -1,22 +1,18 @@
 package transformer
 
 import (
-	"errors"
-
 	"github.com/gomlx/compute/dtypes"
 	"github.com/gomlx/compute/shapes"
 	"github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/core/tensors"
+
+	"yuyi/internal/device"
 )
 
 // frozen is the architecture with the checkpoint's weights as constants of a graph.
-func (e *Encoder) frozen(g *graph.Graph, dtype dtypes.DType) bert {
+func (e *Encoder) frozen(weight device.Weight, dtype dtypes.DType) bert {
 	return bert{config: &e.config, weight: func(name string, shape ...int) *graph.Node {
-		t, err := e.constant(name, shapes.Make(dtype, shape...))
-		if err != nil {
-			panic(err) // GoMLX's way to fail a graph: Call returns it
-		}
-		return graph.ConstDonatedTensor(g, t)
+		return weight(name, func() (*tensors.Tensor, error) { return e.constant(name, shapes.Make(dtype, shape...)) })
 	}}
 }
 
@@ -30,24 +26,20 @@ func (e *Encoder) runHead(name string, states []float32, head func(bert, *graph.
 	if err != nil {
 		return nil, err
 	}
-	input := tensors.FromFlatDataAndDimensions(states, len(states)/e.Hidden, e.Hidden)
-	results, err := g.Call(input)
-	if err != nil {
-		return nil, err
-	}
-	outputs, err := tensors.CopyFlatData[float32](results[0])
-	return outputs, errors.Join(err, input.FinalizeAll(), results[0].FinalizeAll())
+	return g.Rows(tensors.FromFlatDataAndDimensions(states, len(states)/e.Hidden, e.Hidden))
 }
 
-func (e *Encoder) headGraph(name string, head func(bert, *graph.Node) *graph.Node) (*graph.Exec, error) {
+func (e *Encoder) headGraph(name string, head func(bert, *graph.Node) *graph.Node) (*device.Program, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.graphs[name] == nil {
-		g, err := graph.NewExec(e.backend, func(x *graph.Node) *graph.Node { return head(e.frozen(x.Graph(), dtypes.Float32), x) })
+		g, err := device.NewProgram(func(weight device.Weight, x []*graph.Node) []*graph.Node {
+			return []*graph.Node{head(e.frozen(weight, dtypes.Float32), x[0])}
+		}, []string{"rows", ""})
 		if err != nil {
 			return nil, err
 		}
-		e.graphs[name] = g.WithDynamicAxes([]string{"rows", ""})
+		e.graphs[name] = g
 	}
 	return e.graphs[name], nil
 }

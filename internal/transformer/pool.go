@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"yuyi/internal/device"
 	"yuyi/internal/subword"
 	"yuyi/internal/text"
 	"yuyi/internal/vector"
@@ -129,16 +130,20 @@ func subwords(tokens []subword.Token, span text.Span) (from, to int) {
 }
 
 // Enough rows to keep a matrix kernel busy, and few enough that the
-// activations stay in the processor's cache.
-const batchTokens = 512
+// activations stay in the processor's cache. A GPU wants many more, and can afford more padding.
+const batchTokens, gpuBatchTokens = 512, 8192
 
 // batches groups windows of like length, so that little of a batch is padding.
 func batches(windows []*window) (all [][]*window) {
 	windows = slices.Clone(windows)
 	slices.SortStableFunc(windows, func(a, b *window) int { return cmp.Compare(len(b.ids), len(a.ids)) })
+	most, quarters := batchTokens, 3 // of the longest window, that the shortest must have
+	if device.OnGPU() {
+		most, quarters = gpuBatchTokens, 1
+	}
 	for len(windows) > 0 {
-		longest, n := len(windows[0].ids), 1
-		for n < len(windows) && (n+1)*longest <= batchTokens && 4*len(windows[n].ids) >= 3*longest {
+		longest, n := device.Pad(len(windows[0].ids)), 1
+		for n < len(windows) && (n+1)*longest <= most && 4*device.Pad(len(windows[n].ids)) >= quarters*longest {
 			n++
 		}
 		all, windows = append(all, windows[:n]), windows[n:]

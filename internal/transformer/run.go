@@ -1,13 +1,13 @@
 package transformer
 
 import (
-	"errors"
 	"math"
 
 	"github.com/gomlx/compute/dtypes"
 	"github.com/gomlx/compute/shapes"
 	"github.com/gomlx/gomlx/core/tensors"
 
+	"yuyi/internal/device"
 	"yuyi/internal/vector"
 )
 
@@ -22,28 +22,20 @@ func (e *Encoder) run(batch []*window, layers []int) error {
 	if err != nil {
 		return err
 	}
-	states, err := g.Call(inputs...)
-	if err != nil {
-		return err
-	}
-	for l, state := range states {
-		err = errors.Join(err, tensors.ConstFlatData(state, func(flat []float32) {
-			for b, w := range batch {
-				for i := range w.parts {
-					p := &w.parts[i]
-					if l == 0 {
-						p.sum = make([]float32, len(layers)*e.Hidden)
-					}
-					for t := p.from; t < p.to; t++ {
-						vector.AddScaled(p.sum[l*e.Hidden:][:e.Hidden], flat[(b*width+t)*e.Hidden:][:e.Hidden], p.weight)
-					}
+	width = device.Pad(width)
+	err = g.Run(inputs, func(l int, flat []float32) {
+		for b, w := range batch {
+			for i := range w.parts {
+				p := &w.parts[i]
+				if l == 0 {
+					p.sum = make([]float32, len(layers)*e.Hidden)
+				}
+				for t := p.from; t < p.to; t++ {
+					vector.AddScaled(p.sum[l*e.Hidden:][:e.Hidden], flat[(b*width+t)*e.Hidden:][:e.Hidden], p.weight)
 				}
 			}
-		}), state.FinalizeAll())
-	}
-	for _, input := range inputs {
-		err = errors.Join(err, input.(*tensors.Tensor).FinalizeAll())
-	}
+		}
+	})
 	for _, w := range batch {
 		// One bad number spreads to every state of its window.
 		if sum := w.parts[0].sum; err == nil && math.IsNaN(float64(vector.Dot(sum, sum))) {
@@ -54,7 +46,7 @@ func (e *Encoder) run(batch []*window, layers []int) error {
 }
 
 // inputs makes the graph's arguments: embeddings, lengths and, for MPNet, distances.
-func (e *Encoder) inputs(batch []*window, width int) ([]any, error) {
+func (e *Encoder) inputs(batch []*window, width int) ([]*tensors.Tensor, error) {
 	x, err := tensors.FromShapeForBackend(e.backend, 0, shapes.Make(dtypes.Float32, len(batch), width, e.Hidden))
 	if err != nil {
 		return nil, err
@@ -73,7 +65,7 @@ func (e *Encoder) inputs(batch []*window, width int) ([]any, error) {
 			}
 		}
 	})
-	inputs := []any{x, tensors.FromValue(lengths)}
+	inputs := []*tensors.Tensor{x, tensors.FromValue(lengths)}
 	if e.relativeBias != "" {
 		inputs = append(inputs, distances(width))
 	}

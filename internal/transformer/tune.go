@@ -3,6 +3,7 @@ package transformer
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"hash/crc64"
 	"maps"
@@ -100,8 +101,8 @@ func (e *Encoder) FineTune(ctx context.Context, tuning Tuning, o TuneOptions) (t
 			if err != nil {
 				return 0, err
 			}
-			defer c.finalize()
-			return t.Score(c)
+			score, err := t.Score(c)
+			return score, errors.Join(err, c.finalize())
 		},
 	}, o.Options)
 	if err != nil {
@@ -150,7 +151,11 @@ func (t *tuner) loss(g train.Graph, inputs []*graph.Node) *graph.Node {
 		buckets, rest = rest[0], rest[1:]
 	}
 	if t.Dropout > 0 {
-		b.masks = &rest
+		masks := make([]*graph.Node, t.dropouts())
+		for i := range masks {
+			masks[i] = graph.Gather(rest[0], rest[1+i])
+		}
+		b.masks = &masks
 	}
 	x := graph.Add(graph.Gather(b.weight(wordTable, t.Vocabulary, t.Hidden), ids),
 		graph.Gather(b.weight("embeddings.position_embeddings.weight", t.Positions, t.Hidden), positions))

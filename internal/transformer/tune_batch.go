@@ -31,18 +31,16 @@ func (t *tuner) axes() [][]string {
 	if t.relativeBias != "" {
 		axes = append(axes, []string{"token", "token"})
 	}
-	return append(axes, slices.Repeat([][]string{each}, t.dropouts())...)
+	if t.Dropout > 0 {
+		axes = append(append(axes, []string{"", ""}), slices.Repeat([][]string{each}, t.dropouts())...)
+	}
+	return axes
 }
 
-func (t *tuner) dropouts() int {
-	if t.Dropout == 0 {
-		return 0
-	}
-	return 1 + 2*t.Layers
-}
+func (t *tuner) dropouts() int { return 1 + 2*t.Layers }
 
 // batch is the rows of the three tables of embeddings; the lengths; the targets,
-// which sum to 1; MPNet's distances; and the masks of dropout.
+// which sum to 1; MPNet's distances; and what dropout needs.
 func (t *tuner) batch(examples []int, r *rand.Rand) []*tensors.Tensor {
 	width, labelled := 0, 0
 	for _, i := range examples {
@@ -74,15 +72,30 @@ func (t *tuner) batch(examples []int, r *rand.Rand) []*tensors.Tensor {
 	if t.relativeBias != "" {
 		inputs = append(inputs, distances(width))
 	}
-	// GoMLX draws random numbers only in static shapes.
-	mask, kept := make([]float32, n*width*t.Hidden), float32(1/(1-t.Dropout))
+	if t.Dropout == 0 {
+		return inputs
+	}
+	inputs = append(inputs, t.masks(r))
 	for range t.dropouts() {
-		for i := range mask {
-			if mask[i] = kept; r.Float32() < float32(t.Dropout) {
-				mask[i] = 0
-			}
+		choices := make([]int32, n*width)
+		for i := range choices {
+			choices[i] = r.Int32N(dropoutMasks)
 		}
-		inputs = append(inputs, tensors.FromFlatDataAndDimensions(mask, n, width, t.Hidden))
+		inputs = append(inputs, indices(choices))
 	}
 	return inputs
+}
+
+// GoMLX draws random numbers only in static shapes. So each step draws this
+// many masks, and each token takes one of them at each place of dropout.
+const dropoutMasks = 256
+
+func (t *tuner) masks(r *rand.Rand) *tensors.Tensor {
+	masks := make([]float32, dropoutMasks*t.Hidden)
+	for i := range masks {
+		if r.Float64() >= t.Dropout {
+			masks[i] = float32(1 / (1 - t.Dropout))
+		}
+	}
+	return tensors.FromFlatDataAndDimensions(masks, dropoutMasks, t.Hidden)
 }
