@@ -91,7 +91,7 @@ func newRoot(w *workbench.Workbench, args []string) *cobra.Command {
 		SilenceUsage:  true,
 	}
 	threads := root.PersistentFlags().Uint16("threads", 0, "use at most `N` cores (default all)")
-	where := root.PersistentFlags().String("device", device.CPU, "run neural models on this `device`: cpu, cuda")
+	where := root.PersistentFlags().String("device", "", "run neural models on this `device`: cpu, cuda (default $YUYI_DEVICE, or cpu)")
 	root.PersistentPreRunE = func(*cobra.Command, []string) error {
 		runtime.GOMAXPROCS(min(int(*threads), runtime.NumCPU()))
 		if err := device.Use(*where); err != nil {

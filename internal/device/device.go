@@ -3,7 +3,9 @@
 package device
 
 import (
+	"cmp"
 	"math/bits"
+	"os"
 	"strings"
 	"sync"
 
@@ -19,25 +21,26 @@ const (
 	CUDA = "cuda"
 )
 
-var (
-	current = CPU
-	static  bool // the back end compiles a graph anew for each shape
-)
+// The variable also lets any package's tests run on a GPU.
+var current = os.Getenv("YUYI_DEVICE")
 
-// Use chooses the device. It must come before any graph is built.
+// Use chooses the device, or with "" checks $YUYI_DEVICE. It must come before any graph is built.
 func Use(name string) error {
-	switch name = strings.ToLower(name); {
+	switch name = strings.ToLower(cmp.Or(name, current, CPU)); {
 	case name != CPU && name != CUDA:
-		return fault.Invalidf("--device is %q; it must be cpu or cuda", name)
+		return fault.Invalidf("--device or YUYI_DEVICE is %q; it must be cpu or cuda", name)
 	case name == CUDA && GPUBackend == "":
 		return fault.Errorf(fault.Unsupported, "this build of yuyi runs only on the CPU; 'make gpu' builds one that takes --device cuda")
 	}
-	current, static = name, name == CUDA && gpuIsStatic
+	current = name
 	return nil
 }
 
 // OnGPU reports whether graphs run on a GPU.
 func OnGPU() bool { return current == CUDA }
+
+// static reports whether the back end compiles a graph anew for each shape.
+func static() bool { return gpuIsStatic && OnGPU() }
 
 // Key is part of the key of whatever is cached from a graph, as each back end
 // rounds in its own way. It is empty for the CPU.
@@ -68,7 +71,7 @@ func open(cpuOptions string) (compute.Backend, error) {
 	}
 	backend, err := openGPU()
 	if err != nil {
-		return nil, fault.Errorf(fault.Unavailable, "cannot use the GPU: %w; %s, or leave out --device", err, gpuRemedy)
+		return nil, fault.Errorf(fault.Unavailable, "cannot use the GPU: %w; %s, or use --device cpu", err, gpuRemedy)
 	}
 	return backend, nil
 }
@@ -77,7 +80,7 @@ func open(cpuOptions string) (compute.Backend, error) {
 // where each shape takes seconds to compile, one of 16, 64, 128, 256 and so on.
 func Pad(n int) int {
 	switch {
-	case !static:
+	case !static():
 		return n
 	case n <= 16:
 		return 16
@@ -91,7 +94,7 @@ func Shape[Exec interface {
 	WithDynamicAxes(...[]string) Exec
 	SetMaxCache(int) Exec
 }](exec Exec, axes ...[]string) Exec {
-	if static {
+	if static() {
 		return exec.SetMaxCache(-1)
 	}
 	return exec.WithDynamicAxes(axes...)

@@ -1,4 +1,4 @@
-//go:build !cuda && !xla
+//go:build !cuda && !xla && !padded
 
 package device
 

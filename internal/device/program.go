@@ -42,7 +42,7 @@ func NewProgram(build func(weight Weight, inputs []*graph.Node) []*graph.Node, a
 	if err != nil {
 		return nil, err
 	}
-	if Shape(p.exec, axes...); static {
+	if Shape(p.exec, axes...); static() {
 		p.exec.SetSideParamsHook(p.feedWeights)
 	}
 	return p, nil
@@ -56,7 +56,7 @@ func (p *Program) weight(g *graph.Graph, name string, load func() (*tensors.Tens
 		}
 		return t
 	}
-	if !static {
+	if !static() {
 		return graph.ConstDonatedTensor(g, must())
 	}
 	p.mu.Lock()
