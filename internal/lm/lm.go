@@ -6,6 +6,7 @@ package lm
 
 import (
 	"context"
+	"math"
 
 	"yuyi/internal/subword"
 )
@@ -75,4 +76,50 @@ type Prediction struct {
 	LogProb float64   // of the token there; 0 if it is None
 	Entropy float64   // of the whole distribution
 	State   []float32 // the vector that the prediction was made from; nil if the model has none
+}
+
+// Answer does all that is wanted of one place but its State, for a model that
+// has the whole distribution there. id is the token at the place, or None.
+func (w Want) Answer(query, place int, id int32, logProbs []float32) (p Prediction) {
+	if w.Among != nil {
+		w.Distribution(query, place, restricted(logProbs, w.Among))
+		return p
+	}
+	if id != None {
+		p.LogProb = float64(logProbs[id])
+	}
+	for i := 0; w.Entropy && i < len(logProbs); i++ {
+		if logProb := float64(logProbs[i]); logProb > negligible {
+			p.Entropy -= math.Exp(logProb) * logProb
+		}
+	}
+	if w.Distribution != nil {
+		w.Distribution(query, place, logProbs)
+	}
+	return p
+}
+
+// negligible is a log-probability that adds nothing to a sum of a million.
+const negligible = -30
+
+func restricted(logProbs []float32, ids []int32) []float32 {
+	some, total := make([]float32, len(ids)), float32(logSum(logProbs, ids))
+	for i, id := range ids {
+		some[i] = logProbs[id] - total
+	}
+	return some
+}
+
+// logSum is the log-probability of any one of the ids.
+func logSum(logProbs []float32, ids []int32) float64 {
+	highest, sum := float32(math.Inf(-1)), 0.0
+	for _, id := range ids {
+		highest = max(highest, logProbs[id])
+	}
+	for _, id := range ids {
+		if relative := float64(logProbs[id] - highest); relative > negligible {
+			sum += math.Exp(relative)
+		}
+	}
+	return float64(highest) + math.Log(sum)
 }

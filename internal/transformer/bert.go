@@ -39,20 +39,25 @@ func (b bert) hiddenStates(x, lengths, buckets *graph.Node, depth int) []*graph.
 	x = b.dropout(b.norm("embeddings.LayerNorm", x))
 	states := []*graph.Node{x}
 	for i := range depth {
-		layer := b.layer + strconv.Itoa(i) + "."
-		x = b.norm(layer+b.attentionNorm, graph.Add(x, b.dropout(b.attention(layer, x, attend))))
-		x = b.norm(layer+b.outputNorm, graph.Add(x, b.dropout(b.feedForward(layer, x))))
+		x = b.block(i, x, x, attend)
 		states = append(states, x)
 	}
 	return states
 }
 
-func (b bert) attention(layer string, x *graph.Node, attend *nn.FusedSDPAConfig) *graph.Node {
-	heads := func(name string) *graph.Node {
+// block returns what a layer makes of x, which is all of its context or some rows of it.
+func (b bert) block(i int, x, context *graph.Node, attend *nn.FusedSDPAConfig) *graph.Node {
+	layer := b.layer + strconv.Itoa(i) + "."
+	x = b.norm(layer+b.attentionNorm, graph.Add(x, b.dropout(b.attention(layer, x, context, attend))))
+	return b.norm(layer+b.outputNorm, graph.Add(x, b.dropout(b.feedForward(layer, x))))
+}
+
+func (b bert) attention(layer string, x, context *graph.Node, attend *nn.FusedSDPAConfig) *graph.Node {
+	heads := func(name string, x *graph.Node) *graph.Node {
 		return graph.DynamicReshape(b.dense(layer+name, x, b.Hidden),
 			graph.DimensionSpecFor(x, 0), graph.DimensionSpecFor(x, 1), graph.StaticDim(b.Heads), graph.StaticDim(b.Hidden/b.Heads))
 	}
-	mixed := nn.FusedScaledDotProductAttention(heads(b.query), heads(b.key), heads(b.value), compute.AttentionAxesLayoutBSHD, attend)
+	mixed := nn.FusedScaledDotProductAttention(heads(b.query, x), heads(b.key, context), heads(b.value, context), compute.AttentionAxesLayoutBSHD, attend)
 	return b.dense(layer+b.attentionOutput, graph.ReshapeLike(mixed, x), b.Hidden)
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"yuyi/internal/cluster/kernel"
 	"yuyi/internal/fault"
+	"yuyi/internal/subword"
 	"yuyi/internal/text"
 )
 
@@ -40,7 +41,7 @@ type MaskedLM struct {
 
 // MaskedLM is fault.Unsupported if the checkpoint has no such head, as a sentence encoder's has not.
 func (e *Encoder) MaskedLM() (*MaskedLM, error) {
-	m := &MaskedLM{Encoder: e, head: e.maskedHead(), mask: -1, decoder: e.words}
+	m := &MaskedLM{Encoder: e, head: e.maskedHead(), mask: -1}
 	has := func(name string) bool { _, ok := e.checkpoint.entries[name]; return ok }
 	for _, spelling := range []string{"[MASK]", "<mask>"} {
 		if tokens := e.tokenizer.Encode(spelling); len(tokens) == 1 && e.tokenizer.Piece(tokens[0].ID) == spelling {
@@ -51,14 +52,15 @@ func (e *Encoder) MaskedLM() (*MaskedLM, error) {
 		return nil, fault.Errorf(fault.Unsupported, "model %s cannot fill in a masked word; choose a masked language model, such as google-bert/bert-base-uncased", e.model.Name)
 	}
 	// A checkpoint leaves out what is tied to another tensor.
-	var err error
-	if name := m.head.decoder + ".weight"; has(name) {
-		if m.decoder, err = e.checkpoint.tensor(name, e.Vocabulary, e.Hidden); err != nil {
-			return nil, err
-		}
-	}
 	if name := m.head.decoder + ".bias"; has(name) {
 		m.head.bias = name
+	}
+	if m.head.decoder += ".weight"; !has(m.head.decoder) {
+		m.head.decoder = "embeddings.word_embeddings.weight"
+	}
+	var err error
+	if m.decoder, err = e.checkpoint.tensor(m.head.decoder, e.Vocabulary, e.Hidden); err != nil {
+		return nil, err
 	}
 	bias, err := e.checkpoint.tensor(m.head.bias, e.Vocabulary)
 	if err != nil {
@@ -70,6 +72,15 @@ func (e *Encoder) MaskedLM() (*MaskedLM, error) {
 
 // Piece is an id's spelling in the vocabulary, such as "##ing" or "Ġbank".
 func (m *MaskedLM) Piece(id int32) string { return m.tokenizer.Piece(id) }
+
+// Tokenizer is the model's own.
+func (m *MaskedLM) Tokenizer() *subword.Tokenizer { return m.tokenizer }
+
+// Mask is the id that hides a token.
+func (m *MaskedLM) Mask() int32 { return m.mask }
+
+// Context is the most ids in a cloze.
+func (m *MaskedLM) Context() int { return m.window() }
 
 // Cloze is a text's subwords, without the special tokens, and the places among them to predict.
 type Cloze struct {
@@ -121,6 +132,24 @@ func (m *MaskedLM) Cloze(s string, reach int, gaps ...Gap) (c Cloze) {
 	return c
 }
 
+// windowOf has a part for each place.
+func (m *MaskedLM) windowOf(c Cloze) (*window, error) {
+	if len(c.IDs) > m.window() {
+		return nil, fault.Invalidf("a text of %d subwords is too long for model %s, which reads %d; shorten it", len(c.IDs), m.model.Name, m.window())
+	}
+	before, after := m.tokenizer.Frame()
+	w := &window{ids: slices.Concat(before, c.IDs, after)}
+	for _, at := range c.At {
+		w.parts = append(w.parts, part{from: len(before) + at, to: len(before) + at + 1, weight: 1})
+	}
+	return w, nil
+}
+
+// transform is the head up to its decoder.
+func (m *MaskedLM) transform(b bert, x *graph.Node) *graph.Node {
+	return b.norm(m.head.norm, b.dense(m.head.dense, x, m.Hidden, m.head.activation))
+}
+
 // Prediction is what the model makes of one place.
 type Prediction struct {
 	States []float32 // of the layers asked for, one after another
@@ -129,17 +158,16 @@ type Prediction struct {
 
 // Predict runs the encoder over each cloze, and the head over its places alone.
 func (m *MaskedLM) Predict(ctx context.Context, clozes []Cloze, layers []int) ([][]Prediction, error) {
-	before, after := m.tokenizer.Frame()
 	var windows []*window
 	predictions := make([][]Prediction, len(clozes))
 	for i, c := range clozes {
-		if len(c.IDs) > m.window() {
-			return nil, fault.Invalidf("a text of %d subwords is too long for model %s, which reads %d; shorten it", len(c.IDs), m.model.Name, m.window())
+		w, err := m.windowOf(c)
+		if err != nil {
+			return nil, err
 		}
 		predictions[i] = make([]Prediction, len(c.At))
-		w := &window{ids: slices.Concat(before, c.IDs, after)}
-		for j, at := range c.At {
-			w.parts = append(w.parts, part{span: &predictions[i][j].States, from: len(before) + at, to: len(before) + at + 1, weight: 1})
+		for j := range w.parts {
+			w.parts[j].span = &predictions[i][j].States
 		}
 		if len(w.parts) > 0 {
 			windows = append(windows, w)
@@ -157,9 +185,7 @@ func (m *MaskedLM) Predict(ctx context.Context, clozes []Cloze, layers []int) ([
 	for _, p := range slices.Concat(predictions...) {
 		last = append(last, p.States[slices.Index(read, m.Layers)*m.Hidden:][:m.Hidden]...)
 	}
-	outputs, err := m.runHead("masked", last, func(b bert, x *graph.Node) *graph.Node { // up to its decoder
-		return b.norm(m.head.norm, b.dense(m.head.dense, x, m.Hidden, m.head.activation))
-	})
+	outputs, err := m.runHead("masked", last, m.transform)
 	if err != nil {
 		return nil, err
 	}

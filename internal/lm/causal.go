@@ -1,0 +1,109 @@
+package lm
+
+import (
+	"context"
+
+	"yuyi/internal/parallel"
+	"yuyi/internal/transformer"
+)
+
+type causal struct {
+	subwords
+	model *transformer.Decoder
+}
+
+// FromDecoder scores with a causal transformer, as long as that is open.
+func FromDecoder(d *transformer.Decoder) Model { return causal{subwords{d.Tokenizer()}, d} }
+
+func (c causal) Info() Info {
+	start, ok := c.model.Start()
+	if !ok {
+		start = None
+	}
+	return Info{c.model.Name(), Causal, string(c.model.Precision()), c.tokenizer.Size(), c.model.Context(), start}
+}
+
+// heldFloats bounds the whole distributions that are in memory at once.
+const heldFloats = 1 << 26
+
+func (c causal) Predict(ctx context.Context, queries []Query, want Want) ([][]Prediction, error) {
+	predictions := make([][]Prediction, len(queries))
+	sequences := make([]transformer.Sequence, len(queries))
+	for i, q := range queries {
+		predictions[i], sequences[i] = make([]Prediction, len(q.At)), sequenceOf(q)
+	}
+	var err error
+	if want.Distribution == nil {
+		err = c.logProbs(ctx, queries, want.Entropy, predictions)
+	} else {
+		err = c.distributions(ctx, sequences, func(i, j int, logProbs []float32) {
+			predictions[i][j] = want.Answer(i, j, queries[i].IDs[queries[i].At[j]], logProbs)
+		})
+	}
+	if err != nil || !want.State {
+		return predictions, err
+	}
+	states, err := c.model.States(ctx, sequences, c.model.Depth())
+	for i := range states {
+		for j, state := range states[i] {
+			predictions[i][j].State = state
+		}
+	}
+	return predictions, err
+}
+
+func (c causal) distributions(ctx context.Context, sequences []transformer.Sequence, read func(sequence, place int, logProbs []float32)) error {
+	size := c.tokenizer.Size() // a model's table may have spare rows
+	for from, to := 0, 0; from < len(sequences); from = to {
+		for held := 0; to < len(sequences) && held < heldFloats; to++ {
+			held += len(sequences[to].At) * size
+		}
+		scores, err := c.model.Score(ctx, sequences[from:to])
+		if err != nil {
+			return err
+		}
+		if err := parallel.Each(ctx, len(scores), func(_ context.Context, _, i int) error {
+			for j, logProbs := range scores[i].Distributions {
+				read(from+i, j, logProbs[:size])
+			}
+			return nil
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// sequenceOf asks for what follows the token before each place, and for no score.
+func sequenceOf(q Query) (s transformer.Sequence) {
+	for _, at := range q.At {
+		s.IDs, s.From, s.At = q.IDs[:at], at, append(s.At, at-1)
+	}
+	return s
+}
+
+// logProbs spares the model from handing over whole distributions.
+func (c causal) logProbs(ctx context.Context, queries []Query, entropy bool, predictions [][]Prediction) error {
+	sequences := make([]transformer.Sequence, len(queries))
+	for i, q := range queries {
+		if len(q.At) == 0 || !entropy && q.IDs[q.At[0]] == None {
+			continue
+		}
+		last := q.At[len(q.At)-1]
+		// Any id stands in for a gap, since the last is not read.
+		sequences[i] = transformer.Sequence{IDs: append(q.IDs[:last:last], max(q.IDs[last], 0)), From: q.At[0], Entropy: entropy}
+	}
+	scores, err := c.model.Score(ctx, sequences)
+	for i, s := range scores {
+		q := queries[i]
+		for j, at := range q.At {
+			if q.IDs[at] != None {
+				predictions[i][j].LogProb = float64(s.LogProbs[at-q.At[0]])
+			}
+			if entropy {
+				predictions[i][j].Entropy = float64(s.Entropies[at-q.At[0]])
+			}
+		}
+	}
+	return err
+}

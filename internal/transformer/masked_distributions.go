@@ -1,0 +1,111 @@
+package transformer
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/gomlx/compute"
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/gomlx/core/graph"
+	"github.com/gomlx/gomlx/core/tensors"
+	"github.com/gomlx/gomlx/ml/nn"
+
+	"yuyi/internal/device"
+	"yuyi/internal/parallel"
+)
+
+// Distributions calls read for each place of each cloze, on any goroutine, with its
+// last hidden state and the log-probability of every id. read must not keep either.
+func (m *MaskedLM) Distributions(ctx context.Context, clozes []Cloze, read func(cloze, place int, state, logProbs []float32)) error {
+	var windows []*window
+	index := map[*window]int{}
+	for i, c := range clozes {
+		w, err := m.windowOf(c)
+		if err != nil {
+			return err
+		}
+		if len(w.parts) > 0 {
+			windows, index[w] = append(windows, w), i
+		}
+	}
+	program, err := m.distributionGraph()
+	if err != nil {
+		return err
+	}
+	all := batches(windows)
+	return parallel.Each(ctx, len(all), func(_ context.Context, _, i int) error {
+		return m.distributions(program, all[i], func(w *window, place int, state, logProbs []float32) { read(index[w], place, state, logProbs) })
+	})
+}
+
+func (m *MaskedLM) distributions(program *device.Program, batch []*window, read func(w *window, place int, state, logProbs []float32)) error {
+	inputs, err := m.inputs(batch, len(batch[0].ids))
+	if err != nil {
+		return err
+	}
+	most := 0
+	for _, w := range batch {
+		most = max(most, len(w.parts))
+	}
+	places := make([]int32, 2*len(batch)*most)
+	for b, w := range batch {
+		for j, p := range w.parts {
+			places[2*(b*most+j)], places[2*(b*most+j)+1] = int32(b), int32(p.from)
+		}
+	}
+	inputs = slices.Insert(inputs, 2, tensors.FromFlatDataAndDimensions(places, len(batch), most, 2))
+	var states []float32
+	sound := true
+	err = program.Run(inputs, func(output int, flat []float32) {
+		if output == 0 {
+			states = slices.Clone(flat)
+			return
+		}
+		for b, w := range batch {
+			for j := range w.parts {
+				row := b*device.Pad(most) + j
+				logProbs := flat[row*m.Vocabulary:][:m.Vocabulary]
+				if sound = sound && !math.IsNaN(float64(logProbs[0])); sound {
+					read(w, j, states[row*m.Hidden:][:m.Hidden], logProbs)
+				}
+			}
+		}
+	})
+	if err == nil && !sound {
+		return m.checkpoint.damaged("its weights give results that are not numbers")
+	}
+	return err
+}
+
+// distributionGraph runs the last layer and the head over the wanted places alone.
+// The head stays in fp32: a logit in bf16 has two digits.
+func (m *MaskedLM) distributionGraph() (*device.Program, error) {
+	const name = "masked distributions"
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if g := m.graphs[name]; g != nil {
+		return g, nil
+	}
+	axes := [][]string{{"batch", "token", ""}, {"batch"}, {"batch", "place", ""}}
+	if m.relativeBias != "" {
+		axes = append(axes, []string{"token", "token"})
+	}
+	dtype := map[Precision]dtypes.DType{FP32: dtypes.Float32, BF16: dtypes.BFloat16}[m.precision]
+	g, err := device.NewProgram(func(weight device.Weight, inputs []*graph.Node) []*graph.Node {
+		b, x, lengths, places := m.frozen(weight, dtype), graph.ConvertDType(inputs[0], dtype), inputs[1], inputs[2]
+		if m.relativeBias != "" { // whose table is for all rows
+			x = graph.Gather(b.hiddenStates(x, lengths, inputs[3], m.Layers)[m.Layers], places)
+		} else {
+			x = b.hiddenStates(x, lengths, nil, m.Layers-1)[m.Layers-1]
+			x = b.block(m.Layers-1, graph.Gather(x, places), x, &nn.FusedSDPAConfig{KVSeqLen: lengths})
+		}
+		b, x = m.frozen(weight, dtypes.Float32), graph.ConvertDType(x, dtypes.Float32)
+		logits := nn.Dense(m.transform(b, x), b.weight(m.head.decoder, m.Vocabulary, m.Hidden), b.weight(m.head.bias, m.Vocabulary), compute.DenseLayoutOutputsInput)
+		return []*graph.Node{x, graph.LogSoftmax(logits, -1)}
+	}, axes...)
+	if err == nil {
+		m.graphs[name] = g
+	}
+	return g, err
+}

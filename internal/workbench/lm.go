@@ -1,0 +1,69 @@
+package workbench
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"yuyi/internal/lm"
+	"yuyi/internal/transformer"
+)
+
+// LanguageModel chooses a language model. Requests embed it.
+type LanguageModel struct {
+	Model     string                "json:\"model\" doc:\"the language model, by Hugging Face `ID` or folder\""
+	Precision transformer.Precision "json:\"precision\" enum:\"auto,fp32,bf16,int8\" default:\"auto\" doc:\"`FORMAT` of the model's numbers; auto is fp32, as the others move scores\""
+}
+
+// The models used when none is named.
+const (
+	defaultCausal = "openai-community/gpt2"
+	defaultMasked = "google-bert/bert-base-cased"
+)
+
+// LMProvenance is what made a result of a language model. Results embed it.
+type LMProvenance struct {
+	Version   string  `json:"version"`
+	Model     string  `json:"model"`
+	Kind      lm.Kind `json:"model_kind"`
+	Precision string  `json:"model_precision,omitempty"`
+}
+
+func lmProvenance(m lm.Model) LMProvenance {
+	info := m.Info()
+	return LMProvenance{version, info.Name, info.Kind, info.Precision}
+}
+
+// languageModel opens the model that was named, of whatever kind, or else the fallback.
+func (w *Workbench) languageModel(ctx context.Context, o LanguageModel, fallback string) (lm.Model, error) {
+	name, precision := cmp.Or(o.Model, fallback), o.Precision
+	if precision == "" || precision == transformer.Auto {
+		precision = transformer.FP32
+	}
+	kind, err := transformer.KindOf(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	if kind == transformer.Causal {
+		decoder, err := w.decoder(ctx, name, precision)
+		if err != nil {
+			return nil, err
+		}
+		return lm.FromDecoder(decoder), nil
+	}
+	encoder, err := w.encoder(ctx, name, precision)
+	if err != nil {
+		return nil, err
+	}
+	masked, err := encoder.MaskedLM()
+	if err != nil {
+		return nil, err
+	}
+	return lm.FromMasked(masked), nil
+}
+
+func (w *Workbench) decoder(ctx context.Context, name string, precision transformer.Precision) (*transformer.Decoder, error) {
+	return shared(w, fmt.Sprintln("decoder", name, precision), func() (*transformer.Decoder, error) {
+		return transformer.LoadDecoder(ctx, name, precision)
+	})
+}
