@@ -44,17 +44,18 @@ func (m *MaskedLM) distributions(program *device.Program, batch []*window, read 
 	if err != nil {
 		return err
 	}
-	most := 0
-	for _, w := range batch {
-		most = max(most, len(w.parts))
+	counts := make([]int32, len(batch))
+	for b, w := range batch {
+		counts[b] = int32(len(w.parts))
 	}
+	most := int(slices.Max(counts))
 	places := make([]int32, 2*len(batch)*most)
 	for b, w := range batch {
 		for j, p := range w.parts {
 			places[2*(b*most+j)], places[2*(b*most+j)+1] = int32(b), int32(p.from)
 		}
 	}
-	inputs = slices.Insert(inputs, 2, tensors.FromFlatDataAndDimensions(places, len(batch), most, 2))
+	inputs = slices.Insert(inputs, 2, tensors.FromFlatDataAndDimensions(places, len(batch), most, 2), tensors.FromValue(counts))
 	var states []float32
 	sound := true
 	err = program.Run(inputs, func(output int, flat []float32) {
@@ -87,7 +88,7 @@ func (m *MaskedLM) distributionGraph() (*device.Program, error) {
 	if g := m.graphs[name]; g != nil {
 		return g, nil
 	}
-	axes := [][]string{{"batch", "token", ""}, {"batch"}, {"batch", "place", ""}}
+	axes := [][]string{{"batch", "token", ""}, {"batch"}, {"batch", "place", ""}, {"batch"}}
 	if m.relativeBias != "" {
 		axes = append(axes, []string{"token", "token"})
 	}
@@ -95,10 +96,10 @@ func (m *MaskedLM) distributionGraph() (*device.Program, error) {
 	g, err := device.NewProgram(func(weight device.Weight, inputs []*graph.Node) []*graph.Node {
 		b, x, lengths, places := m.frozen(weight, dtype), graph.ConvertDType(inputs[0], dtype), inputs[1], inputs[2]
 		if m.relativeBias != "" { // whose table is for all rows
-			x = graph.Gather(b.hiddenStates(x, lengths, inputs[3], m.Layers)[m.Layers], places)
+			x = graph.Gather(b.hiddenStates(x, lengths, inputs[4], m.Layers)[m.Layers], places)
 		} else {
 			x = b.hiddenStates(x, lengths, nil, m.Layers-1)[m.Layers-1]
-			x = b.block(m.Layers-1, graph.Gather(x, places), x, &nn.FusedSDPAConfig{KVSeqLen: lengths})
+			x = b.block(m.Layers-1, graph.Gather(x, places), x, &nn.FusedSDPAConfig{QuerySeqLen: inputs[3], KVSeqLen: lengths})
 		}
 		b, x = m.frozen(weight, dtypes.Float32), graph.ConvertDType(x, dtypes.Float32)
 		logits := nn.Dense(m.transform(b, x), b.weight(m.head.decoder, m.Vocabulary, m.Hidden), b.weight(m.head.bias, m.Vocabulary), compute.DenseLayoutOutputsInput)
