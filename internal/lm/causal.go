@@ -33,7 +33,7 @@ func (c causal) Predict(ctx context.Context, queries []Query, want Want) ([][]Pr
 		predictions[i], sequences[i] = make([]Prediction, len(q.At)), sequenceOf(q)
 	}
 	var err error
-	if want.Distribution == nil {
+	if want.Distribution == nil && want.Class == nil {
 		err = c.logProbs(ctx, queries, want.Entropy, predictions)
 	} else {
 		err = c.distributions(ctx, sequences, func(i, j int, logProbs []float32) {

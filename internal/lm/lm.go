@@ -63,6 +63,7 @@ type Query struct {
 type Want struct {
 	Entropy bool
 	State   bool
+	Class   []int32 // ids whose probabilities are to be summed
 	// Distribution is called once for each place, on any goroutine, with the
 	// query's index and the place's index in At. It must not keep logProbs.
 	Distribution func(query, place int, logProbs []float32)
@@ -75,6 +76,7 @@ type Want struct {
 type Prediction struct {
 	LogProb float64   // of the token there; 0 if it is None
 	Entropy float64   // of the whole distribution
+	Class   float64   // the log-probability of any id of Want.Class
 	State   []float32 // the vector that the prediction was made from; nil if the model has none
 }
 
@@ -82,7 +84,7 @@ type Prediction struct {
 // has the whole distribution there. id is the token at the place, or None.
 func (w Want) Answer(query, place int, id int32, logProbs []float32) (p Prediction) {
 	if w.Among != nil {
-		w.Distribution(query, place, restricted(logProbs, w.Among))
+		w.Distribution(query, place, normalised(gather(logProbs, w.Among)))
 		return p
 	}
 	if id != None {
@@ -93,6 +95,9 @@ func (w Want) Answer(query, place int, id int32, logProbs []float32) (p Predicti
 			p.Entropy -= math.Exp(logProb) * logProb
 		}
 	}
+	if w.Class != nil {
+		p.Class = logSum(gather(logProbs, w.Class))
+	}
 	if w.Distribution != nil {
 		w.Distribution(query, place, logProbs)
 	}
@@ -102,22 +107,30 @@ func (w Want) Answer(query, place int, id int32, logProbs []float32) (p Predicti
 // negligible is a log-probability that adds nothing to a sum of a million.
 const negligible = -30
 
-func restricted(logProbs []float32, ids []int32) []float32 {
-	some, total := make([]float32, len(ids)), float32(logSum(logProbs, ids))
+func gather(logProbs []float32, ids []int32) []float32 {
+	some := make([]float32, len(ids))
 	for i, id := range ids {
-		some[i] = logProbs[id] - total
+		some[i] = logProbs[id]
 	}
 	return some
 }
 
-// logSum is the log-probability of any one of the ids.
-func logSum(logProbs []float32, ids []int32) float64 {
-	highest, sum := float32(math.Inf(-1)), 0.0
-	for _, id := range ids {
-		highest = max(highest, logProbs[id])
+func normalised(logProbs []float32) []float32 {
+	total := float32(logSum(logProbs))
+	for i := range logProbs {
+		logProbs[i] -= total
 	}
-	for _, id := range ids {
-		if relative := float64(logProbs[id] - highest); relative > negligible {
+	return logProbs
+}
+
+// logSum is the log of the sum of the probabilities.
+func logSum(logProbs []float32) float64 {
+	highest, sum := float32(math.Inf(-1)), 0.0
+	for _, logProb := range logProbs {
+		highest = max(highest, logProb)
+	}
+	for _, logProb := range logProbs {
+		if relative := float64(logProb - highest); relative > negligible {
 			sum += math.Exp(relative)
 		}
 	}

@@ -1,7 +1,11 @@
 package lm
 
 import (
+	"cmp"
 	"context"
+	"slices"
+	"unicode"
+	"unicode/utf8"
 
 	"yuyi/internal/fault"
 	"yuyi/internal/progress"
@@ -22,9 +26,14 @@ type Options struct {
 	Start   bool // a causal model's start token begins every window
 	Masking Masking
 	Context int // the most other tokens of the text that a prediction sees
-	Stride  int // how far a causal model's window moves; 0 is half its length
-	Entropy bool
-	Task    progress.Task // is told of the tokens done, unless nil
+	// Stride is how far a causal model's window moves. With 0 that is half the
+	// window, or an eighth if Context is set, as it is then the context that is studied.
+	Stride int
+	// Boundaries moves the probability that a space comes next from the token that
+	// holds the space to the one before (Oh and Schuler; Pimentel and Meister).
+	Boundaries bool
+	Entropy    bool
+	Task       progress.Task // is told of the tokens done, unless nil
 }
 
 // Scored is a text's tokens, and a prediction for each but the first Skipped.
@@ -65,9 +74,16 @@ func Score(ctx context.Context, m Model, texts [][]Token, o Options) ([]Scored, 
 	}
 	scored := make([]Scored, len(texts))
 	b := batch{model: m, want: Want{Entropy: o.Entropy}, task: o.Task}
+	if o.Boundaries {
+		b.want.Class = idsWhere(m, endsWord)
+	}
 	for i, tokens := range texts {
-		s := Scored{tokens, make([]Prediction, len(tokens)), min(w.skipped(), len(tokens))}
-		for from := s.Skipped; from < len(tokens); {
+		s := Scored{Tokens: tokens, Skipped: min(w.skipped(), len(tokens))}
+		if o.Boundaries {
+			tokens = append(slices.Clip(tokens), Token{ID: None})
+		}
+		s.Predictions = make([]Prediction, len(tokens))
+		for from := w.skipped(); from < len(tokens); {
 			query := w.query(tokens, from)
 			into := s.Predictions[from:]
 			if err := b.add(ctx, query, func(p []Prediction) { copy(into, p) }); err != nil {
@@ -77,7 +93,40 @@ func Score(ctx context.Context, m Model, texts [][]Token, o Options) ([]Scored, 
 		}
 		scored[i] = s
 	}
-	return scored, b.flush(ctx)
+	err = b.flush(ctx)
+	for i := 0; o.Boundaries && i < len(scored); i++ {
+		scored[i].moveBoundaries(m)
+	}
+	return scored, err
+}
+
+// endsWord is true of a token that begins with white space, and of one that ends a text.
+func endsWord(spelling string) bool {
+	first, _ := utf8.DecodeRuneInString(spelling)
+	return spelling == "" || unicode.IsSpace(first)
+}
+
+// idsWhere lists the ids whose spellings pass a test.
+func idsWhere(m Model, test func(spelling string) bool) (ids []int32) {
+	for id := range int32(m.Info().Size) {
+		if test(m.Spell(id)) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// moveBoundaries uses up the prediction that follows the last token.
+func (s *Scored) moveBoundaries(m Model) {
+	for i := s.Skipped; i < len(s.Predictions); i++ {
+		if i < len(s.Tokens) && !endsWord(m.Spell(s.Tokens[i].ID)) {
+			continue
+		}
+		if s.Predictions[i].LogProb -= s.Predictions[i].Class; i > s.Skipped {
+			s.Predictions[i-1].LogProb += s.Predictions[i].Class
+		}
+	}
+	s.Predictions = s.Predictions[:len(s.Tokens)]
 }
 
 // window is how much of a text a query holds.
@@ -93,18 +142,28 @@ func windowOf(info Info, o Options) (w window, err error) {
 	if w.start, err = startOf(info, o.Start); err != nil {
 		return w, err
 	}
+	if o.Boundaries && w.kind == Masked {
+		return w, fault.Invalidf("--boundaries corrects a causal model, and %s is a masked one; leave it out", info.Name)
+	}
 	w.size = info.Context - len(w.start)
-	if o.Context > 0 {
-		w.size = min(w.size, o.Context+1)
+	usual := w.size / 2
+	if 0 < o.Context && o.Context < w.size-1 {
+		w.size, usual = o.Context+1, (o.Context+1)/8
 	}
-	most := w.size - w.skipped()
-	if w.stride = o.Stride; w.stride == 0 {
-		w.stride = max(w.size/2, 1)
-	}
-	if w.kind == Causal && w.stride > most {
+	w.stride = cmp.Or(o.Stride, usual, 1)
+	if most := w.size - w.skipped(); w.kind == Causal && w.stride > most {
 		return w, fault.Invalidf("--stride is %d, which would leave tokens unscored in windows of %d; give at most %d", w.stride, w.size, most)
 	}
 	return w, nil
+}
+
+// Window returns the most tokens of a text in one query and, for a causal model, how far that moves.
+func (o Options) Window(info Info) (size, stride int, err error) {
+	w, err := windowOf(info, o)
+	if info.Kind == Masked {
+		w.stride = 1
+	}
+	return w.size, w.stride, err
 }
 
 // startOf returns the ids to put before a text. A masked model adds its own.
