@@ -99,6 +99,9 @@ func (p *Program) Run(inputs []*tensors.Tensor, read func(output int, flat []flo
 	return errors.Join(err, Free(args))
 }
 
+// Call is for tensors that stay on the device between calls. The caller pads the arguments, and frees them and the outputs.
+func (p *Program) Call(args ...any) ([]*tensors.Tensor, error) { return p.exec.Call(args...) }
+
 // Rows runs a program that turns each row of its inputs into a row of its one output.
 func (p *Program) Rows(inputs ...*tensors.Tensor) (rows []float32, err error) {
 	n := inputs[0].Shape().Dim(0)

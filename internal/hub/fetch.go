@@ -60,7 +60,7 @@ func (m *Model) describe(ctx context.Context, name string) (file remoteFile, err
 	defer response.Body.Close()
 	switch code := response.StatusCode; {
 	case code == http.StatusNotFound && name != "config.json":
-		return file, m.lacks(name)
+		return file, absent{m.lacks(name)}
 	case code == http.StatusUnauthorized || code == http.StatusForbidden || code == http.StatusNotFound:
 		return file, fault.Errorf(fault.NotFound, "model %s is no folder, and %s does not give its %s (%s); check the id, and set HF_TOKEN for a private model",
 			m.Name, endpoint, name, response.Status)

@@ -7,6 +7,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -81,6 +82,34 @@ func (m *Model) File(ctx context.Context, name string) (string, error) {
 	}
 	return path, m.fetch(ctx, name, path)
 }
+
+// Has reports whether a file is at hand without a download.
+func (m *Model) Has(name string) bool {
+	_, err := os.Stat(filepath.Join(m.dir, name))
+	return err == nil
+}
+
+// Optional is File for one that a model may lack: then the path is empty. As in Hugging Face's
+// clients, the cache remembers that, and with HF_HUB_OFFLINE what is not in the cache is lacking.
+func (m *Model) Optional(ctx context.Context, name string) (string, error) {
+	mark := filepath.Join(m.cache, ".no_exist", m.Revision, name)
+	if _, err := os.Stat(mark); !m.Has(name) && (m.cache == "" || offline() || err == nil) {
+		return "", nil
+	}
+	path, err := m.File(ctx, name)
+	if errors.As(err, new(absent)) {
+		_ = pack.Replace(mark, func(io.Writer) error { return nil }) // without it, the next run asks again
+		return "", nil
+	} else if err != nil {
+		return "", err
+	}
+	return path, nil
+}
+
+// absent is the hub's word that a revision has no such file.
+type absent struct{ error }
+
+func (a absent) Unwrap() error { return a.error }
 
 func (m *Model) lacks(name string) error {
 	return fault.Errorf(fault.NotFound, "model %s has no %s; load it and its tokeniser in transformers, save both with save_pretrained, and name that folder", m.Name, name)

@@ -1,140 +1,213 @@
 package transformer
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
+	"os"
+	"slices"
 
-	"yuyi/internal/subword"
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/compute/shapes"
+	"github.com/gomlx/gomlx/core/graph"
+	"github.com/gomlx/gomlx/core/tensors"
+	"github.com/gomlx/gomlx/ml/nn"
+
+	"yuyi/internal/device"
+	"yuyi/internal/fault"
+	"yuyi/internal/parallel"
 )
 
 // Int8 keeps a decoder's matrices in 8 bits. An encoder takes it for Auto.
 const Int8 Precision = "int8"
 
-// Kind is what a checkpoint predicts.
-type Kind string
+// Decoder is a causal language model. It is safe for concurrent use.
+// Its precision is that of its matrices; all else is in fp32.
+type Decoder struct {
+	pretrained
+	rotation rotation
+	settings tokenizerSettings
+	ends     []int32
 
-// The kinds.
-const (
-	Causal Kind = "causal" // for LoadDecoder
-	Masked Kind = "masked" // for Load; Encoder.MaskedLM tells whether it has the head
-)
-
-// KindOf reads a model's config.json, and refuses an architecture that is not run here.
-func KindOf(ctx context.Context, name string) (Kind, error) { return "", errors.ErrUnsupported }
-
-// LoadTokenizer opens the tokeniser of any model, or a tokenizer.json, and downloads no weights.
-func LoadTokenizer(ctx context.Context, name string) (*subword.Tokenizer, error) {
-	return nil, errors.ErrUnsupported
+	// With a program for each layer, layers load side by side, only a few are ever
+	// in memory twice, and a run can stop after any.
+	layers []*device.Program
+	head   *device.Program
 }
 
-// Decoder is a causal language model. It is safe for concurrent use.
-type Decoder struct{}
-
-// LoadDecoder opens the model in a folder or on the hub. Auto is Int8, which is
-// for generating; scores that are to be reported call for FP32.
+// LoadDecoder opens the model in a folder or on the hub. Auto is the fastest
+// precision, which is for generating; scores that are to be reported call for FP32.
 func LoadDecoder(ctx context.Context, name string, precision Precision) (*Decoder, error) {
-	return nil, errors.ErrUnsupported
+	if precision != Int8 && precision != FP32 && precision != BF16 && SIMD && !device.OnGPU() {
+		precision = Int8
+	} else if precision != Int8 {
+		precision = precision.Resolve()
+	}
+	d := &Decoder{pretrained: pretrained{precision: precision}}
+	if err := d.open(ctx, name, Causal); err != nil {
+		return nil, err
+	}
+	if d.rotary() {
+		d.rotation = d.rope.rotation(d.HeadWidth)
+	}
+	err := cmp.Or(d.openTables(), d.readSpecialTokens(ctx))
+	if err == nil {
+		err = d.compile(ctx)
+	}
+	if err != nil {
+		_ = d.Close()
+		return nil, err
+	}
+	return d, nil
 }
 
 // Close releases the model.
-func (d *Decoder) Close() error { return nil }
-
-// Name is the folder, or the hub id with its revision.
-func (d *Decoder) Name() string { return "" }
-
-// Precision is the one in use, never Auto.
-func (d *Decoder) Precision() Precision { return FP32 }
-
-// Tokenizer is the model's own. Its Frame is what transformers puts around a text.
-func (d *Decoder) Tokenizer() *subword.Tokenizer { return nil }
-
-// Subwords returns the ids of a text's subwords, without the special tokens.
-func (d *Decoder) Subwords(s string) []int32 { return nil }
-
-// Start is the token that begins a text, if the model has one.
-func (d *Decoder) Start() (int32, bool) { return 0, false }
-
-// Ends are the tokens that end a text or a turn.
-func (d *Decoder) Ends() []int32 { return nil }
+func (d *Decoder) Close() (err error) {
+	for _, p := range append(d.layers, d.head) {
+		if p != nil {
+			err = errors.Join(err, p.Close())
+		}
+	}
+	return errors.Join(err, d.checkpoint.Close())
+}
 
 // Context is the most tokens that the model reads.
-func (d *Decoder) Context() int { return 0 }
+func (d *Decoder) Context() int { return d.Positions }
 
-// Width is the size of one layer's hidden state.
-func (d *Decoder) Width() int { return 0 }
-
-// Depth is the number of layers.
-func (d *Decoder) Depth() int { return 0 }
-
-// Sequence is tokens to score. The last is never read unless it is in At, so there may be Context()+1.
-type Sequence struct {
-	IDs []int32
-	// From is the first token to score, and counts as 1 if less. With len(IDs), none is.
-	From    int
-	Entropy bool
-	// At are places whose whole distribution is wanted: that of the token after IDs[at].
-	At []int
+// Start is the token that begins a text, if the model has one: the tokeniser's, as in transformers, or else the config's.
+func (d *Decoder) Start() (int32, bool) {
+	if len(d.Begin) == 0 {
+		return 0, false
+	}
+	return d.Begin[0], true
 }
 
-// Scores are in nats.
-type Scores struct {
-	LogProbs      []float32   // of each of IDs[max(From, 1):], given the tokens before it
-	Entropies     []float32   // of the distributions that those come from
-	Distributions [][]float32 // log-probabilities by id, for each of At
+// Ends are the tokens that end a text or a turn.
+func (d *Decoder) Ends() []int32 { return d.ends }
+
+func (d *Decoder) readSpecialTokens(ctx context.Context) error {
+	var generation struct {
+		End tokenIDs `json:"eos_token_id"`
+	}
+	err := cmp.Or(d.readOptional(ctx, "tokenizer_config.json", &d.settings), d.readOptional(ctx, "generation_config.json", &generation))
+	named := func(piece specialToken) []int32 {
+		if id, ok := d.tokenizer.ID(string(piece)); ok {
+			return []int32{id}
+		}
+		return nil
+	}
+	unknown := func(id int32) bool { return d.tokenizer.Piece(id) == "" }
+	d.Begin = slices.DeleteFunc(slices.Concat(named(d.settings.Begin), d.Begin), unknown)
+	d.ends = slices.DeleteFunc(slices.Concat(generation.End, d.End, named(d.settings.End)), unknown)
+	slices.Sort(d.ends)
+	d.ends = slices.Compact(d.ends)
+	return err
 }
 
-// Score runs the sequences on all cores, with no padding and each shared prefix
-// once. So the more it is given in one call, the less each costs.
-func (d *Decoder) Score(ctx context.Context, sequences []Sequence) ([]Scores, error) {
-	return nil, errors.ErrUnsupported
+// readOptional leaves the value alone if the model has no such file.
+func (d *Decoder) readOptional(ctx context.Context, name string, value any) error {
+	path, err := d.model.Optional(ctx, name)
+	if path == "" {
+		return err
+	}
+	data, err := os.ReadFile(path)
+	if err == nil {
+		err = json.Unmarshal(data, value)
+	}
+	if err != nil {
+		return fault.Errorf(fault.Damaged, "%s is damaged: %w; %s", path, err, d.model.Remedy())
+	}
+	return nil
 }
 
-// States returns each sequence's hidden states at its places At, after so many layers.
-// As in transformers, layer 0 is the embeddings and the last is normalised.
-func (d *Decoder) States(ctx context.Context, sequences []Sequence, layer int) ([][][]float32, error) {
-	return nil, errors.ErrUnsupported
+func (d *Decoder) frozen(weight device.Weight) blocks {
+	return blocks{config: &d.config, weight: func(name string, shape ...int) *graph.Node {
+		return weight(name, func() (*tensors.Tensor, error) {
+			switch {
+			case len(shape) == 2 && d.precision == Int8:
+				return d.quantise(name, shape, d.transposed && name != d.outputTable())
+			case len(shape) == 2 && d.precision == BF16:
+				return d.constant(name, shapes.Make(dtypes.BFloat16, shape...))
+			}
+			return d.constant(name, shapes.Make(dtypes.Float32, shape...))
+		})
+	}}
 }
 
-// Session is a sequence that grows, with its KV cache. It is not safe for concurrent use.
-type Session struct{}
-
-// NewSession begins an empty sequence.
-func (d *Decoder) NewSession() *Session { return &Session{} }
-
-// Decoder is the session's model.
-func (s *Session) Decoder() *Decoder { return nil }
-
-// IDs are the tokens so far. They must not be changed.
-func (s *Session) IDs() []int32 { return nil }
-
-// Feed appends one or more tokens and returns the log-probabilities of the next, by id.
-func (s *Session) Feed(ctx context.Context, ids ...int32) ([]float32, error) {
-	return nil, errors.ErrUnsupported
+// compile makes the programs, and runs each once so that it reads its weights.
+func (d *Decoder) compile(ctx context.Context) (err error) {
+	d.head, err = device.NewProgram(func(weight device.Weight, inputs []*graph.Node) []*graph.Node {
+		return []*graph.Node{d.frozen(weight).nextTokens(inputs[0])}
+	}, []string{"row", ""})
+	if err != nil {
+		return err
+	}
+	// A config may claim any number of layers.
+	if _, err := d.checkpoint.tensor(d.layerName(d.Layers-1)+d.outputNorm+".weight", d.Hidden); err != nil {
+		return err
+	}
+	d.layers = make([]*device.Program, d.Layers)
+	return parallel.Each(ctx, d.Layers+1, func(_ context.Context, _, i int) (err error) {
+		if i == 0 {
+			return d.logits(make([]float32, d.Hidden), func(int, []float32) error { return nil })
+		}
+		if d.layers[i-1], err = d.layerProgram(i - 1); err != nil {
+			return err
+		}
+		c := d.newCache()
+		defer c.free()
+		return c.run(ctx, []token{{parent: -1}}, i-1, i, func(int, []float32) error { return nil })
+	})
 }
 
-// Set makes ids the whole sequence, and runs only what follows the prefix that it shares with the old one.
-func (s *Session) Set(ctx context.Context, ids []int32) ([]float32, error) {
-	return nil, errors.ErrUnsupported
+// layerProgram takes the tokens' states and the layer's cache, and returns them
+// updated. Its other inputs are those of cache.places.
+func (d *Decoder) layerProgram(i int) (*device.Program, error) {
+	axes := [][]string{{"", "row", ""}, {"", "slot", "", ""}, {"", "slot", "", ""}, {}, {"row", "slot"}}
+	if d.rotary() {
+		axes = append(axes, []string{"row", ""}, []string{"row", ""})
+	}
+	return device.NewProgram(func(weight device.Weight, inputs []*graph.Node) []*graph.Node {
+		x, keys, values, first := inputs[0], inputs[1], inputs[2], inputs[3]
+		s := sight{how: nn.FusedSDPAConfig{Mask: graph.InsertAxes(inputs[4], 0, 1)}}
+		if d.rotary() {
+			s.cos, s.sin = inputs[5], inputs[6]
+		}
+		s.recall = func(newKeys, newValues *graph.Node) (*graph.Node, *graph.Node) {
+			zero := graph.Const(x.Graph(), int32(0))
+			at := []*graph.Node{zero, first, zero, zero}
+			keys, values = graph.DynamicUpdateSlice(keys, newKeys, at), graph.DynamicUpdateSlice(values, newValues, at)
+			return keys, values
+		}
+		x = d.frozen(weight).causalBlock(i, x, s)
+		return []*graph.Node{x, keys, values}
+	}, axes...)
 }
 
-// Cut keeps the first n tokens.
-func (s *Session) Cut(n int) {}
-
-// Fork returns a session with the same tokens, which goes its own way.
-func (s *Session) Fork() *Session { return s }
-
-// Chat is what a chat template reads. Messages and tools are in transformers' form: a message
-// has "role" and "content", and perhaps "tool_calls". Each is a value that marshals to a JSON
-// object, or a json.RawMessage; the order of its keys is kept.
-type Chat struct {
-	Messages, Tools []any
-	Variables       map[string]any // such as Qwen3's enable_thinking
+// logits lends read the logits after each of some last states.
+func (d *Decoder) logits(states []float32, read func(row int, logits []float32) error) (err error) {
+	rows := len(states) / d.Hidden
+	if rows == 0 {
+		return nil
+	}
+	failed := d.head.Run([]*tensors.Tensor{tensors.FromFlatDataAndDimensions(states, rows, d.Hidden)}, func(_ int, flat []float32) {
+		for row := 0; row < rows && err == nil; row++ {
+			err = read(row, flat[row*d.Vocabulary:][:d.Vocabulary])
+		}
+	})
+	return cmp.Or(failed, err)
 }
 
-// ChatTemplate is the model's Jinja template, or fault.Unsupported if it has none.
-func (d *Decoder) ChatTemplate(ctx context.Context) (string, error) { return "", errors.ErrUnsupported }
-
-// ChatPrompt renders a conversation up to the start of the assistant's next turn.
-func (d *Decoder) ChatPrompt(ctx context.Context, chat Chat) ([]int32, error) {
-	return nil, errors.ErrUnsupported
+// check refuses what the graphs would read wrongly and say nothing.
+func (d *Decoder) check(ids []int32, read int) error {
+	if read > d.Positions {
+		return fault.Invalidf("a text of %d tokens is too long for model %s, which reads %d; shorten it", read, d.model.Name, d.Positions)
+	}
+	for _, id := range ids {
+		if id < 0 || int(id) >= d.Vocabulary {
+			return fault.Invalidf("model %s has no token %d", d.model.Name, id)
+		}
+	}
+	return nil
 }

@@ -3,7 +3,7 @@ package transformer
 import "yuyi/internal/subword"
 
 // Subwords returns the ids of a text's subwords, without the special tokens.
-func (e *Encoder) Subwords(s string) []int32 { return idsOf(e.tokenizer.EncodePlain(s)) }
+func (p *pretrained) Subwords(s string) []int32 { return idsOf(p.tokenizer.EncodePlain(s)) }
 
 func idsOf(tokens []subword.Token) []int32 {
 	ids := make([]int32, len(tokens))

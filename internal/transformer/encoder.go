@@ -1,5 +1,5 @@
-// Package transformer runs pretrained transformers on GoMLX: for now the
-// encoders of the BERT family.
+// Package transformer runs pretrained transformers on GoMLX: the encoders of the
+// BERT family, and the decoders GPT-2, Llama and their kin.
 package transformer
 
 import (
@@ -14,87 +14,42 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/gomlx/compute"
 	"github.com/gomlx/compute/dtypes"
-	"github.com/gomlx/compute/dtypes/bfloat16"
-	"github.com/gomlx/compute/shapes"
 	"github.com/gomlx/gomlx/core/graph"
-	"github.com/gomlx/gomlx/core/tensors"
 
 	"yuyi/internal/device"
 	"yuyi/internal/fault"
-	"yuyi/internal/hub"
-	"yuyi/internal/progress"
-	"yuyi/internal/subword"
 )
 
 // Encoder turns text into hidden states. It is safe for concurrent use.
 type Encoder struct {
-	config
-	model      *hub.Model
-	precision  Precision
-	tokenizer  *subword.Tokenizer
-	checkpoint *checkpoint
-	// The embeddings are summed outside the graph, straight from the file.
-	words, positions, types entry
-	fingerprint             string
-	tokenizerFiles          []string
+	pretrained
+	types       entry
+	fingerprint string
 
-	backend compute.Backend
-	mu      sync.Mutex
-	graphs  map[string]*device.Program // by the layers that they return, or by a head's name
+	mu     sync.Mutex
+	graphs map[string]*device.Program // by the layers that they return, or by a head's name
 }
 
 // Load opens the model in a folder or on the hub. Weights are read when a layer first needs them.
 func Load(ctx context.Context, name string, precision Precision) (*Encoder, error) {
-	model, err := hub.Open(ctx, name)
-	if err != nil {
+	e := &Encoder{pretrained: pretrained{precision: precision.Resolve()}, graphs: map[string]*device.Program{}}
+	if err := e.open(ctx, name, Masked); err != nil {
 		return nil, err
 	}
-	e := &Encoder{model: model, precision: precision.Resolve(), graphs: map[string]*device.Program{}}
-	// The config comes first, so that a foreign model is refused before its weights are downloaded.
-	path, err := model.File(ctx, "config.json")
-	if err != nil {
-		return nil, err
-	}
-	if e.config, err = readConfig(path, model); err != nil {
-		return nil, err
-	}
-	if err = e.loadTokenizer(ctx); err != nil {
-		return nil, err
-	}
-	if path, err = model.File(ctx, "model.safetensors"); err != nil {
-		return nil, err
-	}
-	if e.checkpoint, err = openCheckpoint(path, e.prefix, model.Remedy()); err != nil {
-		return nil, err
-	}
-	if err = e.openEmbeddings(); err == nil {
-		e.fingerprint = e.sampleWeights()
-		e.backend, err = device.Backend()
-	}
-	if err != nil {
+	if err := e.openEmbeddings(); err != nil {
 		_ = e.checkpoint.Close()
 		return nil, err
 	}
-	if !SIMD {
-		progress.Noticef(ctx, "this build lacks SIMD, so models run many times slower; rebuild with 'make build', which sets GOEXPERIMENT=simd")
-	}
+	e.fingerprint = e.sampleWeights()
 	return e, nil
 }
 
 func (e *Encoder) openEmbeddings() (err error) {
-	// GoMLX would raise no error for an id or a position beyond its table.
-	if e.tokenizer.Size() > e.Vocabulary {
-		return e.checkpoint.damaged("it embeds %d tokens, but tokenizer.json has %d", e.Vocabulary, e.tokenizer.Size())
-	}
 	if e.window() < 4 {
 		return fault.Errorf(fault.Unsupported, "model %s has only %d positions; choose another encoder", e.model.Name, e.Positions)
 	}
-	if e.words, err = e.checkpoint.tensor("embeddings.word_embeddings.weight", e.Vocabulary, e.Hidden); err != nil {
-		return err
-	}
-	if e.positions, err = e.checkpoint.tensor("embeddings.position_embeddings.weight", e.Positions, e.Hidden); err != nil || !e.tokenTypes {
+	if err = e.openTables(); err != nil || !e.tokenTypes {
 		return err
 	}
 	e.types, err = e.checkpoint.tensor("embeddings.token_type_embeddings.weight", e.TokenTypes, e.Hidden)
@@ -114,9 +69,6 @@ func (e *Encoder) sampleWeights() string {
 	return hex.EncodeToString(h.Sum(nil)[:16])
 }
 
-// Verify checks the weights of a hub model, once for each state of their file; see hub.Model.Verify.
-func (e *Encoder) Verify(markDir string) error { return e.model.Verify("model.safetensors", markDir) }
-
 // Close releases the model.
 func (e *Encoder) Close() error {
 	return errors.Join(e.finalize(), e.checkpoint.Close())
@@ -128,18 +80,6 @@ func (e *Encoder) finalize() (err error) {
 	}
 	return err
 }
-
-// Name is the folder, or the hub id with its revision.
-func (e *Encoder) Name() string { return e.model.String() }
-
-// Precision is the one in use, never Auto.
-func (e *Encoder) Precision() Precision { return e.precision }
-
-// Width is the size of one layer's hidden state.
-func (e *Encoder) Width() int { return e.Hidden }
-
-// Depth is the number of layers.
-func (e *Encoder) Depth() int { return e.Layers }
 
 // Reads reports whether the vocabulary can tell apart the characters of a
 // sample, which must all differ. Those that it lacks become one token.
@@ -165,7 +105,7 @@ func (e *Encoder) CacheKey(ctx context.Context) (string, error) {
 		return key, nil
 	}
 	// A folder has no revision, and its files may be edited in place.
-	for _, name := range []string{"config.json", filepath.Base(e.tokenizerFiles[0]), "model.safetensors"} {
+	for _, name := range append([]string{"config.json", filepath.Base(e.tokenizerFiles[0])}, e.checkpoint.files...) {
 		path, err := e.model.File(ctx, name)
 		if err != nil {
 			return "", err
@@ -213,25 +153,4 @@ func (e *Encoder) graphFor(layers []int) (*device.Program, error) {
 	}
 	e.graphs[key] = g
 	return g, nil
-}
-
-func (e *Encoder) constant(name string, shape shapes.Shape) (*tensors.Tensor, error) {
-	stored, err := e.checkpoint.tensor(name, shape.Dimensions...)
-	if err != nil {
-		return nil, err
-	}
-	t, err := tensors.FromShapeForBackend(e.backend, 0, shape)
-	if err != nil {
-		return nil, err
-	}
-	values := stored.floats(0, shape.Size())
-	return t, t.MutableFlatData(func(flat any) {
-		if halves, ok := flat.([]bfloat16.BFloat16); ok {
-			for i, v := range values {
-				halves[i] = bfloat16.FromFloat32(v)
-			}
-		} else {
-			copy(flat.([]float32), values)
-		}
-	})
 }

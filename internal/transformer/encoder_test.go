@@ -53,7 +53,7 @@ func distance(a, b []float32) float64 {
 func TestStatesEqualPyTorchs(t *testing.T) {
 	// fp32 differs in the order of its sums; bf16 keeps 8 bits at each of some 30 steps.
 	for precision, tolerance := range map[Precision]float64{FP32: 1e-4, BF16: 0.05} {
-		for name := range families() {
+		for _, name := range []string{"bert", "distilbert", "roberta", "xlm-roberta", "mpnet"} {
 			dir := filepath.Join("testdata", name)
 			var want map[string][][]float32
 			data, _ := os.ReadFile(filepath.Join(dir, "states.json"))

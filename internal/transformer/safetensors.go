@@ -1,9 +1,14 @@
 package transformer
 
 import (
+	"context"
 	"encoding/binary"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,15 +16,17 @@ import (
 	"github.com/gomlx/compute/dtypes/float16"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/hub"
 	"yuyi/internal/pack"
 )
 
-// checkpoint is a mapped safetensors file: the length of a JSON header as a
-// uint64, the header, then the tensors' bytes. Mapping lets a large vocabulary
+// checkpoint is one or more mapped safetensors files, each the length of a JSON header
+// as a uint64, the header, then the tensors' bytes. Mapping lets a large vocabulary
 // cost only the rows that are used.
 type checkpoint struct {
-	*pack.Mapping
-	path, remedy string
+	files        []string // in the model's folder
+	mappings     []*pack.Mapping
+	path, remedy string // path is the file, or the index of several
 	entries      map[string]entry
 }
 
@@ -30,26 +37,79 @@ type entry struct {
 	data    []byte
 }
 
-func openCheckpoint(path, prefix, remedy string) (*checkpoint, error) {
-	m, err := pack.Map(path)
-	if err != nil {
+func openCheckpoint(ctx context.Context, model *hub.Model, prefix string) (*checkpoint, error) {
+	c := &checkpoint{remedy: model.Remedy(), entries: map[string]entry{}}
+	if err := c.findFiles(ctx, model); err != nil {
 		return nil, err
 	}
-	c := &checkpoint{m, path, remedy, map[string]entry{}}
-	if err := c.readHeader(prefix); err != nil {
-		_ = m.Close()
-		return nil, err
+	whole := c.path
+	for _, name := range c.files {
+		var m *pack.Mapping
+		path, err := model.File(ctx, name)
+		if c.path = path; err == nil {
+			m, err = pack.Map(path)
+		}
+		if err == nil {
+			c.mappings = append(c.mappings, m)
+			err = c.readHeader(m.Data, prefix)
+		}
+		if err != nil {
+			_ = c.Close()
+			return nil, err
+		}
 	}
+	c.path = whole
 	return c, nil
 }
 
-func (c *checkpoint) readHeader(prefix string) error {
-	if len(c.Data) < 8 || binary.LittleEndian.Uint64(c.Data) > uint64(len(c.Data)-8) {
+// findFiles names the one file, or else the shards that the index lists.
+func (c *checkpoint) findFiles(ctx context.Context, model *hub.Model) (err error) {
+	const single, index = "model.safetensors", "model.safetensors.index.json"
+	if !model.Has(index) || model.Has(single) {
+		c.files = []string{single}
+		if c.path, err = model.File(ctx, single); err == nil || fault.KindOf(err) != fault.NotFound {
+			return err
+		}
+	}
+	path, missing := model.File(ctx, index)
+	if missing != nil {
+		return err
+	}
+	c.path = path
+	var listed struct {
+		Files map[string]string `json:"weight_map"`
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	if json.Unmarshal(data, &listed) != nil || len(listed.Files) == 0 {
+		return c.damaged("it lists no tensors")
+	}
+	c.files = slices.Compact(slices.Sorted(maps.Values(listed.Files)))
+	for _, name := range c.files {
+		if name != filepath.Base(name) || !filepath.IsLocal(name) {
+			return c.damaged("it names %q, which is not in the model's folder", name)
+		}
+	}
+	return nil
+}
+
+// Close unmaps the files.
+func (c *checkpoint) Close() (err error) {
+	for _, m := range c.mappings {
+		err = errors.Join(err, m.Close())
+	}
+	return err
+}
+
+func (c *checkpoint) readHeader(data []byte, prefix string) error {
+	if len(data) < 8 || binary.LittleEndian.Uint64(data) > uint64(len(data)-8) {
 		return c.damaged("it is cut short, or is no safetensors file")
 	}
-	end := 8 + int(binary.LittleEndian.Uint64(c.Data))
+	end := 8 + int(binary.LittleEndian.Uint64(data))
 	var header map[string]json.RawMessage
-	if err := json.Unmarshal(c.Data[8:end], &header); err != nil {
+	if err := json.Unmarshal(data[8:end], &header); err != nil {
 		return c.damaged("its header cannot be read")
 	}
 	delete(header, "__metadata__")
@@ -60,10 +120,10 @@ func (c *checkpoint) readHeader(prefix string) error {
 		if err := json.Unmarshal(raw, &e); err != nil || e.Offsets[0] < 0 || e.Offsets[0] > e.Offsets[1] {
 			return c.damaged("its header is wrong at tensor %s", name)
 		}
-		if e.Offsets[1] > len(c.Data)-end {
+		if e.Offsets[1] > len(data)-end {
 			return c.damaged("it is cut short")
 		}
-		e.data = c.Data[end:][e.Offsets[0]:e.Offsets[1]]
+		e.data = data[end:][e.Offsets[0]:e.Offsets[1]]
 		c.entries[modern.Replace(strings.TrimPrefix(name, prefix))] = e
 	}
 	return nil
@@ -97,11 +157,20 @@ func (e entry) floats(from, n int) []float32 {
 	if e.DType == "F32" {
 		return pack.View[float32](e.data)[from : from+n]
 	}
-	out := make([]float32, n)
-	for i, bits := range pack.View[uint16](e.data)[from : from+n] {
-		if e.DType == "BF16" {
+	return e.read(make([]float32, n), from)
+}
+
+// read fills out with the elements from one on, and returns it.
+func (e entry) read(out []float32, from int) []float32 {
+	switch e.DType {
+	case "F32":
+		copy(out, pack.View[float32](e.data[4*from:][:4*len(out)]))
+	case "BF16":
+		for i, bits := range pack.View[uint16](e.data[2*from:][:2*len(out)]) {
 			out[i] = bfloat16.BFloat16(bits).Float32()
-		} else {
+		}
+	default:
+		for i, bits := range pack.View[uint16](e.data[2*from:][:2*len(out)]) {
 			out[i] = float16.Float16(bits).Float32()
 		}
 	}

@@ -34,10 +34,9 @@ func (t *tuner) entries(weights train.Weights) map[string]entry {
 
 // classifier runs trained weights. It has no file, so it is finalized and not closed.
 func (t *tuner) classifier(weights train.Weights) (*Classifier, error) {
-	e := &Encoder{
-		config: t.config, model: t.model, precision: FP32, tokenizer: t.tokenizer, backend: t.backend, graphs: map[string]*device.Program{},
-		checkpoint: &checkpoint{path: t.Checkpoint, remedy: "delete it, and lower --learning-rate", entries: t.entries(weights)},
-	}
+	e := &Encoder{pretrained: t.pretrained, graphs: map[string]*device.Program{}}
+	e.precision = FP32
+	e.checkpoint = &checkpoint{path: t.Checkpoint, remedy: "delete it, and lower --learning-rate", entries: t.entries(weights)}
 	return &Classifier{e, t.Classes, t.Task}, e.openEmbeddings()
 }
 

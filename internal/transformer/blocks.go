@@ -1,0 +1,107 @@
+package transformer
+
+import (
+	"github.com/gomlx/compute"
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/gomlx/core/graph"
+	"github.com/gomlx/gomlx/ml/layers/activation"
+	"github.com/gomlx/gomlx/ml/nn"
+)
+
+// blocks are the parts of every architecture. They ask for each weight by its name and shape
+// in the checkpoint, so that the caller decides whether it is a constant or is trained.
+type blocks struct {
+	*config
+	weight func(name string, shape ...int) *graph.Node
+	masks  *[]*graph.Node // of dropout, in the order of use; nil for none
+}
+
+type bert = blocks
+
+func (b blocks) dropout(x *graph.Node) *graph.Node {
+	if b.masks == nil {
+		return x
+	}
+	mask := (*b.masks)[0]
+	*b.masks = (*b.masks)[1:]
+	return graph.Mul(x, mask)
+}
+
+// heads returns the queries of x and the keys and values of its context, each [batch, token, head, width].
+func (b blocks) heads(layer string, x, context *graph.Node) (queries, keys, values *graph.Node) {
+	if b.key == "" { // one matrix makes all three
+		all := b.linear(layer+b.query, x, 3*b.Hidden, true)
+		third := func(i int) *graph.Node {
+			return graph.Slice(all, graph.AxisRange(), graph.AxisRange(), graph.AxisRange(i*b.Hidden, (i+1)*b.Hidden))
+		}
+		queries, keys, values = third(0), third(1), third(2)
+	} else {
+		queries = b.linear(layer+b.query, x, b.Heads*b.HeadWidth, !b.unbiased.heads)
+		keys = b.linear(layer+b.key, context, b.KeyHeads*b.HeadWidth, !b.unbiased.heads)
+		values = b.linear(layer+b.value, context, b.KeyHeads*b.HeadWidth, !b.unbiased.heads)
+	}
+	split := func(x *graph.Node) *graph.Node { return byToken(x, x.Shape().Dim(-1)/b.HeadWidth, b.HeadWidth) }
+	return split(queries), split(keys), split(values)
+}
+
+// byToken reshapes what follows the axes of batch and token.
+func byToken(x *graph.Node, sizes ...int) *graph.Node {
+	axes := graph.DimensionSpecsFor(x)[:2]
+	for _, size := range sizes {
+		axes = append(axes, graph.StaticDim(size))
+	}
+	return graph.DynamicReshape(x, axes...)
+}
+
+func (b blocks) attend(layer string, queries, keys, values *graph.Node, how *nn.FusedSDPAConfig) *graph.Node {
+	mixed := nn.FusedScaledDotProductAttention(queries, keys, values, compute.AttentionAxesLayoutBSHD, how)
+	return b.linear(layer+b.attentionOutput, byToken(mixed, b.Heads*b.HeadWidth), b.Hidden, !b.unbiased.output)
+}
+
+func (b blocks) feedForward(layer string, x *graph.Node) *graph.Node {
+	biased := !b.unbiased.feedForward
+	wide := b.linear(layer+b.expand, x, b.Intermediate, biased, b.activation)
+	if b.gated != "" {
+		wide = graph.Mul(wide, b.linear(layer+b.gated, x, b.Intermediate, biased))
+	}
+	return b.linear(layer+b.contract, wide, b.Hidden, biased)
+}
+
+func (b blocks) dense(name string, x *graph.Node, outputs int, act ...activation.Type) *graph.Node {
+	return b.linear(name, x, outputs, true, act...)
+}
+
+func (b blocks) linear(name string, x *graph.Node, outputs int, biased bool, act ...activation.Type) *graph.Node {
+	shape, layout := []int{outputs, x.Shape().Dim(-1)}, compute.DenseLayoutOutputsInput
+	if b.transposed {
+		shape, layout = []int{shape[1], outputs}, compute.DenseLayoutInputOutputs
+	}
+	matrix := b.weight(name+".weight", shape...)
+	var bias *graph.Node
+	if biased {
+		bias = b.weight(name+".bias", outputs)
+	}
+	return multiply(x, matrix, bias, layout, act...)
+}
+
+// multiply works in the matrix's precision, and answers in that of x. A matrix of bytes is from quantise.
+func multiply(x, matrix, bias *graph.Node, layout compute.DenseLayout, act ...activation.Type) *graph.Node {
+	if matrix.DType() == dtypes.Uint8 {
+		return nn.QuantizedDense(x, matrix, bias, graph.QuantizedDenseConfig{
+			WeightQuantization: &graph.Quantization{Scheme: compute.QuantGGML, GGMLType: compute.GGMLQ8_0},
+			WeightLayout:       compute.DenseLayoutOutputsInput, QuantizedMatmul: true,
+		}, act...)
+	}
+	if bias != nil {
+		bias = graph.ConvertDType(bias, matrix.DType())
+	}
+	return graph.ConvertDType(nn.Dense(graph.ConvertDType(x, matrix.DType()), matrix, bias, layout, act...), x.DType())
+}
+
+func (b blocks) norm(name string, x *graph.Node) *graph.Node {
+	width, last := x.Shape().Dim(-1), []int{x.Rank() - 1}
+	if b.rms {
+		return nn.RMSNorm(x, b.weight(name+".weight", width), last, b.Epsilon, 0, dtypes.InvalidDType)
+	}
+	return nn.LayerNorm(x, last, b.Epsilon, b.weight(name+".weight", width), b.weight(name+".bias", width), nil)
+}

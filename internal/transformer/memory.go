@@ -1,0 +1,52 @@
+package transformer
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+
+	"yuyi/internal/device"
+	"yuyi/internal/fault"
+)
+
+// memoryLimit is the machine's memory in bytes, or a container's share of it.
+func memoryLimit() float64 {
+	limit := math.Inf(1)
+	for _, source := range []memlimit.Provider{memlimit.FromSystem, memlimit.FromCgroup} {
+		if bytes, err := source(); err == nil && !device.OnGPU() {
+			limit = min(limit, float64(bytes))
+		}
+	}
+	return limit
+}
+
+// memory estimates the bytes that a model's matrices take. The tables of
+// embeddings stay in the file. It is a float, since a config may give any sizes.
+func (c *config) memory(precision Precision) float64 {
+	hidden, wide := float64(c.Hidden), 2.0
+	if c.gated != "" {
+		wide = 3
+	}
+	layer := hidden * (2*float64(c.Heads+c.KeyHeads)*float64(c.HeadWidth) + wide*float64(c.Intermediate))
+	weights := float64(c.Layers) * layer
+	if c.causal() {
+		weights += float64(c.Vocabulary) * hidden
+	}
+	// While a graph's matrices are laid out for the CPU they are there twice: an encoder's all at once.
+	copies := map[Kind]float64{Causal: 1.15, Masked: 2}[c.kind()]
+	return copies * weights * map[Precision]float64{FP32: 4, BF16: 2, Int8: 1.25}[precision]
+}
+
+func (p *pretrained) checkMemory(limit float64) error {
+	need := p.memory(p.precision)
+	if need <= limit {
+		return nil
+	}
+	least, remedy := map[Kind]Precision{Causal: Int8, Masked: BF16}[p.kind()], "choose a smaller model"
+	if p.memory(least) <= limit {
+		remedy += fmt.Sprintf(", or --precision %s, which needs %.1f GB", least, p.memory(least)/1e9)
+	}
+	return fault.Errorf(fault.Unsupported, "model %s needs %.1f GB of memory in %s, and this machine has %.1f GB; %s",
+		p.model.Name, need/1e9, p.precision, limit/1e9, remedy)
+}

@@ -1,0 +1,96 @@
+package transformer
+
+import (
+	"encoding/binary"
+	"math"
+
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/compute/dtypes/bfloat16"
+	"github.com/gomlx/compute/dtypes/float16"
+	"github.com/gomlx/compute/shapes"
+	"github.com/gomlx/gomlx/core/tensors"
+)
+
+// constant reads a weight, in float32 or bfloat16.
+func (p *pretrained) constant(name string, shape shapes.Shape) (*tensors.Tensor, error) {
+	stored, err := p.checkpoint.tensor(name, shape.Dimensions...)
+	if err != nil {
+		return nil, err
+	}
+	t, err := tensors.FromShapeForBackend(p.backend, 0, shape)
+	if err != nil {
+		return nil, err
+	}
+	return t, t.MutableFlatData(func(flat any) {
+		halves, ok := flat.([]bfloat16.BFloat16)
+		if !ok {
+			stored.read(flat.([]float32), 0)
+			return
+		}
+		var buffer [1024]float32
+		for from := 0; from < len(halves); from += len(buffer) {
+			for i, v := range stored.read(buffer[:min(len(buffer), len(halves)-from)], from) {
+				halves[from+i] = bfloat16.FromFloat32(v)
+			}
+		}
+	})
+}
+
+// A block of llama.cpp's Q8_0 is a float16 scale, then 32 weights of one output as multiples of it.
+const (
+	blockWeights = 32
+	blockBytes   = 2 + blockWeights
+)
+
+// quantise reads a matrix as [output, its blocks]. One whose inputs fill no whole blocks stays in float32.
+func (p *pretrained) quantise(name string, shape []int, transposed bool) (*tensors.Tensor, error) {
+	outputs, inputs := shape[0], shape[1]
+	if transposed {
+		outputs, inputs = inputs, outputs
+	}
+	if inputs%blockWeights != 0 {
+		return p.constant(name, shapes.Make(dtypes.Float32, shape...))
+	}
+	stored, err := p.checkpoint.tensor(name, shape...)
+	if err != nil {
+		return nil, err
+	}
+	blocks := inputs / blockWeights
+	t, err := tensors.FromShapeForBackend(p.backend, 0, shapes.Make(dtypes.Uint8, outputs, blocks*blockBytes))
+	if err != nil {
+		return nil, err
+	}
+	return t, tensors.MutableFlatData(t, func(flat []byte) {
+		var weights [blockWeights]float32
+		if !transposed {
+			for i := range outputs * blocks {
+				stored.read(weights[:], i*blockWeights)
+				quantiseBlock((*[blockBytes]byte)(flat[i*blockBytes:]), &weights)
+			}
+			return
+		}
+		for block := range blocks {
+			rows := stored.floats(block*blockWeights*outputs, blockWeights*outputs)
+			for output := range outputs {
+				for i := range weights {
+					weights[i] = rows[i*outputs+output]
+				}
+				quantiseBlock((*[blockBytes]byte)(flat[(output*blocks+block)*blockBytes:]), &weights)
+			}
+		}
+	})
+}
+
+func quantiseBlock(block *[blockBytes]byte, weights *[blockWeights]float32) {
+	var most uint32 // sizes of floats are in the order of their bits
+	for _, w := range weights {
+		most = max(most, math.Float32bits(w)&^(1<<31))
+	}
+	scale := math.Float32frombits(most) / 127
+	binary.LittleEndian.PutUint16(block[:], uint16(float16.FromFloat32(scale)))
+	inverse := 1 / max(scale, 1e-30)
+	for i, w := range weights {
+		// Adding 1.5 * 2^23 leaves the nearest integer in the lowest bits.
+		block[2+i] = byte(math.Float32bits(float32(w*inverse) + 3<<22))
+	}
+}
