@@ -12,7 +12,7 @@ import (
 
 // The layers of docs/architecture.md, lowest first, by top folder.
 var layers = [][]string{
-	{"text", "fault", "pack", "table", "plot", "metric", "progress", "parallel", "cluster", "shelf", "sqlite"},
+	{"text", "fault", "bitset", "pack", "table", "plot", "metric", "progress", "parallel", "cluster", "shelf", "sqlite"},
 	{"wordnet", "graph", "corpus", "vector", "hub", "download"},
 	{"device", "subword", "transformer", "lm", "chat", "train", "perceptron"},
 	{"segment", "sense", "retrieve"},

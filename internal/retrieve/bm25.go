@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"yuyi/internal/bitset"
 	"yuyi/internal/parallel"
 )
 
@@ -76,14 +77,15 @@ func (s *shelf) postings(ctx context.Context, terms []Term, use func(term int, l
 		return nil
 	}
 	// A token counts for the last passage to open before it, if that has not ended.
-	words := s.Tokens/64 + 1
-	opens, inside, before := make([]uint64, words), make([]uint64, words), make([]uint32, words)
+	opens, inside := bitset.New(s.Tokens), bitset.New(s.Tokens)
+	words := len(opens)
+	before := make([]uint32, words)
 	owners, last := make([]uint32, 0, s.passages), -1
 	for p, span := range s.regions.Spans() {
 		if start, end := span.Start, span.End; start < end && start > last {
-			opens[start/64] |= 1 << (start % 64)
+			opens.Set(start)
 			owners, last = append(owners, uint32(p)), start
-			fill(inside, start, end)
+			inside.Fill(start, end)
 		}
 	}
 	for w := 1; w < words; w++ {
@@ -117,11 +119,4 @@ func (s *shelf) postings(ctx context.Context, terms []Term, use func(term int, l
 		}
 	}
 	return nil
-}
-
-// fill sets the bits [from, to), of which there is at least one.
-func fill(words []uint64, from, to int) {
-	for w := from / 64; w*64 < to; w++ {
-		words[w] |= math.MaxUint64 << max(from-w*64, 0) & (math.MaxUint64 >> max(w*64+64-to, 0))
-	}
 }

@@ -4,6 +4,7 @@ import (
 	"sort"
 	"strings"
 
+	"yuyi/internal/bitset"
 	"yuyi/internal/corpus"
 	"yuyi/internal/corpus/subset"
 	"yuyi/internal/text"
@@ -14,8 +15,8 @@ import (
 type shelf struct {
 	*corpus.Segment
 	regions *corpus.Structure
-	first   int      // its first passage's number in the corpus
-	marks   []uint64 // a bit for each passage that may be found
+	first   int         // its first passage's number in the corpus
+	marks   bitset.Bits // a bit for each passage that may be found
 	// Of the passages that are not empty:
 	passages, tokens int
 	// Of those that may be found:
@@ -25,8 +26,8 @@ type shelf struct {
 // newShelf wants the passages that have a token in where.
 func newShelf(segment *corpus.Segment, unit string, where subset.Subset) *shelf {
 	s := &shelf{Segment: segment, regions: segment.Structure(unit)}
-	s.marks = make([]uint64, s.regions.Len()/64+1)
-	where = where[sort.Search(len(where), func(i int) bool { return where[i].End > s.Base }):]
+	s.marks = bitset.New(s.regions.Len())
+	where = where[where.After(s.Base):]
 	for i, span := range s.regions.Spans() {
 		start, end := span.Start, span.End
 		if start == end {
@@ -37,14 +38,14 @@ func newShelf(segment *corpus.Segment, unit string, where subset.Subset) *shelf 
 			where = where[1:]
 		}
 		if len(where) > 0 && where[0].Start < s.Base+end {
-			s.marks[i/64] |= 1 << (i % 64)
+			s.marks.Set(i)
 			s.wanted, s.wantedTokens = s.wanted+1, s.wantedTokens+end-start
 		}
 	}
 	return s
 }
 
-func (s *shelf) wants(passage int) bool { return s.marks[passage/64]>>(passage%64)&1 == 1 }
+func (s *shelf) wants(passage int) bool { return s.marks.Has(passage) }
 
 // offer adds the wanted passages that have a score.
 func (s *shelf) offer(best *vector.Best, scores []float32) {

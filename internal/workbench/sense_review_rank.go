@@ -3,7 +3,6 @@ package workbench
 import (
 	"cmp"
 	"slices"
-	"sort"
 	"strconv"
 
 	"yuyi/internal/corpus"
@@ -40,7 +39,7 @@ func (r *reviewing) takes(pos int) bool {
 		_, found := slices.BinarySearch(r.word.Positions, pos)
 		return found
 	}
-	i := sort.Search(len(r.where), func(i int) bool { return r.where[i].End > pos })
+	i := r.where.After(pos)
 	return i < len(r.where) && r.where[i].Start <= pos
 }
 

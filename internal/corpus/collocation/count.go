@@ -2,7 +2,6 @@ package collocation
 
 import (
 	"context"
-	"sort"
 
 	"yuyi/internal/corpus"
 	"yuyi/internal/corpus/concordance"
@@ -64,18 +63,13 @@ func Count(ctx context.Context, v *concordance.View, o Options) (*Counts, error)
 	const piece = 1 << 18
 	err = parallel.Each(ctx, (v.Corpus.Tokens+piece-1)/piece, func(_ context.Context, worker, i int) error {
 		counters[worker].Convention = CQPweb // every token counts
-		for _, r := range o.Where[rangeAfter(o.Where, i*piece):].Intersect(subset.Subset{{Start: i * piece, End: (i + 1) * piece}}) {
+		for _, r := range o.Where.Within(i*piece, (i+1)*piece) {
 			counters[worker].add(r.Start, r.End)
 		}
 		return nil
 	})
 	c.FB, _ = sum(counters)
 	return c, err
-}
-
-// rangeAfter returns the first range that ends after pos.
-func rangeAfter(s subset.Subset, pos int) int {
-	return sort.Search(len(s), func(i int) bool { return s[i].End > pos })
 }
 
 // wantedTags has for each segment, by the number of a POS, 1 if it is wanted. It is nil if all are.
@@ -113,10 +107,10 @@ func (c *counter) windows(hits []search.Hit) {
 	for _, h := range hits {
 		from, to := c.bounds.Around(h)
 		c.hit++
-		if i := rangeAfter(c.Where, h.Start); i < len(c.Where) {
+		if i := c.Where.After(h.Start); i < len(c.Where) {
 			c.add(max(from, c.Where[i].Start), h.Start)
 		}
-		if i := rangeAfter(c.Where, h.End-1); i < len(c.Where) && c.Where[i].Start < h.End {
+		if i := c.Where.After(h.End - 1); i < len(c.Where) && c.Where[i].Start < h.End {
 			c.add(h.End, min(to, c.Where[i].End))
 		}
 	}

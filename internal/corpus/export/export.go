@@ -5,7 +5,6 @@ package export
 import (
 	"context"
 	"io"
-	"sort"
 
 	"yuyi/internal/corpus"
 	"yuyi/internal/corpus/subset"
@@ -53,8 +52,8 @@ func (s Selection) kept(segment *corpus.Segment, doc int) (kept subset.Subset) {
 		return subset.Subset{{Start: 0, End: to - from}}
 	}
 	from, to = segment.Base+from, segment.Base+to
-	for i := sort.Search(len(s.Where), func(i int) bool { return s.Where[i].End > from }); i < len(s.Where) && s.Where[i].Start < to; i++ {
-		kept.Add(subset.Range{Start: max(s.Where[i].Start, from) - from, End: min(s.Where[i].End, to) - from})
+	for _, r := range s.Where.Within(from, to) {
+		kept.Add(subset.Range{Start: r.Start - from, End: r.End - from})
 	}
 	return kept
 }

@@ -2,7 +2,6 @@ package export
 
 import (
 	"slices"
-	"sort"
 	"strconv"
 	"strings"
 
@@ -59,7 +58,7 @@ func (d document) cut() *Text {
 	}
 	t.Text = b.String()
 	moved := func(token int) int {
-		run := sort.Search(len(d.kept), func(i int) bool { return d.kept[i].End > token })
+		run := d.kept.After(token)
 		if run == len(d.kept) {
 			return before[run]
 		}

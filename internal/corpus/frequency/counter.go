@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"yuyi/internal/bitset"
 	"yuyi/internal/corpus"
 	"yuyi/internal/corpus/match"
 	"yuyi/internal/corpus/subset"
@@ -55,9 +56,9 @@ type Counter struct {
 	Spec
 	corpus       *corpus.Corpus
 	vocabularies map[string]*Vocabulary
-	columns      []column // an item's key has an id for each, a token at a time
-	marked       []tested // the filters that no column can apply
-	continues    bitmap   // the tokens of multiwords after the first, if they are skipped
+	columns      []column    // an item's key has an id for each, a token at a time
+	marked       []tested    // the filters that no column can apply
+	continues    bitset.Bits // the tokens of multiwords after the first, if they are skipped
 }
 
 type column struct {
@@ -112,12 +113,12 @@ func (k *Counter) vocabulary(ctx context.Context, attribute string) (v *Vocabula
 }
 
 func (k *Counter) markMultiwords() {
-	k.continues = newBitmap(k.corpus.Tokens)
+	k.continues = bitset.New(k.corpus.Tokens)
 	for _, s := range k.corpus.Segments {
 		multiwords := s.Structure(corpus.Multiword)
 		for region := range multiwords.Len() {
 			start, end := multiwords.Span(region)
-			k.continues.fill(subset.Subset{{Start: s.Base + start + 1, End: s.Base + end}})
+			k.continues.Fill(s.Base+start+1, s.Base+end)
 		}
 	}
 }
@@ -175,7 +176,7 @@ func (k *Counter) checkTagged(where subset.Subset) error {
 	untagged := 0
 	for _, s := range k.corpus.Segments {
 		if k.continues != nil && !s.Tagged() {
-			untagged += within(where, s.Base, s.End()).Tokens()
+			untagged += where.Within(s.Base, s.End()).Tokens()
 		}
 	}
 	if untagged > 0 {
@@ -186,15 +187,15 @@ func (k *Counter) checkTagged(where subset.Subset) error {
 }
 
 // starts returns the positions at which an item lies wholly in a subset, and passes the marked filters.
-func (k *Counter) starts(ctx context.Context, where subset.Subset) (bitmap, error) {
-	marks := make([]bitmap, len(k.marked))
+func (k *Counter) starts(ctx context.Context, where subset.Subset) (bitset.Bits, error) {
+	marks := make([]bitset.Bits, len(k.marked))
 	for i, t := range k.marked {
 		var err error
 		if marks[i], err = t.mark(ctx, where); err != nil {
 			return nil, err
 		}
 	}
-	inside := newBitmap(k.corpus.Tokens).fill(where)
+	inside := marksOf(where, k.corpus.Tokens)
 	for i, word := range k.continues {
 		inside[i] &^= word
 	}
@@ -202,47 +203,47 @@ func (k *Counter) starts(ctx context.Context, where subset.Subset) (bitmap, erro
 	for token := k.N - 1; ; token-- {
 		for i, t := range k.marked {
 			if t.token == Every || t.token == token {
-				starts.and(marks[i])
+				starts.And(marks[i])
 			}
 		}
 		if token == 0 {
 			break
 		}
-		starts.and(joined)
-		starts.pull(k.continues)
-		starts.and(inside)
+		starts.And(joined)
+		pull(starts, k.continues)
+		starts.And(inside)
 	}
 	for i, t := range k.marked {
 		if t.token == Some {
 			some := slices.Clone(marks[i])
 			for range k.N - 1 {
-				some.pull(k.continues)
-				some.or(marks[i])
+				pull(some, k.continues)
+				some.Or(marks[i])
 			}
-			starts.and(some)
+			starts.And(some)
 		}
 	}
 	return starts, nil
 }
 
 // joined returns the tokens that may be in one item with the token before.
-func (k *Counter) joined(where subset.Subset) bitmap {
+func (k *Counter) joined(where subset.Subset) bitset.Bits {
 	if k.N == 1 {
 		return nil
 	}
-	joined := newBitmap(k.corpus.Tokens).fill(where)
+	joined := marksOf(where, k.corpus.Tokens)
 	for _, pos := range k.Breaks {
-		joined.unset(pos)
+		joined.Unset(pos)
 	}
 	for _, s := range k.corpus.Segments {
-		if k.Within == "" || len(within(where, s.Base, s.End())) == 0 {
+		if k.Within == "" || len(where.Within(s.Base, s.End())) == 0 {
 			continue
 		}
 		for _, regions := range slices.Compact([]*corpus.Structure{s.Docs, s.Structure(k.Within)}) {
 			for region := range regions.Len() {
 				if start, end := regions.Span(region); start < end {
-					joined.unset(s.Base + start)
-					joined.unset(s.Base + end)
+					joined.Unset(s.Base + start)
+					joined.Unset(s.Base + end)
 				}
 			}
 		}
@@ -251,13 +252,13 @@ func (k *Counter) joined(where subset.Subset) bitmap {
 }
 
 // mark returns the tokens of a subset that pass.
-func (t tested) mark(ctx context.Context, where subset.Subset) (bitmap, error) {
-	marks := newBitmap(t.corpus.Tokens)
+func (t tested) mark(ctx context.Context, where subset.Subset) (bitset.Bits, error) {
+	marks := bitset.New(t.corpus.Tokens)
 	return marks, parallel.Each(ctx, t.corpus.Tokens/piece+1, func(_ context.Context, _, i int) error {
-		t.scan(within(where, i*piece, (i+1)*piece), func(ids []uint32, from int) {
+		t.scan(where.Within(i*piece, (i+1)*piece), func(ids []uint32, from int) {
 			for j, id := range ids {
 				if t.pass[id] {
-					marks.set(from + j)
+					marks.Set(from + j)
 				}
 			}
 		})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"yuyi/internal/bitset"
 	"yuyi/internal/corpus/subset"
 )
 
@@ -53,7 +54,7 @@ func (k *Counter) Keywords(ctx context.Context, o Comparison) (list *List, err e
 		}
 	}
 	if job.starts = slices.Clone(g.starts[0]); job.starts != nil {
-		job.starts.or(g.starts[1])
+		job.starts.Or(g.starts[1])
 	}
 	job.newGauge = func() gauge { return new(g) }
 	return job.run(ctx)
@@ -64,14 +65,14 @@ type contraster struct {
 	Comparison
 	tokens [2]int
 	sizes  [2][]int
-	starts [2]bitmap
+	starts [2]bitset.Bits
 	counts [2]int
 }
 
 func (c *contraster) add(positions []int, _ int) {
 	for _, pos := range positions {
-		c.counts[0] += c.starts[0].bit(pos)
-		c.counts[1] += c.starts[1].bit(pos)
+		c.counts[0] += c.starts[0].Bit(pos)
+		c.counts[1] += c.starts[1].Bit(pos)
 	}
 }
 

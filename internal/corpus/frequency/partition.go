@@ -43,7 +43,7 @@ func Divide(ctx context.Context, c *corpus.Corpus, where subset.Subset, by subse
 	pieces := make([]*partitioner, len(c.Segments))
 	err := parallel.Each(ctx, len(pieces), func(_ context.Context, _, i int) error {
 		s := c.Segments[i]
-		pieces[i] = divideSegment(s, within(where, s.Base, s.End()), by)
+		pieces[i] = divideSegment(s, where.Within(s.Base, s.End()), by)
 		return nil
 	})
 	if err != nil {

@@ -3,6 +3,8 @@ package frequency
 import (
 	"math/bits"
 	"slices"
+
+	"yuyi/internal/bitset"
 )
 
 // run is how often an id was seen.
@@ -16,11 +18,11 @@ type tally struct {
 	counts []int
 	seen   []uint32
 	// A bit for each id, and a bit for each word of those, sort many ids at once.
-	leaves, branches bitmap
+	leaves, branches bitset.Bits
 }
 
 func newTally(ids int) tally {
-	return tally{counts: make([]int, ids), leaves: newBitmap(ids), branches: newBitmap(ids / 64)}
+	return tally{counts: make([]int, ids), leaves: bitset.New(ids), branches: bitset.New(ids / 64)}
 }
 
 func (t *tally) add(ids []uint32) {
@@ -53,8 +55,8 @@ func (t *tally) sort() {
 		return
 	}
 	for _, id := range t.seen {
-		t.leaves.set(int(id))
-		t.branches.set(int(id / 64))
+		t.leaves.Set(int(id))
+		t.branches.Set(int(id / 64))
 	}
 	sorted := t.seen[:0]
 	for i, branch := range t.branches {

@@ -150,23 +150,17 @@ type share struct {
 func shareOut(c *corpus.Corpus, where subset.Subset) (shares []share) {
 	for i, s := range c.Segments {
 		whole := subset.Subset{{Start: s.Base, End: s.End()}}
-		if where == nil || slices.Equal(within(where, s.Base, s.End()), whole) {
+		if where == nil || slices.Equal(where.Within(s.Base, s.End()), whole) {
 			shares = append(shares, share{i, whole})
 			continue
 		}
 		for from := s.Base; from < s.End(); from += piece {
-			if ranges := within(where, from, min(from+piece, s.End())); len(ranges) > 0 {
+			if ranges := where.Within(from, min(from+piece, s.End())); len(ranges) > 0 {
 				shares = append(shares, share{i, ranges})
 			}
 		}
 	}
 	return shares
-}
-
-// within returns the tokens of s in [from, to).
-func within(s subset.Subset, from, to int) subset.Subset {
-	first := sort.Search(len(s), func(i int) bool { return s[i].End > from })
-	return s[first:].Intersect(subset.Subset{{Start: from, End: to}})
 }
 
 func (v *Vocabulary) count(counts []int, sh share) {

@@ -3,6 +3,7 @@ package frequency
 import (
 	"context"
 
+	"yuyi/internal/bitset"
 	"yuyi/internal/corpus/subset"
 	"yuyi/internal/parallel"
 )
@@ -15,8 +16,8 @@ type walk struct {
 	*Counter
 	ranking
 	where  subset.Subset
-	sizes  []int  // of each first value's branch, at most
-	starts bitmap // nil if the sizes are the answer
+	sizes  []int       // of each first value's branch, at most
+	starts bitset.Bits // nil if the sizes are the answer
 	// newGauge, if set, makes what measures each item.
 	newGauge func() gauge
 }

@@ -55,7 +55,7 @@ func (job *walk) newWalker(ctx context.Context) *walker {
 	w.tally = newTally(ids)
 	for _, s := range job.corpus.Segments {
 		var span [2]int
-		if part := within(job.where, s.Base, s.End()); len(part) > 0 {
+		if part := job.where.Within(s.Base, s.End()); len(part) > 0 {
 			span = [2]int{part[0].Start - s.Base, part[len(part)-1].End - s.Base}
 		}
 		w.reader.spans = append(w.reader.spans, span)
@@ -97,7 +97,7 @@ func (w *walker) stream(depth int, use func([]int)) {
 		n, starts := 0, w.starts
 		for _, pos := range positions {
 			positions[n] = pos
-			n += starts.bit(pos)
+			n += starts.Bit(pos)
 		}
 		positions = positions[:n]
 		for d := 1; d < depth; d++ {
@@ -128,7 +128,7 @@ func (w *walker) read(depth int, positions []int) []uint32 {
 	}
 	w.later = w.later[:0]
 	for _, pos := range positions {
-		for steps := c.token; steps > 0; steps -= 1 - w.continues.bit(pos) {
+		for steps := c.token; steps > 0; steps -= 1 - w.continues.Bit(pos) {
 			pos++
 		}
 		w.later = append(w.later, pos)

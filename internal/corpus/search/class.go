@@ -3,6 +3,8 @@ package search
 import (
 	"cmp"
 	"slices"
+
+	"yuyi/internal/bitset"
 )
 
 // class is a set of positions: the tokens that meet a condition, or the places
@@ -11,7 +13,7 @@ type class interface {
 	holds(r *run, pos int) bool
 	// mark sets bit pos-from for each of its positions in [from, to) and, unless
 	// it is exact, perhaps for others in that range.
-	mark(r *run, b bitmap, from, to int)
+	mark(r *run, b bitset.Bits, from, to int)
 	traits() estimate
 }
 
@@ -38,8 +40,8 @@ const blockTokens = 2048
 // guess is embedded by the classes that cannot be marked.
 type guess struct{}
 
-func (guess) mark(_ *run, b bitmap, from, to int) { b.fill(0, to-from) }
-func (guess) traits() estimate                    { return estimate{share: 1} }
+func (guess) mark(_ *run, b bitset.Bits, from, to int) { b.Fill(0, to-from) }
+func (guess) traits() estimate                         { return estimate{share: 1} }
 
 // anywhere is every position.
 type anywhere struct{ guess }
@@ -99,11 +101,11 @@ func (c *conjunction) holds(r *run, pos int) bool {
 	return true
 }
 
-func (c *conjunction) mark(r *run, b bitmap, from, to int) {
+func (c *conjunction) mark(r *run, b bitset.Bits, from, to int) {
 	left := r.marked(c.parts[0], from, to)
 	defer r.release(left)
 	for _, part := range c.parts[1:] {
-		n, e := left.count(), part.traits()
+		n, e := left.Count(), part.traits()
 		blocks := min(n, (to-from)/blockTokens)
 		marking, probing := e.cost*float64(to-from), float64(n*probeCost+blocks*blockCost)
 		if r.remembers(part, from, to) {
@@ -113,9 +115,9 @@ func (c *conjunction) mark(r *run, b bitmap, from, to int) {
 		case n == 0:
 			return
 		case e.exact && probing < marking:
-			for i := range left.ones() {
+			for i := range left.Ones() {
 				if !part.holds(r, from+i) {
-					left.unset(i)
+					left.Unset(i)
 				}
 			}
 		case e.exact || e.share < 1 && (r.tagging || marking < float64(n*matchCost+blocks*blockCost)*(1-e.share)):
@@ -161,7 +163,7 @@ func (d *disjunction) holds(r *run, pos int) bool {
 	return false
 }
 
-func (d *disjunction) mark(r *run, b bitmap, from, to int) {
+func (d *disjunction) mark(r *run, b bitset.Bits, from, to int) {
 	for _, part := range d.parts {
 		part.mark(r, b, from, to)
 	}
@@ -178,16 +180,16 @@ func (n negation) traits() estimate {
 	return estimate{share: 1}
 }
 
-func (n negation) mark(r *run, b bitmap, from, to int) {
+func (n negation) mark(r *run, b bitset.Bits, from, to int) {
 	if !n.of.traits().exact {
-		b.fill(0, to-from)
+		b.Fill(0, to-from)
 		return
 	}
 	opposite := r.marked(n.of, from, to)
 	for i := range opposite {
 		opposite[i] = ^opposite[i]
 	}
-	b.add(opposite, 0, to-from)
+	b.Add(opposite, 0, to-from)
 	r.release(opposite)
 }
 
@@ -219,7 +221,7 @@ func shift(c class, distance int) class {
 func (s shifted) holds(r *run, pos int) bool { return s.of.holds(r, pos+s.distance) }
 func (s shifted) traits() estimate           { return s.of.traits() }
 
-func (s shifted) mark(r *run, b bitmap, from, to int) {
+func (s shifted) mark(r *run, b bitset.Bits, from, to int) {
 	s.of.mark(r, b, from+s.distance, to+s.distance)
 }
 
@@ -232,7 +234,7 @@ type remembered struct {
 }
 
 type marks struct {
-	bitmap
+	bitset.Bits
 	from, to int
 	spent    float64 // on probes since it was made
 	probed   int     // the last position
@@ -252,7 +254,7 @@ func (r *run) remembers(c class, from, to int) bool {
 func (c *remembered) holds(r *run, pos int) bool {
 	m := &r.marks[c.number]
 	if m.from <= pos && pos < m.to {
-		if has := m.has(pos - m.from); c.exact || !has {
+		if has := m.Has(pos - m.from); c.exact || !has {
 			return has
 		}
 	} else if c.exact && r.current.Start <= pos && pos < r.current.End {
@@ -269,9 +271,9 @@ func (c *remembered) holds(r *run, pos int) bool {
 
 func (c *remembered) cover(r *run, from, to int) {
 	m := &r.marks[c.number]
-	r.release(m.bitmap)
+	r.release(m.Bits)
 	*m = marks{}
-	*m = marks{bitmap: r.marked(c.of, from-margin, to+margin), from: from - margin, to: to + margin}
+	*m = marks{Bits: r.marked(c.of, from-margin, to+margin), from: from - margin, to: to + margin}
 }
 
 // next returns its first position from pos on, or the corpus's end. It must be exact.
@@ -281,21 +283,21 @@ func (c *remembered) next(r *run, pos int) int {
 			from := pos - pos%r.window
 			c.cover(r, from, from+r.window)
 		}
-		if i, found := m.next(pos - m.from); found {
+		if i, found := m.Next(pos - m.from); found {
 			return min(m.from+i, r.corpus.Tokens)
 		}
 	}
 	return r.corpus.Tokens
 }
 
-func (c *remembered) mark(r *run, b bitmap, from, to int) {
+func (c *remembered) mark(r *run, b bitset.Bits, from, to int) {
 	if r.once {
 		c.of.mark(r, b, from, to)
 		return
 	}
 	m := &r.marks[c.number]
-	if m.bitmap == nil || from < m.from || to > m.to {
+	if m.Bits == nil || from < m.from || to > m.to {
 		c.cover(r, from, to)
 	}
-	b.add(m.bitmap, from-m.from, to-from)
+	b.Add(m.Bits, from-m.from, to-from)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"yuyi/internal/bitset"
 	"yuyi/internal/corpus"
 	"yuyi/internal/corpus/cql"
 	"yuyi/internal/corpus/match"
@@ -126,7 +127,7 @@ func (d *onDemand) holds(r *run, pos int) bool {
 	return !known || d.passes(sense, p)
 }
 
-func (d *onDemand) mark(r *run, b bitmap, from, to int) { d.candidates.mark(r, b, from, to) }
+func (d *onDemand) mark(r *run, b bitset.Bits, from, to int) { d.candidates.mark(r, b, from, to) }
 
 func (d *onDemand) traits() estimate {
 	e := d.candidates.traits()

@@ -1,5 +1,7 @@
 package search
 
+import "yuyi/internal/bitset"
+
 // near is the tokens that have one of a class in a window around them.
 type near struct {
 	of       class
@@ -33,7 +35,7 @@ func (n *near) traits() estimate {
 	return estimate{min(e.share*width, 1), (e.cost + e.share*probeCost) / width, e.exact}
 }
 
-func (n *near) mark(r *run, b bitmap, from, to int) {
+func (n *near) mark(r *run, b bitset.Bits, from, to int) {
 	first, last := max(from+n.from, 0), min(to+n.to, r.corpus.Tokens)
 	if n.regions != nil {
 		first, last = max(min(n.regions.origin(r, from), from), 0), min(max(n.regions.reach(r, to-1), to), r.corpus.Tokens)
@@ -42,13 +44,13 @@ func (n *near) mark(r *run, b bitmap, from, to int) {
 		return
 	}
 	found, done := r.marked(n.of, first, last), from
-	for i := range found.ones() {
+	for i := range found.Ones() {
 		start, end := first+i-n.to, first+i-n.from+1
 		if n.regions != nil {
 			start, end = n.window(r, first+i)
 		}
 		if end > start {
-			b.fill(max(start, done)-from, min(end, to)-from)
+			b.Fill(max(start, done)-from, min(end, to)-from)
 			done = max(done, end)
 		}
 	}
@@ -82,7 +84,7 @@ func (l *leadsTo) traits() estimate {
 	return estimate{share: min(max(e.share, 1e-7)*width, 0.99), cost: e.cost + e.share*step + wordCost}
 }
 
-func (l *leadsTo) mark(r *run, b bitmap, from, to int) {
+func (l *leadsTo) mark(r *run, b bitset.Bits, from, to int) {
 	_, anyWay := l.way.(anywhere)
 	far := l.most >= farthest
 	origin, walked, done := from, from, from
@@ -101,14 +103,14 @@ func (l *leadsTo) mark(r *run, b bitmap, from, to int) {
 			start = max(start, l.scope.origin(r, pos-1))
 		}
 		done = max(done, min(pos-least+1, to))
-		b.fill(start-from, done-from)
+		b.Fill(start-from, done-from)
 	}
 	end := to
 	if !far {
 		end += l.most
 	}
 	found := r.marked(l.class, from, end)
-	for i := range found.ones() {
+	for i := range found.Ones() {
 		back(from+i, l.least)
 	}
 	if r.release(found); far {

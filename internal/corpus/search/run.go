@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"yuyi/internal/bitset"
 	"yuyi/internal/corpus"
 	"yuyi/internal/fault"
 )
@@ -30,7 +31,7 @@ type run struct {
 	places  []place
 	marks   []marks
 	tiers   []clips
-	spare   []bitmap
+	spare   []bitset.Bits
 	ids     [2][]uint32
 
 	automaton automaton
@@ -79,8 +80,8 @@ func (r *run) locate(pos int) (*corpus.Segment, int) {
 }
 
 // marked returns a class's bitmap of [from, to), which the caller gives back by release.
-func (r *run) marked(c class, from, to int) bitmap {
-	var b bitmap
+func (r *run) marked(c class, from, to int) bitset.Bits {
+	var b bitset.Bits
 	if last := len(r.spare) - 1; last >= 0 {
 		b, r.spare = r.spare[last], r.spare[:last]
 	}
@@ -92,9 +93,9 @@ func (r *run) marked(c class, from, to int) bitmap {
 	return b
 }
 
-func (r *run) release(b bitmap) { r.spare = append(r.spare, b) }
+func (r *run) release(b bitset.Bits) { r.spare = append(r.spare, b) }
 
-func (r *run) candidates(window int) (b bitmap, from int) {
+func (r *run) candidates(window int) (b bitset.Bits, from int) {
 	from = window * r.window
 	r.current = Hit{from, from + r.window}
 	return r.marked(r.starts, from, max(from, min(from+r.window, r.corpus.Tokens-r.least+1))), from
@@ -105,7 +106,7 @@ func (r *run) count(window int) (n int) {
 	if r.plain() {
 		starts, _ := r.candidates(window)
 		defer r.release(starts)
-		return starts.count()
+		return starts.Count()
 	}
 	r.full = func() { n, r.hits = n+len(r.hits), r.hits[:0] }
 	r.find(window)
@@ -119,7 +120,7 @@ func (r *run) find(window int) {
 	starts, first := r.candidates(window)
 	defer r.release(starts)
 	r.automaton.forget(first)
-	for i := range starts.ones() {
+	for i := range starts.Ones() {
 		r.start, r.end = first+i, 0
 		r.from, r.to = r.start+r.least, min(r.start+r.most, r.corpus.Tokens)
 		for i := range r.filters {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"yuyi/internal/bitset"
 	"yuyi/internal/corpus"
 )
 
@@ -176,13 +177,13 @@ func (b *binder) startsOf(s spans) class {
 
 func (s *starts) holds(r *run, pos int) bool { return s.last(r, pos).from == pos }
 
-func (s *starts) mark(r *run, b bitmap, from, to int) {
+func (s *starts) mark(r *run, b bitset.Bits, from, to int) {
 	for i, n := s.last(r, from-1).i+1, s.len(); i < n; i++ {
 		start := s.start(i)
 		if start >= to {
 			return
 		}
-		b.set(start - from)
+		b.Set(start - from)
 	}
 }
 
@@ -216,8 +217,8 @@ func (b *binder) insideOf(s spans) class {
 
 func (s *inside) holds(r *run, pos int) bool { return s.reach(r, pos) > pos }
 
-func (s *inside) mark(r *run, b bitmap, from, to int) {
+func (s *inside) mark(r *run, b bitset.Bits, from, to int) {
 	for i, n := max(s.last(r, from).i, 0), s.len(); i < n && s.start(i) < to; i++ {
-		b.fill(max(s.start(i), from)-from, min(s.end(i), to)-from)
+		b.Fill(max(s.start(i), from)-from, min(s.end(i), to)-from)
 	}
 }

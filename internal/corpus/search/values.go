@@ -3,6 +3,7 @@ package search
 import (
 	"sync"
 
+	"yuyi/internal/bitset"
 	"yuyi/internal/corpus"
 	"yuyi/internal/corpus/match"
 )
@@ -68,14 +69,14 @@ func (v *values) holds(r *run, pos int) bool {
 	return sv.table()[id] == 1
 }
 
-func (v *values) mark(r *run, b bitmap, from, to int) {
+func (v *values) mark(r *run, b bitset.Bits, from, to int) {
 	for pos := max(from, 0); pos < min(to, r.corpus.Tokens); {
 		s, i := r.locate(pos)
 		sv, end := &v.segments[i], min(to, s.End())
 		switch {
 		case sv.count == 0:
 		case sv.count == s.Tokens:
-			b.fill(pos-from, end-from)
+			b.Fill(pos-from, end-from)
 		case sv.scan:
 			sv.markByScan(r, b, from-s.Base, pos-s.Base, end-s.Base)
 		default:
@@ -92,7 +93,7 @@ func (r *run) read(buffer int, a *corpus.Attribute, from, to int) []uint32 {
 	return a.IDs(r.ids[buffer][:to-from], from)
 }
 
-func (sv *segmentValues) markByScan(r *run, b bitmap, origin, from, to int) {
+func (sv *segmentValues) markByScan(r *run, b bitset.Bits, origin, from, to int) {
 	table := sv.table()
 	for ; from < to; from += scanSize {
 		ids := r.read(0, sv.Attribute, from, min(from+scanSize, to))
@@ -101,12 +102,12 @@ func (sv *segmentValues) markByScan(r *run, b bitmap, origin, from, to int) {
 			for j, id := range ids[i:min(i+64, len(ids))] {
 				word |= uint64(table[id]) << (j & 63)
 			}
-			b.put(from-origin+i, word)
+			b.Put(from-origin+i, word)
 		}
 	}
 }
 
-func (c *cursors) mark(sv *segmentValues, b bitmap, origin, from, to int) {
+func (c *cursors) mark(sv *segmentValues, b bitset.Bits, origin, from, to int) {
 	if c.of != sv || from < c.from {
 		c.of, c.list = sv, c.list[:0]
 		for _, run := range sv.set {
@@ -192,9 +193,9 @@ func (c *comparison) holds(r *run, pos int) bool {
 	return (c.a.key.At(s, p-s.Base) == c.b.key.At(t, q-t.Base)) != c.negated
 }
 
-func (c *comparison) mark(r *run, b bitmap, from, to int) {
+func (c *comparison) mark(r *run, b bitset.Bits, from, to int) {
 	if !c.traits().exact {
-		b.fill(0, to-from)
+		b.Fill(0, to-from)
 		return
 	}
 	for pos := from; pos < to; pos += scanSize {
@@ -203,7 +204,7 @@ func (c *comparison) mark(r *run, b bitmap, from, to int) {
 		if s == nil || !c.byNumber() || max(p, q)+n > s.End() {
 			for i := range n {
 				if c.holds(r, pos+i) {
-					b.set(pos - from + i)
+					b.Set(pos - from + i)
 				}
 			}
 			continue
@@ -212,7 +213,7 @@ func (c *comparison) mark(r *run, b bitmap, from, to int) {
 		others := r.read(1, a, q-s.Base, q-s.Base+n)
 		for i, id := range r.read(0, a, p-s.Base, p-s.Base+n) {
 			if (id == others[i]) != c.negated {
-				b.set(pos - from + i)
+				b.Set(pos - from + i)
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 
 	"yuyi/internal/corpus"
@@ -34,6 +35,16 @@ func (s Subset) Tokens() (n int) {
 		n += r.End - r.Start
 	}
 	return n
+}
+
+// After is the index of the first range that ends after pos, or len(s).
+func (s Subset) After(pos int) int {
+	return sort.Search(len(s), func(i int) bool { return s[i].End > pos })
+}
+
+// Within returns its tokens in [from, to).
+func (s Subset) Within(from, to int) Subset {
+	return s[s.After(from):].Intersect(Subset{{from, to}})
 }
 
 // Intersect returns the tokens that are in both.
