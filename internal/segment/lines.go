@@ -122,12 +122,8 @@ func dangles(line string) bool {
 func joint(line, next string) string {
 	last, _ := utf8.DecodeLastRuneInString(line)
 	first, _ := utf8.DecodeRuneInString(next)
-	if isWide(last) && isWide(first) {
+	if text.IsWide(last) && text.IsWide(first) {
 		return ""
 	}
 	return " "
-}
-
-func isWide(r rune) bool {
-	return text.IsHan(r) || 0x3000 <= r && r <= 0x303F || 0xFF00 <= r && r <= 0xFF65
 }

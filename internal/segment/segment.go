@@ -47,7 +47,7 @@ func (s *Segmenter) WithoutMultiwords() *Segmenter {
 // langOf takes a sentence with no letters for Chinese only if it has Chinese marks.
 func (s *Segmenter) langOf(sentence string) text.Lang {
 	lang := cmp.Or(s.lang, text.LangOf(sentence))
-	if lang == "" && strings.ContainsFunc(sentence, isWide) {
+	if lang == "" && strings.ContainsFunc(sentence, text.IsWide) {
 		return text.Chinese
 	}
 	return cmp.Or(lang, text.English)

@@ -34,6 +34,12 @@ func IsHan(r rune) bool {
 	return 0x4E00 <= r && r <= 0x9FFF || r >= 0x2E80 && unicode.Is(unicode.Han, r)
 }
 
+// IsWide reports whether r is written with no space between it and its like: a
+// Chinese character, kana, zhuyin, or a mark or full-width form that goes with them.
+func IsWide(r rune) bool {
+	return IsHan(r) || 0x3000 <= r && r <= 0x312F || 0xFE30 <= r && r <= 0xFE6F || 0xFF00 <= r && r <= 0xFFEF
+}
+
 // LangOf tells a text's language from its script, or returns "" if it has
 // neither Chinese characters nor Latin letters. It weighs characters against
 // Latin words, and a tie is Chinese: Chinese borrows English words far more

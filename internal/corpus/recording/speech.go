@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/text"
 )
 
 // speech is a tier that becomes text.
@@ -136,7 +137,7 @@ func (t *tier) coded() bool {
 		distinct[in.value] = true
 		if strings.Trim(in.value, "0123456789.,-+ ") == "" {
 			numbers++
-		} else if v := strings.TrimRight(in.value, "012"); len([]rune(v)) <= 2 && !strings.ContainsFunc(v, isWide) {
+		} else if v := strings.TrimRight(in.value, "012"); len([]rune(v)) <= 2 && !strings.ContainsFunc(v, text.IsWide) {
 			short++
 		}
 	}

@@ -14,16 +14,11 @@ import (
 // pause is the silence, in seconds, that ends an utterance of single words.
 const pause = 0.5
 
-// isWide is true of the characters that are written without spaces between them.
-func isWide(r rune) bool {
-	return text.IsHan(r) || 0x3000 <= r && r <= 0x312F || 0xFF00 <= r && r <= 0xFFEF
-}
-
 // joint is what stands between two pieces of running text.
 func joint(before, after string) string {
 	last, _ := utf8.DecodeLastRuneInString(before)
 	first, _ := utf8.DecodeRuneInString(after)
-	if before == "" || unicode.IsSpace(last) || unicode.IsSpace(first) || isWide(last) && isWide(first) || strings.Trim(after, ".,?!;:") == "" {
+	if before == "" || unicode.IsSpace(last) || unicode.IsSpace(first) || text.IsWide(last) && text.IsWide(first) || strings.Trim(after, ".,?!;:") == "" {
 		return ""
 	}
 	return " "
@@ -109,7 +104,7 @@ func spell(utterance string, words []interval) (found []spelling, letters int) {
 		}
 		before, _ := utf8.DecodeLastRuneInString(utterance[:offsets[i].Start])
 		after, _ := utf8.DecodeRuneInString(folded[i:])
-		return offsets[i-1].End < offsets[i].Start || isWide(before) || isWide(after)
+		return offsets[i-1].End < offsets[i].Start || text.IsWide(before) || text.IsWide(after)
 	}
 	at := 0
 	for _, w := range words {

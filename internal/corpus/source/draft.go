@@ -136,7 +136,7 @@ func (d *draft) end(o opened) {
 func (d *draft) write(s string) int {
 	if d.gap != " " {
 		d.text = append(d.text, d.gap...)
-	} else if !d.wide && (s[0] < utf8.RuneSelf || !isWide(utf8.DecodeRuneInString(s))) {
+	} else if first, _ := utf8.DecodeRuneInString(s); !d.wide && !text.IsWide(first) {
 		d.text = append(d.text, ' ')
 	}
 	start := len(d.text)
@@ -146,12 +146,9 @@ func (d *draft) write(s string) int {
 		}
 		d.placed = len(d.regions)
 	}
-	d.text, d.gap, d.wide = append(d.text, s...), " ", s[len(s)-1] >= utf8.RuneSelf && isWide(utf8.DecodeLastRuneInString(s))
+	last, _ := utf8.DecodeLastRuneInString(s)
+	d.text, d.gap, d.wide = append(d.text, s...), " ", text.IsWide(last)
 	return start
-}
-
-func isWide(r rune, _ int) bool {
-	return text.IsHan(r) || 0x3000 <= r && r <= 0x312F || 0xFE30 <= r && r <= 0xFE6F || 0xFF00 <= r && r <= 0xFFEF
 }
 
 // token adds a token with values for the first columns.
