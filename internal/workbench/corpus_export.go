@@ -7,7 +7,6 @@ import (
 
 	"yuyi/internal/corpus"
 	"yuyi/internal/corpus/export"
-	"yuyi/internal/progress"
 	"yuyi/internal/segment/english"
 	"yuyi/internal/table"
 )
@@ -53,9 +52,7 @@ func (w *Workbench) exportCorpus(ctx context.Context, r CorpusExportRequest) (Ex
 	used := senses.noticeExported()
 	s := export.Selection{Corpus: c.Corpus}
 	if len(r.Where) > 0 {
-		if s.Where = where; len(where) == 0 {
-			progress.Noticef(ctx, "no text meets every --where, so the export is empty")
-		}
+		s.Where = where
 	}
 	return func(out io.Writer, format table.Format) error {
 		switch format {
