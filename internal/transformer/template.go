@@ -1,9 +1,16 @@
 package transformer
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/ardanlabs/jinja"
+
+	"yuyi/internal/fault"
 )
 
 // tokenizerSettings is tokenizer_config.json.
@@ -34,9 +41,109 @@ type Chat struct {
 }
 
 // ChatTemplate is the model's Jinja template, or fault.Unsupported if it has none.
-func (d *Decoder) ChatTemplate(ctx context.Context) (string, error) { return "", errors.ErrUnsupported }
+func (d *Decoder) ChatTemplate(ctx context.Context) (string, error) {
+	return d.chatTemplate(ctx, "default")
+}
+
+// chatTemplate takes the one of a name where a model lists several, or else the default.
+func (d *Decoder) chatTemplate(ctx context.Context, name string) (source string, _ error) {
+	if d.model.Has(templateFile) || len(d.settings.Template) == 0 || d.settings.Template[0] == 'n' {
+		path, err := d.model.Optional(ctx, templateFile)
+		if err != nil {
+			return "", err
+		} else if path != "" {
+			data, err := os.ReadFile(path)
+			return string(data), err
+		}
+	}
+	var named []struct{ Name, Template string }
+	if json.Unmarshal(d.settings.Template, &source) != nil && json.Unmarshal(d.settings.Template, &named) == nil {
+		for _, t := range named {
+			if t.Name == name || t.Name == "default" && source == "" {
+				source = t.Template
+			}
+		}
+	}
+	if source == "" {
+		return "", fault.Errorf(fault.Unsupported,
+			"model %s has no chat template; choose one that was tuned to chat, such as HuggingFaceTB/SmolLM2-360M-Instruct", d.model.Name)
+	}
+	return source, nil
+}
+
+const templateFile = "chat_template.jinja"
 
 // ChatPrompt renders a conversation up to the start of the assistant's next turn.
+// As in transformers, a special token that a message spells out is that token.
 func (d *Decoder) ChatPrompt(ctx context.Context, chat Chat) ([]int32, error) {
-	return nil, errors.ErrUnsupported
+	name := "default"
+	if len(chat.Tools) > 0 {
+		name = "tool_use"
+	}
+	source, err := d.chatTemplate(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	variables := map[string]any{"messages": chat.Messages, "tools": nil, "documents": nil, "add_generation_prompt": true}
+	if len(chat.Tools) > 0 {
+		variables["tools"] = chat.Tools
+	}
+	for name, piece := range map[string]specialToken{
+		"bos_token": d.settings.Begin, "eos_token": d.settings.End, "unk_token": d.settings.Unknown, "pad_token": d.settings.Pad,
+	} {
+		if piece != "" {
+			variables[name] = piece
+		}
+	}
+	maps.Copy(variables, chat.Variables)
+	prompt, err := render(source, variables)
+	if err != nil {
+		return nil, fault.Invalidf("the chat template of model %s fails on this conversation: %w", d.model.Name, err)
+	}
+	return idsOf(d.tokenizer.Encode(prompt)), nil
+}
+
+func render(source string, variables map[string]any) (string, error) {
+	template, err := jinja.Compile(source)
+	if err != nil {
+		return "", err
+	}
+	values := map[string]jinja.Value{}
+	for name, variable := range variables {
+		data, err := json.Marshal(variable)
+		if err != nil {
+			return "", err
+		}
+		tokens := json.NewDecoder(bytes.NewReader(data))
+		tokens.UseNumber()
+		values[name] = readValue(tokens)
+	}
+	return template.RenderValues(values)
+}
+
+// readValue reads valid JSON. It keeps the order of keys, which a template that prints a tool shows to the model.
+func readValue(tokens *json.Decoder) jinja.Value {
+	token, _ := tokens.Token()
+	if n, ok := token.(json.Number); ok {
+		if whole, err := n.Int64(); err == nil {
+			return jinja.NewInt(whole)
+		}
+		token, _ = n.Float64()
+		return jinja.NewFloat(token.(float64))
+	}
+	if _, nested := token.(json.Delim); !nested {
+		return jinja.FromGoValue(token)
+	}
+	var items []jinja.Value
+	for tokens.More() {
+		items = append(items, readValue(tokens))
+	}
+	if end, _ := tokens.Token(); end == json.Delim(']') {
+		return jinja.NewList(items)
+	}
+	object := jinja.NewDict()
+	for pair := range slices.Chunk(items, 2) {
+		object.AsDict().Set(pair[0].AsString(), pair[1])
+	}
+	return object
 }

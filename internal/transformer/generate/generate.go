@@ -4,8 +4,11 @@ package generate
 
 import (
 	"context"
-	"errors"
+	"slices"
+	"strings"
+	"unicode/utf8"
 
+	"yuyi/internal/fault"
 	"yuyi/internal/transformer"
 )
 
@@ -54,5 +57,83 @@ type Result struct {
 // spared reading it again. each, if not nil, is called for every token before
 // the next is chosen; its Texts add up to the result's, and its error ends the work.
 func Text(ctx context.Context, s *transformer.Session, prompt []int32, o Options, each func(Token) error) (Result, error) {
-	return Result{}, errors.ErrUnsupported
+	d, err := newDraft(s.Decoder(), prompt, o)
+	if err != nil {
+		return Result{}, err
+	}
+	chooser := newChooser(o, 0)
+	for d.Finish == "" {
+		next, err := s.Set(ctx, slices.Concat(prompt, d.IDs))
+		if err != nil {
+			return d.Result, err
+		}
+		id, ok := chooser.choose(next)
+		if !ok {
+			d.Finish = End // what is held has not been shown, and is dropped
+			break
+		}
+		token := Token{ID: id, LogProb: float64(next[id])}
+		if token.Text = d.add(id, token.LogProb); each != nil {
+			if err := each(token); err != nil {
+				return d.Result, err
+			}
+		}
+	}
+	return d.Result, nil
+}
+
+// draft is a continuation so far. A copy can go its own way.
+type draft struct {
+	Result
+	model *transformer.Decoder
+	stop  []string
+	held  string // what cannot be shown yet
+	most  int
+	room  int // how many tokens the context lets follow the prompt
+}
+
+func newDraft(model *transformer.Decoder, prompt []int32, o Options) (draft, error) {
+	// The last token is written and never read.
+	d := draft{model: model, stop: o.Stop, most: o.MaxTokens, room: model.Context() + 1 - len(prompt)}
+	if slices.Contains(o.Stop, "") {
+		return d, fault.Invalidf("a text to stop at is empty; leave it out")
+	}
+	return d, nil
+}
+
+// add takes a token, and returns the text that can now be shown.
+func (d *draft) add(id int32, logProb float64) string {
+	d.IDs, d.LogProb = append(slices.Clip(d.IDs), id), d.LogProb+logProb
+	if slices.Contains(d.model.Ends(), id) {
+		d.Finish = End
+	} else {
+		d.held += d.model.Tokenizer().Text(id)
+	}
+	first := len(d.held)
+	for _, stop := range d.stop {
+		if at := strings.Index(d.held, stop); at >= 0 {
+			first, d.Finish = min(first, at), Stopped
+		}
+	}
+	d.held = d.held[:first]
+	switch {
+	case d.Finish != "":
+	case len(d.IDs) == d.most:
+		d.Finish = Length
+	case len(d.IDs) >= d.room:
+		d.Finish = Full
+	}
+	n := 0
+	for n < len(d.held) && (d.Finish != "" || !d.mayGrow(d.held[n:])) {
+		_, size := utf8.DecodeRuneInString(d.held[n:])
+		n += size
+	}
+	shown := strings.ToValidUTF8(d.held[:n], "\uFFFD")
+	d.Text, d.held = d.Text+shown, d.held[n:]
+	return shown
+}
+
+// mayGrow reports whether the end of a text may become a character, or a Stop.
+func (d *draft) mayGrow(end string) bool {
+	return !utf8.FullRuneInString(end) || slices.ContainsFunc(d.stop, func(stop string) bool { return strings.HasPrefix(stop, end) })
 }

@@ -1,0 +1,132 @@
+package generate
+
+import (
+	"container/heap"
+	"iter"
+	"math"
+	"math/rand/v2"
+	"slices"
+)
+
+// chooser picks tokens by temperature, then top-k, then top-p, in the order of transformers.
+type chooser struct {
+	Options
+	random *rand.Rand
+}
+
+func newChooser(o Options, stream uint64) chooser {
+	if o.Temperature == 0 {
+		o.TopK, o.Temperature = 1, 1
+	}
+	return chooser{o, rand.New(rand.NewPCG(o.Seed, stream))}
+}
+
+func (c chooser) allows(id int32) bool { return c.Allow == nil || c.Allow(id) }
+
+// choose reports false if no token is allowed.
+func (c chooser) choose(logProbs []float32) (int32, bool) {
+	var ids []int32
+	if c.TopK > 0 {
+		ids = likeliest(logProbs, c.TopK, c.allows)
+	} else {
+		ids = make([]int32, 0, len(logProbs))
+		for id := range int32(len(logProbs)) {
+			if c.allows(id) {
+				ids = append(ids, id)
+			}
+		}
+	}
+	if len(ids) == 0 {
+		return 0, false
+	}
+	weights, total := make([]float32, len(ids)), 0.0
+	for i, id := range ids {
+		weights[i] = logProbs[id]
+	}
+	most := weights[highest(weights)]
+	for i, logProb := range weights {
+		weights[i] = float32(math.Exp(float64(logProb-most) / c.Temperature))
+		total += float64(weights[i])
+	}
+	if c.TopP > 0 && c.TopP < 1 {
+		ids, weights, total = nucleus(ids, weights, c.TopP*total)
+	}
+	left := c.random.Float64() * total
+	for i, weight := range weights {
+		if left -= float64(weight); left < 0 {
+			return ids[i], true
+		}
+	}
+	return ids[highest(weights)], true // by rounding
+}
+
+// nucleus returns the fewest ids whose weights reach a mass.
+func nucleus(ids []int32, weights []float32, mass float64) (kept []int32, their []float32, total float64) {
+	for i := range descending(weights) {
+		kept, their, total = append(kept, ids[i]), append(their, weights[i]), total+float64(weights[i])
+		if total >= mass {
+			break
+		}
+	}
+	return kept, their, total
+}
+
+// likeliest returns up to k allowed ids, and asks about no more than it must.
+func likeliest(logProbs []float32, k int, allow func(int32) bool) (ids []int32) {
+	for id := range descending(logProbs) {
+		if allow == nil || allow(id) {
+			if ids = append(ids, id); len(ids) == k {
+				break
+			}
+		}
+	}
+	return ids
+}
+
+// highest is the place of the first of the highest values.
+func highest(values []float32) (at int32) {
+	most := values[0]
+	for i, v := range values {
+		if v > most {
+			at, most = int32(i), v
+		}
+	}
+	return at
+}
+
+// descending yields the places of the values from the highest down, and sorts only as far as it is read.
+func descending(values []float32) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		first := highest(values)
+		if !yield(first) {
+			return
+		}
+		q := &queue{values, make([]int32, len(values))}
+		for i := range q.places {
+			q.places[i] = int32(i)
+		}
+		q.places = slices.Delete(q.places, int(first), int(first)+1)
+		for heap.Init(q); q.Len() > 0 && yield(heap.Pop(q).(int32)); {
+		}
+	}
+}
+
+type queue struct {
+	values []float32
+	places []int32
+}
+
+func (q *queue) Len() int      { return len(q.places) }
+func (q *queue) Swap(i, j int) { q.places[i], q.places[j] = q.places[j], q.places[i] }
+func (q *queue) Push(any)      {}
+
+func (q *queue) Less(i, j int) bool {
+	a, b := q.places[i], q.places[j]
+	return q.values[a] > q.values[b] || q.values[a] == q.values[b] && a < b
+}
+
+func (q *queue) Pop() any {
+	last := q.places[len(q.places)-1]
+	q.places = q.places[:len(q.places)-1]
+	return last
+}
