@@ -15,8 +15,8 @@ var layers = [][]string{
 	{"text", "fault", "bitset", "pack", "table", "plot", "metric", "progress", "parallel", "cluster", "shelf", "sqlite"},
 	{"wordnet", "graph", "corpus", "vector", "hub", "download"},
 	{"device", "subword", "transformer", "lm", "chat", "train", "perceptron"},
-	{"segment", "sense", "retrieve"},
-	{}, // the assistant
+	{"segment", "sense", "retrieve", "probe"},
+	{"assist"},
 	{"workbench"},
 	{"cli"},
 }

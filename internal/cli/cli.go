@@ -105,6 +105,8 @@ func newRoot(w *workbench.Workbench, args []string) *cobra.Command {
 		"sense":         group("sense", "Count, check and curate the senses of words in a corpus"),
 		"sense labels":  group("labels", "List, merge and export what was decided in reviews"),
 		"sense changes": group("changes", "Carry changes to wordnets between machines"),
+		"lm":            group("lm", "Use a language model"),
+		"probe":         group("probe", "Test what a language model knows"),
 		"train":         group("train", "Train a model on labelled text"),
 		"eval":          group("eval", "Score a model against gold labels"),
 	}

@@ -30,6 +30,7 @@ type command[Request, Result any] struct {
 	// standard input or --text.
 	readsText bool
 	// extensions are those of the files that a folder is searched for, if not plain text and JSONL.
+	// Without readsText, they let every list of files hold folders.
 	extensions []string
 	render     func(*output, Result) error
 }
@@ -46,7 +47,7 @@ func (c command[Request, Result]) cobra(w *workbench.Workbench) *cobra.Command {
 	in := newInputs(cmd, workbench.Fields(&request), c.readsText)
 	in.takesPaths = c.op.Access == workbench.LocalOnly
 	if c.extensions != nil {
-		in.extensions = c.extensions
+		in.extensions, in.readsData = c.extensions, !c.readsText
 	}
 	dest := newDestination(cmd, append(table.Formats(), c.formats...))
 

@@ -7,8 +7,8 @@ import (
 )
 
 func commands() []face {
-	return slices.Concat(wordnetCommands(), graphCommands(), surveyCommands(), posCommands(), chineseCommands(), corpusCommands(), frequencyCommands(), shareCommands(), induceCommands(), labelCommands(), curationCommands(), []face{
-		searchCommand{}, collocatesCommand,
+	return slices.Concat(wordnetCommands(), graphCommands(), surveyCommands(), posCommands(), chineseCommands(), corpusCommands(), frequencyCommands(), shareCommands(), induceCommands(), labelCommands(), curationCommands(), probeCommands(), []face{
+		searchCommand{}, lmGenerateCommand(), collocatesCommand,
 		tagCommand, segmentCommand, trainWSDCommand, evalWSDCommand, wordnetExportCommand, corpusExportCommand, sketchCommand, corpusSimilarCommand,
 		command[struct{}, workbench.Build]{op: workbench.Version, render: record[workbench.Build]},
 	})

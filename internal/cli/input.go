@@ -27,6 +27,7 @@ type inputs struct {
 	sinks      []fileFlag
 	extensions []string
 	readsText  bool
+	readsData  bool     // any list of files may hold folders
 	takesPaths bool     // the operation opens its plain arguments itself
 	literal    []string // --text
 	encoding   *string
@@ -79,7 +80,7 @@ func newInputs(cmd *cobra.Command, fields []workbench.Field, readsText bool) *in
 
 func (in *inputs) bind(ctx context.Context, args []string) (err error) {
 	for _, flag := range slices.Concat(in.files, in.sinks) {
-		if err := in.set(flag.field, *flag.paths); err != nil {
+		if err := in.set(ctx, flag.field, *flag.paths); err != nil {
 			return err
 		}
 	}
@@ -92,7 +93,7 @@ func (in *inputs) bind(ctx context.Context, args []string) (err error) {
 		if sources, ok := reflect.TypeAssert[*[]text.Source](f.Value.Addr()); ok && in.readsText {
 			*sources, err = in.runningText(ctx, values)
 		} else {
-			err = in.set(f, values)
+			err = in.set(ctx, f, values)
 		}
 		if err != nil {
 			return err
@@ -101,7 +102,11 @@ func (in *inputs) bind(ctx context.Context, args []string) (err error) {
 	return nil
 }
 
-func (in *inputs) set(f workbench.Field, values []string) (err error) {
+func (in *inputs) set(ctx context.Context, f workbench.Field, values []string) (err error) {
+	if sources, ok := reflect.TypeAssert[*[]text.Source](f.Value.Addr()); ok && in.readsData {
+		*sources, err = in.filesUnder(ctx, values)
+		return err
+	}
 	if len(values) > 1 && f.Value.Kind() != reflect.Slice {
 		return fault.Invalidf("%s is given %d times; give it once", f.Label(), len(values))
 	}
@@ -204,6 +209,12 @@ func (in *inputs) runningText(ctx context.Context, args []string) (sources []tex
 		}
 		args = []string{"-"}
 	}
+	files, err := in.filesUnder(ctx, args)
+	return append(sources, files...), err
+}
+
+// filesUnder takes files as they are, and searches folders.
+func (in *inputs) filesUnder(ctx context.Context, args []string) (sources []text.Source, err error) {
 	for _, arg := range args {
 		paths := []string{arg}
 		if info, err := os.Stat(arg); err == nil && info.IsDir() {
@@ -255,6 +266,9 @@ func (in *inputs) textFiles(ctx context.Context, dir string) (paths []string, er
 	if err == nil && len(paths) == 0 {
 		err = fault.Invalidf("%s holds no text file; a folder is searched for %s and names with no extension",
 			dir, strings.Join(in.extensions[1:], ", "))
+		if in.readsData {
+			err = fault.Invalidf("%s holds no file of the kinds %s; name the files themselves", dir, strings.Join(in.extensions, ", "))
+		}
 	}
 	return paths, err
 }
