@@ -88,6 +88,9 @@ func dictionaryEntry(s workbench.ShownSense, withWordnet bool, style table.Style
 	if s.Edited != "" {
 		head = append(head, "("+s.Edited+")")
 	}
+	if s.DraftedBy != "" {
+		head = append(head, "(model-written: "+s.DraftedBy+")")
+	}
 	if withWordnet {
 		head = append(head, "in "+s.Wordnet)
 	}

@@ -44,6 +44,8 @@ type Label struct {
 	// or, in Chinese, whose senses are not in order of frequency, the commonest.
 	Baseline string
 	Facets   []Facet // of the likeliest sense, once a FacetScorer has seen it
+	// Overruled is the tagger's own answer if a chat model decided, even where that agreed.
+	Overruled string
 
 	lang   text.Lang        // of the wordnet
 	sense  wordnet.SenseRef // the likeliest

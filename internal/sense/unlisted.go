@@ -19,7 +19,7 @@ const leastUnlisted = 5 * UnlistedRate
 // Answer is the likeliest sense or, with the probability Unlisted, NoListedSense
 // if that is likelier still. A target always gets a sense.
 func (l *Label) Answer() Choice {
-	if !l.target && l.Unlisted > max((1-l.Unlisted)*l.Choices[0].P, leastUnlisted) {
+	if !l.target && l.Overruled == "" && l.Unlisted > max((1-l.Unlisted)*l.Choices[0].P, leastUnlisted) {
 		return Choice{ID: NoListedSense, P: l.Unlisted}
 	}
 	return l.Choices[0]

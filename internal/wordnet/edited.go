@@ -3,6 +3,7 @@ package wordnet
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"yuyi/internal/pack"
 )
@@ -84,6 +85,20 @@ func (s *Sense) MarkEdited(how string) {
 
 // Edited returns what MarkEdited was given, or "".
 func (s *Sense) Edited() string { return Value(s.Extra, editMark) }
+
+// WN-LMF has an attribute for a source, so the mark is seen by every reader of an export.
+const source, modelWritten = "dc:source", "model-written: "
+
+// WithDraftedBy records in a sense's or a synset's extras that a model wrote it.
+func WithDraftedBy(extra []Attr, model string) []Attr {
+	return append(Without(extra, source), Attr{Name: source, Value: modelWritten + model})
+}
+
+// DraftedBy returns the model that WithDraftedBy was given, or "".
+func DraftedBy(extra []Attr) string {
+	_, model, _ := strings.Cut(Value(extra, source), modelWritten)
+	return model
+}
 
 // Without returns a copy of extra that has no Attr with one of the names.
 func Without(extra []Attr, names ...string) []Attr {

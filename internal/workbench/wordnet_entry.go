@@ -36,6 +36,7 @@ type ShownSense struct {
 	Position       string          `json:"position,omitempty"`
 	Relations      []ShownRelation `json:"relations" doc:"its own, then its synset's"`
 	Edited         string          `json:"edited,omitempty" enum:"added,changed" doc:"what a lexicographer did to it"`
+	DraftedBy      string          `json:"drafted_by,omitempty" doc:"the model that wrote it, before a lexicographer accepted it"`
 	FormerIDs      []string        `json:"former_ids,omitempty" doc:"of the senses that were merged into it"`
 	Translations   []Translation   `json:"translations"`
 }
@@ -94,6 +95,7 @@ func (e senseEntry) show(wn *wordnet.Wordnet) (shown ShownSense, err error) {
 		SenseSummary: e.SenseSummary, SynsetInferred: e.synset.Inferred(), Lexfile: e.synset.Lexfile, ILI: e.synset.ILI,
 		Rank: s.Rank, Count: s.Count, Zhuyin: s.Zhuyin, Frames: s.Frames, Position: s.Position,
 		Examples: exampleTexts(slices.Concat(s.Examples, e.synset.Examples)), Edited: s.Edited(), FormerIDs: wordnet.FormerIDs(s.Extra),
+		DraftedBy: wordnet.DraftedBy(s.Extra),
 	}
 	for _, f := range s.Facets {
 		relations, err := showRelations(wn, f.Relations)

@@ -75,6 +75,11 @@ func (e *Editor) add(c Change) (wordnet.SenseRef, error) {
 	if err == nil {
 		err = e.join(ref, synset)
 	}
+	if err == nil && c.DraftedBy != "" {
+		if e.sense(ref).Extra = wordnet.WithDraftedBy(e.sense(ref).Extra, c.DraftedBy); c.Synset == "" {
+			e.synset(synset).Extra = wordnet.WithDraftedBy(nil, c.DraftedBy)
+		}
+	}
 	return ref, err
 }
 

@@ -51,6 +51,7 @@ type Change struct {
 	Count        *int      `json:"count,omitempty"`  // in a split, it is taken from the old sense's
 	Synset       string    `json:"synset,omitempty"` // the id of one to join
 	NewSynset    string    `json:"new_synset,omitempty"`
+	DraftedBy    string    `json:"drafted_by,omitempty"` // the model that wrote a new sense
 
 	// What a split takes from the old sense, and that sense's new definition.
 	MoveExamples  []string `json:"move_examples,omitempty"`
@@ -126,7 +127,7 @@ func (c Change) named() []string {
 
 // checkText refuses what JSON or XML would not give back as it is.
 func (c Change) checkText() error {
-	texts := []string{c.Sense, c.Lemma, c.Definition, c.OldDefinition, c.Zhuyin, c.NewSynset}
+	texts := []string{c.Sense, c.Lemma, c.Definition, c.OldDefinition, c.Zhuyin, c.NewSynset, c.DraftedBy}
 	for _, e := range c.Examples {
 		texts = append(texts, e.Text)
 	}

@@ -23,11 +23,11 @@ type Row = sheet.Row
 // bars between cells, or the first sheet of an xlsx workbook. It leaves out empty
 // rows, and empty cells at a row's end. Titles and headings are rows like any other.
 func Rows(source text.Source) ([]Row, error) {
-	return read(source, func(Row) bool { return false })
+	return RowsUnder(source, func(Row) bool { return false })
 }
 
-// read prefers the separator, or the sheet, that yields a header.
-func read(source text.Source, isHeader func(Row) bool) (rows []Row, err error) {
+// RowsUnder is Rows, and prefers the separator, or the sheet, that yields a header.
+func RowsUnder(source text.Source, isHeader func(Row) bool) (rows []Row, err error) {
 	cells, size := 0, 0
 	for row, err := range sheet.Rows(source, sheet.Options{IsHeader: isHeader, MaxWorkbook: maxBytes}) {
 		if err = cmp.Or(err, row.Err); err != nil {

@@ -29,7 +29,7 @@ type Column struct {
 // columns that are not optional.
 func Table(ctx context.Context, source text.Source, columns ...Column) ([]Row, error) {
 	isHeader := func(row Row) bool { return layout(row, columns) != nil }
-	rows, err := read(source, isHeader)
+	rows, err := RowsUnder(source, isHeader)
 	if err != nil {
 		return nil, err
 	}

@@ -164,12 +164,7 @@ func namesOf(lex *wordnet.Lexicon) *names {
 		} else {
 			n.senses = append(n.senses, name(senseKind, s.ID))
 		}
-		for _, frame := range s.Frames {
-			if n.frameIDs[frame] == "" {
-				n.frames = append(n.frames, frame)
-				n.frameIDs[frame] = n.unique(madeID(n.id, frameKind, strconv.Itoa(len(n.frames))))
-			}
-		}
+		n.nameFrames(s)
 	}
 	for i := range lex.Words {
 		if w := &lex.Words[i]; w.ID == "" {
@@ -179,6 +174,15 @@ func namesOf(lex *wordnet.Lexicon) *names {
 		}
 	}
 	return n
+}
+
+func (n *names) nameFrames(s *wordnet.Sense) {
+	for _, frame := range s.Frames {
+		if n.frameIDs[frame] == "" {
+			n.frames = append(n.frames, frame)
+			n.frameIDs[frame] = n.unique(madeID(n.id, frameKind, strconv.Itoa(len(n.frames))))
+		}
+	}
 }
 
 func (n *names) unique(id string) string {

@@ -32,9 +32,7 @@ func Write(ctx context.Context, out io.Writer, lex *wordnet.Lexicon) error {
 		w.entries[lex.Senses[i].Word] = append(w.entries[lex.Senses[i].Word], i)
 	}
 	w.placed = !w.keepsOrder()
-	w.put(header)
-	w.start("LexicalResource")
-	w.attr("xmlns:dc", "https://globalwordnet.github.io/schemas/dc/")
+	w.begin()
 	w.lexicon()
 	for i := 0; i < len(lex.Words) && ctx.Err() == nil; i++ {
 		w.entry(i)
@@ -43,6 +41,17 @@ func Write(ctx context.Context, out io.Writer, lex *wordnet.Lexicon) error {
 		w.synset(i)
 	}
 	w.children(lex.Info.Extra, "SyntacticBehaviour")
+	return w.finish(ctx)
+}
+
+func (w *writer) begin() {
+	w.put(header)
+	w.start("LexicalResource")
+	w.attr("xmlns:dc", "https://globalwordnet.github.io/schemas/dc/")
+}
+
+// finish writes the frames, and ends the lexicon and the file.
+func (w *writer) finish(ctx context.Context) error {
 	for _, frame := range w.frames {
 		w.start("SyntacticBehaviour")
 		w.attr("id", w.frameIDs[frame])
@@ -72,12 +81,16 @@ func (w *writer) keepsOrder() bool {
 	return slices.IsSortedFunc(ranked(standings), func(a, b int) int { return cmp.Compare(refs[a], refs[b]) })
 }
 
+func languageOf(info wordnet.Info) string {
+	return cmp.Or(wordnet.Value(info.Extra, "language"), string(info.Lang), "und")
+}
+
 func (w *writer) lexicon() {
 	info := w.lex.Info
 	w.start("Lexicon")
 	w.attr("id", w.id)
 	w.attr("label", info.Title)
-	w.attr("language", cmp.Or(wordnet.Value(info.Extra, "language"), string(info.Lang), "und"))
+	w.attr("language", languageOf(info))
 	w.attr("email", wordnet.Value(info.Extra, "email"))
 	w.attr("license", info.Licence)
 	w.attr("version", cmp.Or(info.Version, noVersion))
