@@ -106,6 +106,7 @@ func newRoot(w *workbench.Workbench, args []string) *cobra.Command {
 		"sense labels":  group("labels", "List, merge and export what was decided in reviews"),
 		"sense changes": group("changes", "Carry changes to wordnets between machines"),
 		"lm":            group("lm", "Use a language model"),
+		"model":         group("model", "List and delete the models on this machine"),
 		"probe":         group("probe", "Test what a language model knows"),
 		"train":         group("train", "Train a model on labelled text"),
 		"eval":          group("eval", "Score a model against gold labels"),

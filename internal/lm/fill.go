@@ -83,7 +83,7 @@ func choicesOf(m Model) choices {
 // spaced reports whether the template has a word begin at a gap. Chinese is
 // often typed with spaces around a gap that mean nothing.
 func (t Template) spaced(gap int) bool {
-	return strings.HasSuffix(t[gap], " ") && text.LangOf(strings.Join(t, " ")) != text.Chinese
+	return strings.HasSuffix(t[gap], " ") && t.Lang() != text.Chinese
 }
 
 // allowed lists the ids that may stand at each place.
@@ -156,13 +156,4 @@ func Try(ctx context.Context, m Model, t Template, answers []string, start bool)
 		}
 	}
 	return fillings, b.flush(ctx)
-}
-
-// With puts an answer in each gap.
-func (t Template) With(answers []string) string {
-	var b strings.Builder
-	for i, answer := range answers {
-		b.WriteString(t[i] + answer)
-	}
-	return b.String() + t[len(answers)]
 }

@@ -24,8 +24,8 @@ type Gibbs struct {
 
 // Draw is the state of a chain after a sweep.
 type Draw struct {
-	Chain, Sweep int // from 1
-	IDs          []int32
+	Chain, Sweep int     // from 1
+	IDs          []int32 // by gap
 	Sample       bool
 }
 
@@ -54,7 +54,7 @@ func (g Gibbs) Run(ctx context.Context, m Model, t Template, n int, each func(Dr
 		task.Add(1)
 		sample := sweep > g.BurnIn && (sweep-g.BurnIn-1)%g.Thin == 0
 		for i := 0; i < len(chains) && n > 0; i++ {
-			if each(Draw{i + 1, sweep, slices.Clone(chains[i].ids), sample}); sample {
+			if each(Draw{i + 1, sweep, gather(chains[i].ids, q.At), sample}); sample {
 				n--
 			}
 		}

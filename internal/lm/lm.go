@@ -107,10 +107,10 @@ func (w Want) Answer(query, place int, id int32, logProbs []float32) (p Predicti
 // negligible is a log-probability that adds nothing to a sum of a million.
 const negligible = -30
 
-func gather(logProbs []float32, ids []int32) []float32 {
-	some := make([]float32, len(ids))
-	for i, id := range ids {
-		some[i] = logProbs[id]
+func gather[T any, Index int | int32](all []T, at []Index) []T {
+	some := make([]T, len(at))
+	for i, index := range at {
+		some[i] = all[index]
 	}
 	return some
 }

@@ -80,14 +80,18 @@ func Keep(surprisals []*float64, share float64) []bool {
 	return kept
 }
 
-// Text spells ids out. It drops the spaces that WordPiece puts between Chinese
-// characters and before closing marks.
+// Text spells ids out.
 func Text(m Model, ids []int32) string {
 	var spelt strings.Builder
 	for _, id := range ids {
 		spelt.WriteString(m.Spell(id))
 	}
-	chars := []rune(strings.TrimSpace(spelt.String()))
+	return tidy(spelt.String())
+}
+
+// tidy drops the spaces that WordPiece puts between Chinese characters and before closing marks.
+func tidy(s string) string {
+	chars := []rune(strings.TrimSpace(s))
 	wide := func(r rune) bool { return text.IsHan(r) || r >= 0x3000 && unicode.IsPunct(r) }
 	var out []rune
 	for i, r := range chars {

@@ -44,6 +44,22 @@ func TestLogitsEqualPyTorchs(t *testing.T) {
 				t.Errorf("%s: place %d is off by %g; two of its logits are %v", name, i, d, some)
 			}
 		}
+		// A longer neighbour pads the cloze, and has fewer places.
+		longer, read := Cloze{append(slices.Clone(cloze.IDs), 5), []int{0}}, 0
+		err = m.Distributions(t.Context(), []Cloze{{}, longer, cloze}, func(c, place int, _, logProbs []float32) {
+			if read++; c == 2 {
+				logits := slices.Clone(logProbs)
+				for id := range logits {
+					logits[id] += want[place][0] - logProbs[0]
+				}
+				if d := distance(logits, want[place]); !(d < 1e-4) {
+					t.Errorf("%s: the distribution at place %d is off by %g", name, place, d)
+				}
+			}
+		})
+		if err != nil || read != len(want)+1 {
+			t.Errorf("%s: %d distributions, %v", name, read, err)
+		}
 		if len(predictions[1]) != len(want) {
 			t.Errorf("%s: %d places", name, len(predictions[1]))
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 
 	"yuyi/internal/lm"
 	"yuyi/internal/transformer"
@@ -12,7 +13,7 @@ import (
 // LanguageModel chooses a language model. Requests embed it.
 type LanguageModel struct {
 	Model     string                "json:\"model\" doc:\"the language model, by Hugging Face `ID` or folder\""
-	Precision transformer.Precision "json:\"precision\" enum:\"auto,fp32,bf16,int8\" default:\"auto\" doc:\"`FORMAT` of the model's numbers; auto is fp32, as the others move scores\""
+	Precision transformer.Precision "json:\"precision\" enum:\"auto,fp32,bf16,int8\" default:\"auto\" doc:\"`FORMAT` of the model's numbers; auto is fp32 for scores, which the others move, and int8 for generating\""
 }
 
 // The models used when none is named.
@@ -36,7 +37,7 @@ func lmProvenance(m lm.Model) LMProvenance {
 
 // languageModel opens the model that was named, of whatever kind, or else the fallback.
 func (w *Workbench) languageModel(ctx context.Context, o LanguageModel, fallback string) (lm.Model, error) {
-	name, precision := cmp.Or(o.Model, fallback), o.Precision
+	name, precision := w.storedModel(cmp.Or(o.Model, fallback)), o.Precision
 	if precision == "" || precision == transformer.Auto {
 		precision = transformer.FP32
 	}
@@ -64,6 +65,22 @@ func (w *Workbench) languageModel(ctx context.Context, o LanguageModel, fallback
 
 func (w *Workbench) decoder(ctx context.Context, name string, precision transformer.Precision) (*transformer.Decoder, error) {
 	return shared(w, fmt.Sprintln("decoder", name, precision), func() (*transformer.Decoder, error) {
-		return transformer.LoadDecoder(ctx, name, precision)
+		d, err := transformer.LoadDecoder(ctx, w.storedModel(name), precision)
+		if err != nil {
+			return nil, err
+		}
+		return d, w.verify(d)
 	})
+}
+
+// verify checks the weights of a model that was just loaded, and closes it if they are damaged.
+func (w *Workbench) verify(model interface {
+	Verify(markDir string) error
+	Close() error
+}) error {
+	err := model.Verify(filepath.Join(w.cacheDir(), "verified"))
+	if err != nil {
+		_ = model.Close()
+	}
+	return err
 }

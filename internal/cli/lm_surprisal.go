@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"iter"
+
+	"yuyi/internal/plot"
+	"yuyi/internal/table"
+	"yuyi/internal/workbench"
+)
+
+type surprisals = iter.Seq2[workbench.SurprisalLine, error]
+
+// A picture of more sentences than this would not be read.
+const drawnLines = 300
+
+func surprisalCommand() face {
+	// The result can be read once, so what the picture has read is kept for the rows.
+	var drawn surprisals
+	return plotted[workbench.LMSurprisalRequest, surprisals]{
+		command[workbench.LMSurprisalRequest, surprisals]{
+			op: workbench.LMSurprisal, readsText: true,
+			render: func(out *output, lines surprisals) error {
+				if drawn != nil {
+					lines = drawn
+				}
+				return renderSurprisals(out, lines)
+			},
+			example: `  yuyi lm surprisal --text "The horse raced past the barn fell." --start-token
+  yuyi lm surprisal story.txt --scope document --unit spaced --output story.csv --plot story.svg
+  yuyi lm surprisal essay.txt --keep 0.6`,
+		},
+		func(lines surprisals) (picture plot.Picture) {
+			picture, drawn = drawSurprisals(lines)
+			return picture
+		},
+	}
+}
+
+// unfinished is the picture of a result that failed.
+type unfinished struct{ error }
+
+func (u unfinished) SVG(io.Writer) error { return u.error }
+
+func drawSurprisals(lines surprisals) (_ plot.Picture, again surprisals) {
+	var all []workbench.SurprisalLine
+	heat := plot.HeatText{Title: "Surprisal", Unit: "bits"}
+	for line, err := range lines {
+		if err != nil {
+			return unfinished{err}, nil
+		}
+		if all = append(all, line); len(all) > drawnLines {
+			continue
+		}
+		cells := make([]plot.Cell, len(line.Tokens))
+		for i, word := range line.Tokens {
+			cells[i] = plot.Cell{Text: word.Text, Value: word.Surprisal, Struck: word.Kept != nil && !*word.Kept}
+		}
+		heat.Title, heat.Lines = "Surprisal in "+shortModel(line.Reading.Model), append(heat.Lines, cells)
+	}
+	if len(all) > drawnLines {
+		heat.Title += fmt.Sprintf(": the first %d of %d texts", drawnLines, len(all))
+	}
+	return heat, func(yield func(workbench.SurprisalLine, error) bool) {
+		for i := 0; i < len(all) && yield(all[i], nil); i++ {
+		}
+	}
+}
+
+func renderSurprisals(out *output, lines surprisals) error {
+	if out.format == table.Aligned {
+		return showSurprisals(out, lines)
+	}
+	columns := []string{"source", "line", "sentence", "start", "end", "text", "surprisal", "entropy", "subwords", "kept"}
+	sentence := 0
+	return streamed(out, lines, columns, func(t table.Writer, line workbench.SurprisalLine) error {
+		sentence++
+		for _, w := range line.Tokens {
+			if err := t.Row(line.Source, line.Line, sentence, w.Start, w.End, w.Text, orNil(w.Surprisal), orNil(w.Entropy), w.Subwords, w.Kept == nil || *w.Kept); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// showSurprisals has sentences for headings. Of a compressed text it gives the text alone.
+func showSurprisals(out *output, lines surprisals) error {
+	var t table.Writer
+	for line, err := range lines {
+		switch {
+		case err != nil:
+		case line.Compressed != nil:
+			_, err = fmt.Fprintln(out, table.Printable(*line.Compressed))
+		default:
+			if t == nil {
+				t, _ = table.NewWriter(out, out.format, out.style, "word", "surprisal", "entropy") // an aligned table writes nothing yet
+			}
+			err = t.Row(table.Heading(line.Text))
+			for _, word := range line.Tokens {
+				err = cmp.Or(err, t.Row(word.Text, orNil(word.Surprisal), orNil(word.Entropy)))
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if t == nil {
+		return nil
+	}
+	return t.Close()
+}

@@ -1,0 +1,84 @@
+package workbench
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"yuyi/internal/fault"
+	"yuyi/internal/lm"
+	"yuyi/internal/text"
+)
+
+// LMSampleRequest is the request of LMSample.
+type LMSampleRequest struct {
+	Text        string  `json:"text" arg:"TEXT" doc:"the fixed words, with [MASK] or ___ for each token to draw"`
+	Length      int     "json:\"length\" minimum:\"0\" maximum:\"512\" doc:\"draw `N` more tokens after TEXT (default 10 if it has no gap)\""
+	Samples     int     "json:\"samples\" default:\"5\" minimum:\"1\" maximum:\"1000000\" doc:\"give `N` sentences\""
+	Chains      int     "json:\"chains\" default:\"16\" minimum:\"1\" maximum:\"4096\" doc:\"take them from up to `N` independent chains\""
+	BurnIn      int     "json:\"burn_in\" default:\"10\" minimum:\"0\" maximum:\"1000000\" doc:\"discard each chain's first `N` sweeps\""
+	Thin        int     "json:\"thin\" default:\"5\" minimum:\"1\" maximum:\"1000000\" doc:\"after that, take a sample every `N` sweeps\""
+	Temperature float64 "json:\"temperature\" default:\"1\" minimum:\"0.01\" maximum:\"100\" doc:\"divide log-probabilities by `T`\""
+	TopK        int     "json:\"top_k\" minimum:\"0\" doc:\"after burn-in, draw from the `K` likeliest tokens only\""
+	Trace       bool    `json:"trace" doc:"list every sweep, not only the samples"`
+	Seed        uint64  "json:\"seed\" default:\"1\" doc:\"`N` decides the draws\""
+	LanguageModel
+}
+
+// Samples is the result of LMSample.
+type Samples struct {
+	LMProvenance
+	Seed    uint64   `json:"seed"`
+	Samples []Sample `json:"samples"`
+}
+
+// Sample is a chain's state after a sweep.
+type Sample struct {
+	Chain  int      `json:"chain"`
+	Sweep  int      `json:"sweep"`
+	Sample bool     `json:"sample" doc:"false for a sweep that is only traced"`
+	Drawn  []string `json:"drawn" doc:"the token in each gap, with its space"`
+	Text   string   `json:"text"`
+}
+
+// LMSample draws sentences from a masked model.
+var LMSample = Op[LMSampleRequest, Samples]{
+	Name: "lm sample", Summary: "Draw sentences from a masked model by Gibbs sampling",
+	Access: Read, Run: (*Workbench).lmSample,
+	Help: `A sweep draws each gap's token anew, in a random order, given all the others.
+A --temperature below 1 or a --top-k reads better, and is no longer a sample of the model.
+The default model is ` + defaultMasked + ", or " + defaultChineseMasked + " for Chinese.",
+}
+
+func (w *Workbench) lmSample(ctx context.Context, r LMSampleRequest) (result Samples, err error) {
+	t := lm.ParseTemplate(r.Text)
+	if len(t) == 1 && r.Length == 0 {
+		r.Length = 10
+	}
+	if r.Length > 0 {
+		if t.Lang() != text.Chinese {
+			t[len(t)-1] = strings.TrimRight(t[len(t)-1], " ") + " "
+		}
+		t = slices.Concat(t, make([]string, r.Length))
+	}
+	if r.Trace && (r.BurnIn*min(r.Chains, r.Samples)+r.Samples*r.Thin) > 1e6 {
+		return result, fault.Invalidf("--trace would list over a million sweeps; lower --samples, --thin or --burn-in")
+	}
+	m, err := w.maskedModelFor(ctx, r.LanguageModel, t)
+	if err != nil {
+		return result, err
+	}
+	result = Samples{LMProvenance: lmProvenance(m), Seed: r.Seed}
+	g := lm.Gibbs{Chains: r.Chains, BurnIn: r.BurnIn, Thin: r.Thin, Temperature: r.Temperature, TopK: r.TopK, Seed: r.Seed}
+	err = g.Run(ctx, m, t, r.Samples, func(d lm.Draw) {
+		if d.Sample || r.Trace {
+			s := Sample{Chain: d.Chain, Sweep: d.Sweep, Sample: d.Sample}
+			for _, id := range d.IDs {
+				s.Drawn = append(s.Drawn, m.Spell(id))
+			}
+			s.Text = t.Spelt(s.Drawn)
+			result.Samples = append(result.Samples, s)
+		}
+	})
+	return result, err
+}

@@ -1,0 +1,207 @@
+package workbench
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"iter"
+	"strings"
+	"unicode"
+
+	"yuyi/internal/lm"
+	"yuyi/internal/progress"
+	"yuyi/internal/segment"
+	"yuyi/internal/text"
+)
+
+// StartOption gives a causal model something to predict a first word from. Requests embed it.
+type StartOption struct {
+	StartToken bool `json:"start_token" doc:"put a causal model's start token before the text, so that the first word is predicted too"`
+}
+
+// ScoringOptions say what a model sees of a sentence when it scores a token. Requests embed them.
+type ScoringOptions struct {
+	StartOption
+	Masking lm.Masking "json:\"masking\" enum:\"token,word\" default:\"token\" doc:\"`WHAT` a masked model does not see: the token, or also the rest of its word\""
+}
+
+// ReadingOptions say what a model reads. Requests embed them.
+type ReadingOptions struct {
+	LanguageModel
+	ScoringOptions
+	Scope  string "json:\"scope\" enum:\"sentence,document\" doc:\"the `EXTENT` that is read as one text\""
+	Stride int    "json:\"stride\" minimum:\"0\" doc:\"move a causal model's window by `N` tokens (default half of it, or an eighth of --context)\""
+	SegmentRequest
+}
+
+const (
+	sentenceScope = "sentence"
+	documentScope = "document"
+)
+
+// passage is what a model reads as one text: a record, or those of a document.
+type passage struct {
+	text    []byte
+	records []Record
+	offsets []int // of each record in the text
+}
+
+func (p *passage) add(r Record) {
+	if n := len(p.records); n > 0 && (text.LangOf(r.Text) != text.Chinese || text.LangOf(p.records[n-1].Text) != text.Chinese) {
+		p.text = append(p.text, ' ')
+	}
+	p.records, p.offsets, p.text = append(p.records, r), append(p.offsets, len(p.text)), append(p.text, r.Text...)
+}
+
+// passagesOf yields a source's passages in batches. A document is a file of
+// plain text, or consecutive records with the same "doc".
+func passagesOf(ctx context.Context, src text.Source, r SegmentRequest, scope string) iter.Seq2[[]passage, error] {
+	r.Files = []text.Source{src}
+	return func(yield func([]passage, error) bool) {
+		var open passage
+		for batch, err := range readBatches(ctx, r, false) {
+			var whole []passage
+			for _, record := range batch {
+				if len(open.records) > 0 && record.Doc != open.records[0].Doc {
+					whole, open = append(whole, open), passage{}
+				}
+				if open.add(record); scope != documentScope || record.structured && record.Doc == "" {
+					whole, open = append(whole, open), passage{}
+				}
+			}
+			if !yield(whole, err) || err != nil {
+				return
+			}
+		}
+		if len(open.records) > 0 {
+			yield([]passage{open}, nil)
+		}
+	}
+}
+
+// verbatim is passagesOf, but keeps a document of plain text as it is written, line ends and all.
+func verbatim(ctx context.Context, src text.Source, r SegmentRequest, scope string) iter.Seq2[[]passage, error] {
+	if scope != documentScope || r.Input == "jsonl" {
+		return passagesOf(ctx, src, r, scope)
+	}
+	return func(yield func([]passage, error) bool) {
+		head, src, file, err := src.Peek(4096)
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		defer file.Close()
+		if r.Input != "text" && isJSONL(src, bufio.NewReader(strings.NewReader(head))) {
+			passagesOf(ctx, src, r, scope)(yield)
+			return
+		}
+		var p passage
+		all, err := readWhole(src)
+		p.add(Record{Source: src.Name, Line: 1, Text: strings.TrimRightFunc(all, unicode.IsSpace), structured: true})
+		yield([]passage{p}, err)
+	}
+}
+
+func readWhole(src text.Source) (string, error) {
+	r, err := src.Open()
+	if err != nil {
+		return "", err
+	}
+	defer r.Close()
+	all, err := io.ReadAll(r)
+	return string(all), err
+}
+
+// reader scores passages.
+type reader struct {
+	model     lm.Model
+	options   lm.Options
+	segmenter *segment.Segmenter
+	lines     segment.LineEnds
+}
+
+func (w *Workbench) lmReader(ctx context.Context, o ReadingOptions) (*reader, error) {
+	wordnets, err := w.chooseWordnets(ctx, o.Wordnets, w.localWordnet)
+	if err != nil {
+		return nil, err
+	}
+	r := &reader{options: lm.Options{Start: o.StartToken, Masking: o.Masking, Stride: o.Stride}, lines: o.Lines}
+	if r.segmenter, err = w.segmenter(ctx, o.WordOptions, wordnets.ifPresent); err != nil {
+		return nil, err
+	}
+	r.model, err = w.languageModel(ctx, o.LanguageModel, defaultCausal)
+	return r, err
+}
+
+// words places the words of a passage, or of the records in it that name no targets.
+func (r *reader) words(p passage) (spans []text.Span, err error) {
+	for i, record := range p.records {
+		record.targets = nil
+		if err := record.analyse(r.segmenter, r.lines); err != nil {
+			return nil, err
+		}
+		for _, s := range record.Sentences {
+			for _, t := range s.Tokens {
+				spans = append(spans, shifted(t.Span, p.offsets[i]+s.Offset))
+			}
+		}
+	}
+	return spans, nil
+}
+
+func shifted(s text.Span, by int) text.Span { return text.Span{Start: s.Start + by, End: s.End + by} }
+
+// encode cuts passages into tokens. A tokeniser knows no Chinese words, so where
+// those are to be masked they come from the segmenter.
+func (r *reader) encode(ctx context.Context, passages []passage) ([][]lm.Token, error) {
+	texts := make([][]lm.Token, len(passages))
+	for i, p := range passages {
+		s := string(p.text)
+		texts[i] = r.model.Encode(s)
+		if r.model.Info().Kind != lm.Masked || r.options.Masking != lm.MaskWord || !strings.ContainsFunc(s, text.IsHan) {
+			continue
+		}
+		spans, err := r.words(p)
+		if err != nil {
+			return nil, err
+		}
+		for _, word := range lm.Words(s, texts[i], spans) {
+			for t := word.From; t < word.To && strings.ContainsFunc(word.Of(s), text.IsHan); t++ {
+				texts[i][t].Continues = t > word.From
+			}
+		}
+	}
+	return texts, ctx.Err()
+}
+
+func (r *reader) score(ctx context.Context, texts [][]lm.Token, o lm.Options) ([]lm.Scored, error) {
+	total := 0
+	for _, tokens := range texts {
+		total += len(tokens)
+	}
+	o.Task = progress.Start(ctx, "tokens", int64(total), progress.Items)
+	defer o.Task.Done()
+	return lm.Score(ctx, r.model, texts, o)
+}
+
+// Reading is how a result's tokens were predicted.
+type Reading struct {
+	LMProvenance
+	StartToken bool       `json:"start_token,omitempty"`
+	Masking    lm.Masking `json:"masking,omitempty"`
+	Scope      string     `json:"scope"`
+	Window     int        `json:"window" doc:"the most tokens that were read at once"`
+	Stride     int        `json:"stride"`
+	Boundaries bool       `json:"boundaries,omitempty"`
+}
+
+func (r *reader) reading(scope string) (made Reading, err error) {
+	made = Reading{LMProvenance: lmProvenance(r.model), Scope: scope, Boundaries: r.options.Boundaries}
+	if made.Kind == lm.Masked {
+		made.Masking = r.options.Masking
+	} else {
+		made.StartToken = r.options.Start
+	}
+	made.Window, made.Stride, err = r.options.Window(r.model.Info())
+	return made, err
+}

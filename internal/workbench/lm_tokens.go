@@ -1,0 +1,83 @@
+package workbench
+
+import (
+	"cmp"
+	"context"
+	"iter"
+
+	"yuyi/internal/subword"
+	"yuyi/internal/text"
+	"yuyi/internal/transformer"
+)
+
+// LMTokensRequest is the request of LMTokens.
+type LMTokensRequest struct {
+	Files  []text.Source `json:"files" arg:"FILE" doc:"plain text or JSONL"`
+	Models []string      "json:\"model\" doc:\"cut as the model `ID` does, a Hugging Face id or a folder; give several to compare them\""
+	Scope  string        "json:\"scope\" enum:\"sentence,document\" doc:\"the `EXTENT` that is cut as one text (default document)\""
+}
+
+// Cut is how one model cuts one text.
+type Cut struct {
+	Source string     `json:"source"`
+	Line   int        `json:"line"`
+	Model  string     `json:"model"`
+	Text   string     `json:"text"`
+	Count  int        `json:"count"`
+	Tokens []CutToken `json:"tokens"`
+}
+
+// CutToken is a token, and the characters that it comes from. Those of one character's bytes share it.
+type CutToken struct {
+	ID    int32  `json:"id"`
+	Piece string `json:"piece" doc:"as the vocabulary spells it"`
+	Text  string `json:"text"`
+	Start int    `json:"start"`
+	End   int    `json:"end"`
+}
+
+// LMTokens shows how tokenisers cut a text.
+var LMTokens = Op[LMTokensRequest, iter.Seq2[Cut, error]]{
+	Name: "lm tokens", Summary: "Show how a model's tokeniser cuts a text",
+	Access: Read, Run: (*Workbench).lmTokens,
+	Help: `Only the tokeniser is downloaded. The special tokens that a model puts around a
+text are left out. The default model is ` + defaultCausal + ".",
+}
+
+func (w *Workbench) lmTokens(ctx context.Context, r LMTokensRequest) (iter.Seq2[Cut, error], error) {
+	if len(r.Models) == 0 {
+		r.Models = []string{defaultCausal}
+	}
+	tokenizers := make([]*subword.Tokenizer, len(r.Models))
+	for i, name := range r.Models {
+		var err error
+		if tokenizers[i], err = transformer.LoadTokenizer(ctx, w.storedModel(name)); err != nil {
+			return nil, err
+		}
+	}
+	return func(yield func(Cut, error) bool) {
+		for _, src := range r.Files {
+			for passages, err := range verbatim(ctx, src, SegmentRequest{}, cmp.Or(r.Scope, documentScope)) {
+				if err != nil {
+					yield(Cut{}, err)
+					return
+				}
+				for i := range len(passages) * len(tokenizers) {
+					if !yield(cutOf(passages[i/len(tokenizers)], r.Models[i%len(tokenizers)], tokenizers[i%len(tokenizers)]), nil) {
+						return
+					}
+				}
+			}
+		}
+	}, nil
+}
+
+func cutOf(p passage, model string, tokenizer *subword.Tokenizer) Cut {
+	c := Cut{Source: p.records[0].Source, Line: p.records[0].Line, Model: model, Text: string(p.text), Tokens: []CutToken{}}
+	points := text.OffsetsOf(c.Text)
+	for _, t := range tokenizer.EncodePlain(c.Text) {
+		c.Tokens = append(c.Tokens, CutToken{t.ID, tokenizer.Piece(t.ID), t.Of(c.Text), points.Point(t.Start), points.Point(t.End)})
+	}
+	c.Count = len(c.Tokens)
+	return c
+}
