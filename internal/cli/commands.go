@@ -7,9 +7,10 @@ import (
 )
 
 func commands() []face {
-	return slices.Concat(wordnetCommands(), graphCommands(), surveyCommands(), posCommands(), chineseCommands(), corpusCommands(), frequencyCommands(), shareCommands(), induceCommands(), labelCommands(), curationCommands(), probeCommands(), []face{
+	return slices.Concat(wordnetCommands(), graphCommands(), surveyCommands(), posCommands(), chineseCommands(), corpusCommands(), frequencyCommands(), shareCommands(), induceCommands(), labelCommands(), curationCommands(), lmCommands(), probeCommands(), []face{
 		searchCommand{}, lmGenerateCommand(), collocatesCommand,
 		tagCommand, segmentCommand, trainWSDCommand, evalWSDCommand, wordnetExportCommand, corpusExportCommand, sketchCommand, corpusSimilarCommand,
+		serveCommand{}, mcpCommand{},
 		command[struct{}, workbench.Build]{op: workbench.Version, render: record[workbench.Build]},
 	})
 }

@@ -81,6 +81,9 @@ func (c *cache) reserve(rows int) error {
 	if capacity <= c.capacity {
 		return nil
 	}
+	if err := c.d.checkCache(capacity + c.capacity); err != nil {
+		return err
+	}
 	larger, err := c.resized(capacity)
 	c.free()
 	if err == nil {

@@ -14,6 +14,7 @@ const (
 	Auto Precision = "auto"
 	FP32 Precision = "fp32"
 	BF16 Precision = "bf16"
+	Int8 Precision = "int8" // of decoders; an encoder takes it for Auto
 )
 
 // Resolve replaces Auto with the fastest precision on this device. On a CPU without
@@ -26,4 +27,12 @@ func (p Precision) Resolve() Precision {
 		return BF16
 	}
 	return FP32
+}
+
+// ForGenerating is Resolve for a decoder, whose speed is that of reading its weights from memory.
+func (p Precision) ForGenerating() Precision {
+	if p == Int8 || p != FP32 && p != BF16 && SIMD && !device.OnGPU() {
+		return Int8
+	}
+	return p.Resolve()
 }

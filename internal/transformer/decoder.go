@@ -19,9 +19,6 @@ import (
 	"yuyi/internal/parallel"
 )
 
-// Int8 keeps a decoder's matrices in 8 bits. An encoder takes it for Auto.
-const Int8 Precision = "int8"
-
 // Decoder is a causal language model. It is safe for concurrent use.
 // Its precision is that of its matrices; all else is in fp32.
 type Decoder struct {
@@ -36,15 +33,10 @@ type Decoder struct {
 	head   *device.Program
 }
 
-// LoadDecoder opens the model in a folder or on the hub. Auto is the fastest
-// precision, which is for generating; scores that are to be reported call for FP32.
+// LoadDecoder opens the model in a folder or on the hub. Scores that are to be
+// reported call for FP32; Auto is as in ForGenerating.
 func LoadDecoder(ctx context.Context, name string, precision Precision) (*Decoder, error) {
-	if precision != Int8 && precision != FP32 && precision != BF16 && SIMD && !device.OnGPU() {
-		precision = Int8
-	} else if precision != Int8 {
-		precision = precision.Resolve()
-	}
-	d := &Decoder{pretrained: pretrained{precision: precision}}
+	d := &Decoder{pretrained: pretrained{precision: precision.ForGenerating()}}
 	if err := d.open(ctx, name, Causal); err != nil {
 		return nil, err
 	}
@@ -197,6 +189,14 @@ func (d *Decoder) logits(states []float32, read func(row int, logits []float32) 
 		}
 	})
 	return cmp.Or(failed, err)
+}
+
+// Check refuses tokens that the model cannot continue.
+func (d *Decoder) Check(ids []int32) error {
+	if len(ids) == 0 {
+		return fault.Invalidf("model %s needs a token to start from", d.model.Name)
+	}
+	return d.check(ids, len(ids))
 }
 
 // check refuses what the graphs would read wrongly and say nothing.

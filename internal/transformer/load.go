@@ -34,6 +34,7 @@ type pretrained struct {
 	// The embeddings are summed outside the graph, straight from the file.
 	words, positions entry
 	backend          compute.Backend
+	limit            float64 // of memory
 }
 
 // KindOf reads a model's config.json, and refuses an architecture that is not run here.
@@ -81,7 +82,8 @@ func (p *pretrained) open(ctx context.Context, name string, kind Kind) (err erro
 			Causal: "an encoder, which cannot continue a text; this takes a causal model, such as openai-community/gpt2",
 		}[kind])
 	}
-	if err := p.checkMemory(memoryLimit()); err != nil {
+	p.limit = memoryLimit()
+	if err := p.checkMemory(p.limit); err != nil {
 		return err
 	}
 	if p.backend, err = device.Backend(); err != nil {

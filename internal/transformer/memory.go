@@ -50,3 +50,12 @@ func (p *pretrained) checkMemory(limit float64) error {
 	return fault.Errorf(fault.Unsupported, "model %s needs %.1f GB of memory in %s, and this machine has %.1f GB; %s",
 		p.model.Name, need/1e9, p.precision, limit/1e9, remedy)
 }
+
+func (d *Decoder) checkCache(slots int) error {
+	need := d.memory(d.precision) + float64(slots)*float64(d.Layers*2*d.KeyHeads*d.HeadWidth*4)
+	if need <= d.limit {
+		return nil
+	}
+	return fault.Invalidf("model %s would need %.1f GB of memory to keep so many tokens in mind, and this machine has %.1f GB; "+
+		"use a shorter text, or fewer beams or rollouts", d.model.Name, need/1e9, d.limit/1e9)
+}

@@ -17,6 +17,12 @@ type Session struct {
 // NewSession begins an empty sequence.
 func (d *Decoder) NewSession() *Session { return &Session{cache: d.newCache()} }
 
+// Close empties the session, and frees its cache without waiting for the collector.
+func (s *Session) Close() {
+	s.Cut(0)
+	s.cache.free()
+}
+
 // Decoder is the session's model.
 func (s *Session) Decoder() *Decoder { return s.cache.d }
 
@@ -30,11 +36,7 @@ func (s *Session) Feed(ctx context.Context, ids ...int32) ([]float32, error) {
 
 // Set makes ids the whole sequence, and runs only what follows the prefix that it shares with the old one.
 func (s *Session) Set(ctx context.Context, ids []int32) (next []float32, err error) {
-	d := s.cache.d
-	if len(ids) == 0 {
-		return nil, fault.Invalidf("model %s needs a token to start from", d.model.Name)
-	}
-	if err := d.check(ids, len(ids)); err != nil {
+	if err := s.cache.d.Check(ids); err != nil {
 		return nil, err
 	}
 	s.Cut(min(commonPrefix(s.ids, ids), len(ids)-1, len(s.cache.tokens)))

@@ -4,9 +4,11 @@ import (
 	"context"
 	"reflect"
 	"slices"
+	"strings"
 )
 
-// Operations lists everything that a user can do.
+// Operations lists everything that a user can do. A LocalOnly operation may be
+// there twice, since it may have a form that takes uploads in place of paths.
 func Operations() []Operation {
 	// An operation that calls Tools goes here, since Go refuses a cycle of initialisation.
 	return append(plainOperations(), erase()...)
@@ -15,6 +17,7 @@ func Operations() []Operation {
 func plainOperations() []Operation {
 	return erase(
 		Version, Tag, Segment, Search,
+		sentWordnetAdd(), sentWordnetValidate(), sentEvalWSD(), sentEvalWSI(), sentTrainWSD(),
 		WordnetAdd, WordnetList, WordnetRemove, WordnetShow, WordnetFind, WordnetRelations, WordnetPath,
 		WordnetSimilarity, WordnetStats, WordnetGraph, WordnetValidate, WordnetExport,
 		CorpusAdd, CorpusAppend, CorpusMerge, CorpusList, CorpusInfo, CorpusRemove, CorpusExport,
@@ -22,6 +25,9 @@ func plainOperations() []Operation {
 		SenseFreq, SenseTrend, SenseInduce, SenseReview,
 		SenseAdd, SenseEdit, SenseSplit, SenseMerge, SenseRemove, SenseHistory, SenseUndo, SenseRedo, ChangesExport, ChangesImport,
 		SenseLabelsAdd, SenseLabelsUndo, SenseLabelsList, SenseLabelsAgreement, SenseLabelsExport, SenseLabelsImport,
+		LMGenerate,
+		LMSurprisal, LMScore, LMFill, LMSample, LMTokens, LMContexts, ModelList, ModelRemove,
+		ProbePairs, ProbeFacts, ProbePrompts, ProbeFairness,
 		TrainPOS, TrainSegmenter, TrainWSD,
 		EvalPOS, EvalSegment, EvalWSD, EvalWSI, EvalFreq,
 	)
@@ -34,7 +40,7 @@ func Served() []Operation {
 
 // Tools lists the operations that the assistant may call: those that change nothing.
 func Tools() []Operation {
-	return slices.DeleteFunc(plainOperations(), func(o Operation) bool { return o.Access != Read })
+	return slices.DeleteFunc(plainOperations(), func(o Operation) bool { return o.Access != Read || o.Exports() })
 }
 
 // Operation is an Op of any request and result.
@@ -46,6 +52,9 @@ type Operation struct {
 	defaults func() any // a pointer to a request
 	call     func(context.Context, *Workbench, any) (any, error)
 }
+
+// Exports reports whether the result is a file, which has no JSON of its own.
+func (o Operation) Exports() bool { return strings.HasSuffix(o.Name, " export") }
 
 func (op Op[Request, Result]) erased() Operation {
 	return Operation{

@@ -25,6 +25,14 @@ type Options struct {
 	Allow func(id int32) bool
 }
 
+// Check refuses what any way of generating would.
+func (o Options) Check(model *transformer.Decoder, prompt []int32) error {
+	if slices.Contains(o.Stop, "") {
+		return fault.Invalidf("a text to stop at is empty; leave it out")
+	}
+	return model.Check(prompt)
+}
+
 // Token is one step.
 type Token struct {
 	ID int32
@@ -94,11 +102,7 @@ type draft struct {
 
 func newDraft(model *transformer.Decoder, prompt []int32, o Options) (draft, error) {
 	// The last token is written and never read.
-	d := draft{model: model, stop: o.Stop, most: o.MaxTokens, room: model.Context() + 1 - len(prompt)}
-	if slices.Contains(o.Stop, "") {
-		return d, fault.Invalidf("a text to stop at is empty; leave it out")
-	}
-	return d, nil
+	return draft{model: model, stop: o.Stop, most: o.MaxTokens, room: model.Context() + 1 - len(prompt)}, o.Check(model, prompt)
 }
 
 // add takes a token, and returns the text that can now be shown.

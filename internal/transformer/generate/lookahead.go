@@ -39,7 +39,10 @@ type Candidate struct {
 type Decision struct {
 	Candidates []Candidate // by their first tokens, the likeliest first
 	Chosen     int
-	Text       string // as Token's
+	// What was written: the chosen word, or as much of it as there was room for.
+	IDs     []int32
+	Text    string // as Token's
+	LogProb float64
 }
 
 // longestWord is in tokens.
@@ -64,6 +67,7 @@ func (l Lookahead) Text(ctx context.Context, s *transformer.Session, prompt []in
 		}
 		for i, word := 0, step.Candidates[step.Chosen]; i < len(word.IDs) && d.Finish == ""; i++ {
 			step.Text += d.add(word.IDs[i], word.logProbs[i])
+			step.IDs, step.LogProb = word.IDs[:i+1], step.LogProb+word.logProbs[i]
 		}
 		err = each(step)
 	}
