@@ -108,6 +108,8 @@ func newRoot(w *workbench.Workbench, args []string) *cobra.Command {
 		"lm":            group("lm", "Use a language model"),
 		"model":         group("model", "List and delete the models on this machine"),
 		"probe":         group("probe", "Test what a language model knows"),
+		"sense drafts":  group("drafts", "Review the senses that a chat model drafted"),
+		"prompts":       group("prompts", "See the prompts that are sent to chat models"),
 		"train":         group("train", "Train a model on labelled text"),
 		"eval":          group("eval", "Score a model against gold labels"),
 	}

@@ -32,7 +32,7 @@ type recordWriter struct {
 }
 
 func renderRecords(out *output, records workbench.Records) error {
-	w, err := newRecordWriter(out, records.Top, records.Facets)
+	w, err := newRecordWriter(out, records.Top, records.Facets, records.Referred)
 	if err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func renderRecords(out *output, records workbench.Records) error {
 	return w.close()
 }
 
-func newRecordWriter(out *output, top int, facets bool) (recordWriter, error) {
+func newRecordWriter(out *output, top int, facets, referred bool) (recordWriter, error) {
 	switch out.format {
 	case table.JSON, table.JSONL:
 		stream := table.NewRecords(out, out.format)
@@ -62,14 +62,14 @@ func newRecordWriter(out *output, top int, facets bool) (recordWriter, error) {
 	case workbench.CoNLLU:
 		return newCoNLLUWriter(bufio.NewWriter(out)), nil
 	case workbench.Vertical:
-		return newVerticalWriter(bufio.NewWriter(out), top > 0, facets), nil
+		return newVerticalWriter(bufio.NewWriter(out), top > 0, facets, referred), nil
 	}
-	return newWordTable(out, top, facets)
+	return newWordTable(out, top, facets, referred)
 }
 
 // newWordTable has a row for each word, and one for each further sense of it.
 // The aligned table is for reading: it has sentences for headings, and no marks.
-func newWordTable(out *output, top int, facets bool) (recordWriter, error) {
+func newWordTable(out *output, top int, facets, referred bool) (recordWriter, error) {
 	reading := out.format == table.Aligned
 	columns := []string{"source", "line", "sentence", "start", "end", "text", "lemma", "pos", "rank", "sense", "p", "definition"}
 	if top == 0 {
@@ -80,8 +80,10 @@ func newWordTable(out *output, top int, facets bool) (recordWriter, error) {
 	width := len(columns)
 	shown := func(cells []any) []any { return cells[:width] }
 	if top > 0 && !reading {
-		columns = append(columns, "unlisted")
-		shown = func(cells []any) []any { return append(cells[:width:width], cells[len(cells)-1]) }
+		if columns = append(columns, "unlisted"); referred {
+			columns = append(columns, "decided_by", "tagger_sense")
+		}
+		shown = func(cells []any) []any { return append(cells[:width:width], cells[14:]...)[:len(columns)] }
 	}
 	if reading {
 		columns = append([]string{"word", "lemma", "pos"}, columns[min(9, len(columns)):]...)
@@ -98,7 +100,7 @@ func newWordTable(out *output, top int, facets bool) (recordWriter, error) {
 			if reading && n != headed {
 				headed, err = n, errors.Join(err, t.Row(table.Heading(r.Sentences[n].Text)))
 			}
-			cells := []any{r.Source, r.Line, before + n + 1, w.Start, w.End, w.Text, w.Lemma, w.POS, nil, nil, nil, nil, nil, nil, nil}
+			cells := []any{r.Source, r.Line, before + n + 1, w.Start, w.End, w.Text, w.Lemma, w.POS, 16: nil}
 			if isMark := strings.TrimFunc(w.Text, unicode.IsPunct) == ""; w.Label != nil {
 				err = errors.Join(err, senseRows(t, w.Label, cells, shown, reading))
 			} else if !reading || !isMark {
@@ -115,17 +117,22 @@ func newWordTable(out *output, top int, facets bool) (recordWriter, error) {
 
 // senseRows writes a word's senses after the first eight of its cells.
 func senseRows(t table.Writer, l *sense.Label, cells []any, shown func([]any) []any, reading bool) (err error) {
-	var unlisted any
+	var unlisted, decidedBy, overruled any
 	if l.Unlisted > 0 {
 		unlisted = workbench.Rounded(l.Unlisted)
+	}
+	if l.Overruled != "" {
+		decidedBy, overruled = "llm", l.Overruled
 	}
 	facets := l.Facets
 	for rank, c := range l.Ranked() {
 		if reading && rank > 0 {
 			clear(cells)
+		} else if reading && l.Overruled != "" {
+			c.Definition = "[llm] " + c.Definition
 		}
 		holding, scores := facetCells(facets)
-		err = errors.Join(err, t.Row(shown(append(cells[:8], rank+1, c.ID, workbench.Rounded(c.P), c.Definition, holding, scores, unlisted))...))
+		err = errors.Join(err, t.Row(shown(append(cells[:8], rank+1, c.ID, workbench.Rounded(c.P), c.Definition, holding, scores, unlisted, decidedBy, overruled))...))
 		for i := 0; reading && i < len(facets); i++ {
 			err = errors.Join(err, t.Row(nil, nil, nil, nil, nil, facetLine(facets[i])))
 		}

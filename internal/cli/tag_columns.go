@@ -42,8 +42,8 @@ func newCoNLLUWriter(out *bufio.Writer) recordWriter {
 	}, out.Flush, out.Flush}
 }
 
-// newVerticalWriter writes word, lemma and POS, then sense and p, then facets and their scores.
-func newVerticalWriter(out *bufio.Writer, senses, facets bool) recordWriter {
+// newVerticalWriter writes word, lemma and POS, then sense and p, then facets and their scores, then who decided.
+func newVerticalWriter(out *bufio.Writer, senses, facets, referred bool) recordWriter {
 	var docs documents
 	var b, end []byte
 	names := []string{corpus.Word, corpus.Lemma, corpus.POS}
@@ -51,6 +51,9 @@ func newVerticalWriter(out *bufio.Writer, senses, facets bool) recordWriter {
 		if names = append(names, corpus.Sense, corpus.P); facets {
 			names = append(names, corpus.Facets, corpus.FacetScores)
 		}
+	}
+	if referred {
+		names = append(names, "DecidedBy", "TaggerSense")
 	}
 	return recordWriter{func(r *workbench.Record) error {
 		b = b[:0]
@@ -105,6 +108,10 @@ func columnsOf(s sense.Sentence) *export.Text {
 			}
 			set(l, id, c.ID)
 			set(l, p, strconv.FormatFloat(workbench.Rounded(c.P), 'f', -1, 64))
+		}
+		if l.Overruled != "" {
+			set(l, "DecidedBy", "llm")
+			set(l, "TaggerSense", l.Overruled)
 		}
 		if l.Unlisted > 0 {
 			column("Unlisted")[l.From] = strconv.FormatFloat(workbench.Rounded(l.Unlisted), 'f', -1, 64)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"yuyi/internal/fault"
 	"yuyi/internal/table"
 	"yuyi/internal/workbench"
 )
@@ -18,6 +19,7 @@ var wordnetExportCommand = command[workbench.WordnetExportRequest, workbench.Exp
 	op: workbench.WordnetExport, formats: []table.Format{lmfFormat, triplesFormat}, render: renderExport,
 	example: `  yuyi wordnet export pwn30 --output pwn30.xml
   yuyi wordnet export cwn --output cwn.jsonl
+  yuyi wordnet export cwn --extension --output mine.xml
   yuyi wordnet export pwn30 --format triples | grep hypernym`,
 }
 
@@ -25,6 +27,8 @@ func renderExport(out *output, result workbench.ExportedWordnet) error {
 	switch {
 	case out.format == lmfFormat || out.format == table.Aligned:
 		return result.WriteLMF(out)
+	case result.Synsets == nil:
+		return fault.Invalidf("an extension is written as WN-LMF alone; name the file .xml, or leave out --extension")
 	case out.isJSON():
 		return exportRecords(out, result)
 	case out.format == triplesFormat:

@@ -1,6 +1,10 @@
 package sense
 
-import "slices"
+import (
+	"slices"
+
+	"yuyi/internal/text"
+)
 
 // Overrule makes one of a label's choices its answer, on the word of a chat model.
 // The choices keep the tagger's probabilities.
@@ -11,3 +15,6 @@ func (t *Tagger) Overrule(l *Label, id string) (err error) {
 	l.sense, _, err = t.SenseByID(id)
 	return err
 }
+
+// Lang is that of the wordnet whose senses the label has.
+func (l *Label) Lang() text.Lang { return l.lang }

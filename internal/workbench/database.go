@@ -15,7 +15,7 @@ func (w *Workbench) databasePath() string { return filepath.Join(w.home, "work.s
 // database opens or makes the file that holds what people have typed.
 func (w *Workbench) database(ctx context.Context) (*sqlite.DB, error) {
 	return shared(w, "database", func() (*sqlite.DB, error) {
-		return sqlite.Open(ctx, w.databasePath(), labels.Schema(), curate.Schema())
+		return sqlite.Open(ctx, w.databasePath(), labels.Schema(), curate.Schema(), draftSchema())
 	})
 }
 

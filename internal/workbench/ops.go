@@ -28,6 +28,7 @@ func plainOperations() []Operation {
 		LMGenerate,
 		LMSurprisal, LMScore, LMFill, LMSample, LMTokens, LMContexts, ModelList, ModelRemove,
 		ProbePairs, ProbeFacts, ProbePrompts, ProbeFairness,
+		SenseDraft, SenseDraftsList, SenseDraftsAccept, SenseDraftsReject, EvalPrompts, PromptTemplates,
 		TrainPOS, TrainSegmenter, TrainWSD,
 		EvalPOS, EvalSegment, EvalWSD, EvalWSI, EvalFreq,
 	)

@@ -36,16 +36,17 @@ type Record struct {
 type history struct {
 	source, doc string
 	texts       []string
+	connected   bool // a file's records that name none are a document too
 }
 
 func (h *history) tell(r Record) Record {
 	if r.Source != h.source || r.Doc != h.doc {
-		*h = history{source: r.Source, doc: r.Doc}
+		h.source, h.doc, h.texts = r.Source, r.Doc, nil
 	}
 	r.before = h.texts
 	if len(r.Text) > wholeRecord { // too long to read again for the next one
 		h.texts = nil
-	} else if r.Doc != "" && strings.TrimSpace(r.Text) != "" {
+	} else if (r.Doc != "" || h.connected) && strings.TrimSpace(r.Text) != "" {
 		h.texts = slices.Concat(h.texts[max(len(h.texts)+1-sense.Remembered, 0):], []string{blankControls(r.Text)})
 	}
 	return r
@@ -210,6 +211,9 @@ func (r *Record) AppendJSON(b []byte, top int) []byte {
 func appendLabel(b []byte, l *sense.Label, top int) []byte {
 	if b = appendChoice(append(b, ','), l.Answer()); l.Unlisted > 0 {
 		b = strconv.AppendFloat(append(b, `,"unlisted":`...), Rounded(l.Unlisted), 'f', -1, 64)
+	}
+	if l.Overruled != "" {
+		b = appendString(b, `,"decided_by":"llm","tagger_sense":`, l.Overruled)
 	}
 	if top > 1 {
 		b = append(b, `,"top":[`...)

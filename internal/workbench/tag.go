@@ -24,10 +24,12 @@ type SegmentRequest struct {
 type TagRequest struct {
 	SegmentRequest
 	Top            int     "json:\"top\" default:\"1\" minimum:\"1\" doc:\"list each word's `N` likeliest senses\""
+	Connected      bool    `json:"connected" doc:"read each file as one connected text, whose earlier sentences give the topic, as a JSONL doc does"`
 	Facets         bool    `json:"facets" doc:"also score each facet of the chosen sense; several may hold at once"`
 	FacetThreshold float64 "json:\"facet_threshold\" default:\"0.03\" minimum:\"-2\" maximum:\"2\" doc:\"the `SCORE` from which a facet holds\""
 	SenseOptions
 	Provenance bool `json:"provenance" doc:"tell which version, wordnets and models made the result"`
+	ReferralOptions
 }
 
 // Records is a stream of results, in the order of the input. They come in
@@ -37,6 +39,8 @@ type Records struct {
 	// Top is the most senses that a word lists: 0 if none were sought.
 	Top    int
 	Facets bool // were sought
+	// Referred says that a chat model may have decided some words.
+	Referred bool
 }
 
 const inputHelp = `FILE is a file, a folder or "-", and may be compressed (gz, xz, zst). Plain text
@@ -70,7 +74,7 @@ func (w *Workbench) segment(ctx context.Context, r SegmentRequest) (Records, err
 	if err != nil {
 		return Records{}, err
 	}
-	return Records{Batches: inOrder(ctx, readBatches(ctx, r), func(_ context.Context, batch []Record) error {
+	return Records{Batches: inOrder(ctx, readBatches(ctx, r, false), func(_ context.Context, batch []Record) error {
 		for i := range batch {
 			if err := batch[i].analyse(segmenter, r.Lines); err != nil {
 				return err
@@ -81,11 +85,14 @@ func (w *Workbench) segment(ctx context.Context, r SegmentRequest) (Records, err
 }
 
 func (w *Workbench) tag(ctx context.Context, r TagRequest) (Records, error) {
+	if r.LLM != "" && r.LLM != "none" {
+		return w.tagWithLLM(ctx, r)
+	}
 	p, err := w.pipeline(ctx, r)
 	if err != nil {
 		return Records{}, err
 	}
-	return Records{inOrder(ctx, readBatches(ctx, r.SegmentRequest), p.tag), r.Top, r.Facets}, nil
+	return Records{inOrder(ctx, readBatches(ctx, r.SegmentRequest, r.Connected), p.tag), r.Top, r.Facets, false}, nil
 }
 
 // analyse finds a batch's words in place, and returns its sentences ready to tag.
@@ -97,7 +104,7 @@ func (p *pipeline) analyse(ctx context.Context, batch []Record) (sentences []*se
 		before := slices.Clip(batch[i].before)
 		for j := range batch[i].Sentences {
 			s := &batch[i].Sentences[j].Sentence
-			if s.Hidden, s.Before = batch[i].hidden, before; batch[i].Doc != "" {
+			if s.Hidden, s.Before = batch[i].hidden, before; batch[i].Doc != "" || p.Connected {
 				before = append(before, s.Text)
 			}
 			sentences = append(sentences, s)
@@ -164,7 +171,7 @@ func (p *pipeline) label(ctx context.Context, sentences []*sense.Sentence) error
 			for size := 0; n < len(rest) && size < 2*batchBytes; n++ {
 				size += len(rest[n].Text)
 			}
-			if err = tagger.Tag(ctx, rest[:n], p.Top); err == nil && p.Facets {
+			if err = p.w.tagTogether(ctx, tagger, rest[:n], p.Top); err == nil && p.Facets {
 				err = p.scoreFacets(ctx, lang, rest[:n])
 			}
 			rest = rest[n:]

@@ -5,14 +5,17 @@ import (
 	"io"
 	"iter"
 
+	"yuyi/internal/fault"
 	"yuyi/internal/progress"
+	"yuyi/internal/wordnet"
 	"yuyi/internal/wordnet/export"
 	"yuyi/internal/wordnet/lmf"
 )
 
 // WordnetExportRequest is the request of WordnetExport.
 type WordnetExportRequest struct {
-	ID string `json:"id" arg:"ID" required:"true" doc:"the id of an installed wordnet"`
+	ID        string `json:"id" arg:"ID" required:"true" doc:"the id of an installed wordnet"`
+	Extension bool   `json:"extension" doc:"write only what your changes add, as a WN-LMF extension of the installed wordnet"`
 }
 
 // ExportedWordnet is a whole wordnet, in whichever form is asked of it.
@@ -41,9 +44,24 @@ func (w *Workbench) exportWordnet(ctx context.Context, r WordnetExportRequest) (
 	if err != nil {
 		return ExportedWordnet{}, err
 	}
-	lex.Info.ID, _ = installedID(lex.Info.ID)
+	if lex.Info.ID, _ = installedID(lex.Info.ID); r.Extension {
+		return exportExtension(ctx, wn, lex)
+	}
 	if lender := lex.Info.BorrowedFrom(); lender != "" {
 		progress.Noticef(ctx, "%s holds definitions or relations borrowed from %s, whose terms apply to them", lex.Info.ID, lender)
 	}
 	return ExportedWordnet{func(out io.Writer) error { return lmf.Write(ctx, out, lex) }, export.Synsets(lex), export.Triples(lex)}, nil
+}
+
+// exportExtension has no form but WN-LMF.
+func exportExtension(ctx context.Context, wn *wordnet.Wordnet, edited *wordnet.Lexicon) (ExportedWordnet, error) {
+	if wn.Base() == wn {
+		return ExportedWordnet{}, fault.Invalidf("%s has no changes to export as an extension; 'yuyi sense add' and 'yuyi sense drafts accept' make some", wn.Info().ID)
+	}
+	base, err := wn.Base().Lexicon()
+	if err != nil {
+		return ExportedWordnet{}, err
+	}
+	base.Info.ID = edited.Info.ID
+	return ExportedWordnet{WriteLMF: func(out io.Writer) error { return lmf.WriteExtension(ctx, out, base, edited) }}, nil
 }

@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"math/bits"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"yuyi/internal/text"
 )
@@ -48,6 +50,27 @@ const MaxUses = 12
 // Marked sets a word off, since its sentence may have it twice.
 func Marked(sentence string, word text.Span) string {
 	return oneLine(sentence[:word.Start] + "**" + word.Of(sentence) + "**" + sentence[word.End:])
+}
+
+// Find places a word in a sentence, in any case. An English one may have a regular ending.
+func Find(sentence, word string) (text.Span, bool) {
+	pattern := regexp.QuoteMeta(word)
+	if stem := strings.TrimRight(word, "ey"); text.LangOf(word) == text.English && stem != "" {
+		last, _ := utf8.DecodeLastRuneInString(word)
+		pattern = fmt.Sprintf(`(?:%s%s?|%si?)(?:e?s|e?d|ing|er|est)|%[1]s`, pattern, regexp.QuoteMeta(string(last)), regexp.QuoteMeta(word[:max(len(stem), len(word)-1)]))
+		pattern = `(?:^|\P{Latin})(` + pattern + `)(?:$|\P{Latin})`
+	} else {
+		pattern = "(" + pattern + ")"
+	}
+	re, err := regexp.Compile("(?i)" + pattern)
+	if err != nil { // the word is not UTF-8
+		return text.Span{}, false
+	}
+	at := re.FindStringSubmatchIndex(sentence)
+	if at == nil || word == "" {
+		return text.Span{}, false
+	}
+	return text.Span{Start: at[2], End: at[3]}, true
 }
 
 func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }

@@ -30,6 +30,9 @@ func (s Strategy) has(part string) bool { return slices.Contains(s.parts(), part
 // UsesExamples reports whether items need their pools.
 func (s Strategy) UsesExamples() bool { return s.has(fewShot) }
 
+// PushesBack reports whether items need their right answers.
+func (s Strategy) PushesBack() bool { return s.has(pushBack) }
+
 // Strategies reads names, among which "all" stands for each part alone.
 func (t *Templates) Strategies(names []string) (list []Strategy, err error) {
 	known := slices.Concat([]string{zeroShot, fewShot, reasoned, consistent, constrained, pushBack}, t.named(system), t.named(framing))

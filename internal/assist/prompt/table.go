@@ -104,10 +104,11 @@ func (r row) item(task Task) (*Item, error) {
 	if _, given := it.Columns["lang"]; !given {
 		it.Columns["lang"] = cmp.Or(it.Columns["language"], it.Lang)
 	}
+	_, holdsWord := Find(it.Text, it.Word)
 	switch {
 	case strings.TrimSpace(it.Text) == "" || it.Right == nil:
 		return nil, fmt.Errorf("the question or its answer is missing; fill both in, or delete the row")
-	case task == Action && (it.Word == "" || it.Options == nil || !strings.Contains(strings.ToLower(it.Text), strings.ToLower(it.Word))):
+	case task == Action && (it.Options == nil || !holdsWord):
 		return nil, fmt.Errorf("an action needs its options, and a word that the command holds; give the columns command, word, options and answer")
 	case it.Options == nil && slices.ContainsFunc(it.Right, func(s string) bool { return tokens(s) == nil }):
 		return nil, fmt.Errorf("the answer %q has no letter or digit, so no reply could match it; spell it out, or give options", it.Right[0])
