@@ -1,6 +1,7 @@
 package subword
 
 import (
+	"fmt"
 	"slices"
 	"unicode/utf8"
 )
@@ -8,14 +9,17 @@ import (
 // bpe starts from characters and keeps merging the neighbours that come first
 // in the list of merges, the leftmost of equals first.
 type bpe struct {
-	vocabulary *trie
-	ranks      pairTable // (id, id) to the place in the list
-	merged     []int32   // by rank
-	unknown    int32     // if none, a character that is no piece is left out
+	vocabulary  *trie
+	ranks       pairTable // (id, id) to the place in the list
+	merged      []int32   // by rank
+	unknown     int32     // if none, a character that is no piece is left out
+	bytes       []int32   // with byte_fallback, the piece of each byte, in which such a character is spelt
+	fuseUnknown bool      // neighbours that are unknown make one piece
+	wholeWords  bool      // a word that is a piece is not merged up to
 }
 
 func (l *loader) bpe(m *modelFile, vocabulary *trie) model {
-	for _, option := range []string{"dropout", "continuing_subword_prefix", "end_of_word_suffix", "byte_fallback", "fuse_unk", "ignore_merges"} {
+	for _, option := range []string{"dropout", "continuing_subword_prefix", "end_of_word_suffix"} {
 		if v := optional[any](l, m.Settings, option, false); v != false && v != "" && v != 0.0 {
 			l.unsupported("BPE with %s", option)
 		}
@@ -23,7 +27,13 @@ func (l *loader) bpe(m *modelFile, vocabulary *trie) model {
 	if m.Merges == nil {
 		l.damaged(`"merges" is missing`)
 	}
-	b := &bpe{vocabulary, newPairTable(len(m.Merges)), make([]int32, len(m.Merges)), none}
+	b := &bpe{vocabulary: vocabulary, ranks: newPairTable(len(m.Merges)), merged: make([]int32, len(m.Merges)), unknown: none,
+		fuseUnknown: optional(l, m.Settings, "fuse_unk", false), wholeWords: optional(l, m.Settings, "ignore_merges", false)}
+	if optional(l, m.Settings, "byte_fallback", false) {
+		for value := range 256 {
+			b.bytes = append(b.bytes, vocabulary.get(fmt.Sprintf("<0x%02X>", value)))
+		}
+	}
 	if unknown := optional(l, m.Settings, "unk_token", ""); unknown != "" {
 		b.unknown = l.id(vocabulary, unknown)
 	}
@@ -39,8 +49,9 @@ func (l *loader) bpe(m *modelFile, vocabulary *trie) model {
 }
 
 type bpeMemory struct {
-	symbols []symbol
-	queue   mergeQueue
+	symbols      []symbol
+	queue        mergeQueue
+	afterUnknown bool
 }
 
 // symbol is a piece in a doubly linked list.
@@ -52,15 +63,22 @@ type symbol struct {
 }
 
 func (m *bpe) split(e *encoder, word []char) {
+	if m.wholeWords {
+		for length, id := range m.vocabulary.prefixes(root, word) {
+			if length == len(word) && !e.hides(id) {
+				e.emit(id, word)
+				return
+			}
+		}
+	}
 	w := &e.bpe
 	w.symbols, w.queue = slices.Grow(w.symbols[:0], len(word)), slices.Grow(w.queue, len(word))
+	w.afterUnknown = false
 	for _, c := range word {
-		id := m.vocabulary.value(m.vocabulary.edges.get(root, c.r))
-		if id == none {
-			id = m.unknown
-		}
-		if i := int32(len(w.symbols)); id != none {
-			w.symbols = append(w.symbols, symbol{id, int32(utf8.RuneLen(c.r)), i - 1, i + 1, none})
+		if id := m.vocabulary.value(m.vocabulary.edges.get(root, c.r)); id != none {
+			w.add(id, utf8.RuneLen(c.r))
+		} else {
+			m.addUnknown(w, string(c.r))
 		}
 	}
 	e.tokens = slices.Grow(e.tokens, m.merge(w))
@@ -77,6 +95,25 @@ func (m *bpe) split(e *encoder, word []char) {
 		if first = last; excess == utf8.RuneLen(word[last].r) {
 			first, excess = last+1, 0
 		}
+	}
+}
+
+func (w *bpeMemory) add(id int32, size int) {
+	i := int32(len(w.symbols))
+	w.symbols, w.afterUnknown = append(w.symbols, symbol{id, int32(size), i - 1, i + 1, none}), false
+}
+
+func (m *bpe) addUnknown(w *bpeMemory, character string) {
+	switch {
+	case m.bytes != nil && !slices.ContainsFunc([]byte(character), func(b byte) bool { return m.bytes[b] == none }):
+		for _, b := range []byte(character) {
+			w.add(m.bytes[b], 1)
+		}
+	case m.fuseUnknown && w.afterUnknown:
+		w.symbols[len(w.symbols)-1].size += int32(len(character))
+	case m.unknown != none:
+		w.add(m.unknown, len(character))
+		w.afterUnknown = true
 	}
 }
 

@@ -21,7 +21,6 @@ func TestRefusals(t *testing.T) {
 			`post-processor "Novel"`:         with(`"post_processor": {"type": "Novel"}`),
 			`model "WordLevel"`:              with(`"model": {"vocab": {"a": 0}, "unk_token": "a"}`),
 			`behaviour "Novel"`:              with(`"pre_tokenizer": {"type": "Punctuation", "behavior": "Novel"}`),
-			"BPE with byte_fallback":         edited("bpe", `"BPE"`, `"BPE", "byte_fallback": true`),
 			"BPE with dropout":               edited("bpe", `"BPE"`, `"BPE", "dropout": 0.1`),
 			"BPE with end_of_word_suffix":    edited("bpe", `"BPE"`, `"BPE", "end_of_word_suffix": "</w>"`),
 			"Unigram with byte_fallback":     edited("unigram", `"Unigram"`, `"Unigram", "byte_fallback": true`),

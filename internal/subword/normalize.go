@@ -29,6 +29,8 @@ func (l *loader) normalizers(c component) []normalizer {
 		return []normalizer{remove(mark)}
 	case "Strip":
 		return []normalizer{strip(need[bool](l, c, "strip_left"), need[bool](l, c, "strip_right"))}
+	case "Prepend":
+		return []normalizer{prepend(need[string](l, c, "prepend"))}
 	case "Replace":
 		return []normalizer{replace(l.pattern(c), need[string](l, c, "content"))}
 	case "Precompiled":
@@ -114,6 +116,18 @@ func strip(left, right bool) normalizer {
 		}
 		if right {
 			src = src[:runStart(src, space)]
+		}
+		return append(dst, src...)
+	}
+}
+
+func prepend(prefix string) normalizer {
+	return func(dst, src []char) []char {
+		if len(src) == 0 {
+			return dst
+		}
+		for _, r := range prefix {
+			dst = append(dst, char{r, src[0].at})
 		}
 		return append(dst, src...)
 	}

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"regexp"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -30,16 +31,28 @@ func (l *loader) pattern(c component) pattern {
 	if source == "" {
 		source = regexp.QuoteMeta(need[string](l, spec, "String"))
 	}
-	translated, ok := translate(source)
+	// The one look-ahead in common use ends the expressions of Llama 3 and Qwen.
+	before, sparesSpace := strings.CutSuffix(source, `|\s+(?!\S)|\s+`)
+	if sparesSpace {
+		before += `|(\s+)`
+	}
+	translated, ok := translate(before)
 	re, err := regexp.Compile("(?m)" + translated)
 	if !ok || err != nil || re.MatchString("") {
 		l.unsupported("the regular expression `%s`", source)
 		return nil
 	}
+	find := func(s string) [][]int { return re.FindAllStringIndex(s, -1) }
+	if sparesSpace {
+		find = func(s string) [][]int { return findSparingSpace(re, s) }
+	}
 	return func(chars []char) iter.Seq2[int, int] {
 		return func(yield func(int, int) bool) {
 			s, done, end := spell(chars), 0, 0
-			for _, match := range re.FindAllStringIndex(s, -1) {
+			if sparesSpace {
+				s = strings.Map(hideYoung, s)
+			}
+			for _, match := range find(s) {
 				start := end + utf8.RuneCountInString(s[done:match[0]])
 				end, done = start+utf8.RuneCountInString(s[match[0]:match[1]]), match[1]
 				if !yield(start, end) {
@@ -47,6 +60,29 @@ func (l *loader) pattern(c component) pattern {
 				}
 			}
 		}
+	}
+}
+
+// hideYoung makes a symbol of a letter or number that Hugging Face's Unicode lacks.
+func hideYoung(r rune) rune {
+	if classOf(r)&(letter|number) == 0 && (unicode.IsLetter(r) || unicode.IsNumber(r)) {
+		return utf8.RuneError
+	}
+	return r
+}
+
+// findSparingSpace leaves the last of several spaces, if the expression's last group took them, to what follows.
+func findSparingSpace(re *regexp.Regexp, s string) (matches [][]int) {
+	for done := 0; ; {
+		match := re.FindStringSubmatchIndex(s[done:])
+		if match == nil {
+			return matches
+		}
+		start, end := done+match[0], done+match[1]
+		if _, size := utf8.DecodeLastRuneInString(s[:end]); match[len(match)-1] >= 0 && end < len(s) && end-size > start {
+			end -= size
+		}
+		matches, done = append(matches, []int{start, end}), end
 	}
 }
 
