@@ -18,7 +18,7 @@ var layers = [][]string{
 	{"segment", "sense", "retrieve", "probe"},
 	{"assist"},
 	{"workbench"},
-	{"cli"},
+	{"cli", "httpapi", "mcp"},
 }
 
 func layerOf(path string) int {

@@ -10,7 +10,6 @@ import (
 
 	"yuyi/internal/fault"
 	"yuyi/internal/table"
-	"yuyi/internal/text"
 	"yuyi/internal/workbench"
 )
 
@@ -107,12 +106,4 @@ func addFlag(cmd *cobra.Command, f workbench.Field) {
 // complete offers a flag's choices to the shell. The flag must exist.
 func complete(cmd *cobra.Command, flag string, choices []string) {
 	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
-}
-
-func isSource(f workbench.Field) bool {
-	switch f.Value.Interface().(type) {
-	case text.Source, []text.Source:
-		return true
-	}
-	return false
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"io"
@@ -46,27 +45,14 @@ func renderKeywords(out *output, k workbench.Keywords) error {
 		describeCounted(k.Focus), describeCounted(k.Reference), k.Measure, k.Smoothing, describeCounting(k.Counting)))
 }
 
-// renderCounts writes rows: in JSON as the last field of about, and in a table above a note.
-func renderCounts(out *output, about any, rows table.Rows, note string) error {
-	var before, after string
-	switch out.format {
-	case table.JSON:
-		object, err := table.Marshal(about)
-		if err != nil {
-			return err
-		}
-		before, after = string(bytes.TrimSuffix(object, []byte("}")))+`,"rows":`, "}\n"
-	case table.Aligned:
-		after = "\n" + strings.Join(table.Wrap(table.Printable(note), cmp.Or(out.style.Width, len(note))), "\n") + "\n"
-	default:
-		return rows.Write(out, out.format, out.style)
+// renderCounts writes a result's rows, in a table above a note.
+func renderCounts(out *output, result any, rows table.Rows, note string) error {
+	if out.format == table.JSON {
+		return workbench.WriteJSON(out, result)
 	}
-	_, err := io.WriteString(out, before)
-	if err == nil {
-		err = rows.Write(out, out.format, out.style)
-	}
-	if err == nil {
-		_, err = io.WriteString(out, after)
+	err := rows.Write(out, out.format, out.style)
+	if err == nil && out.format == table.Aligned {
+		_, err = io.WriteString(out, "\n"+strings.Join(table.Wrap(table.Printable(note), cmp.Or(out.style.Width, len(note))), "\n")+"\n")
 	}
 	return err
 }

@@ -57,7 +57,7 @@ func newInputs(cmd *cobra.Command, fields []workbench.Field, readsText bool) *in
 				arg = "[" + arg + "]"
 			}
 			cmd.Use += " " + arg
-		case isSource(f):
+		case f.IsSource():
 			paths := cmd.Flags().StringArray(strings.TrimPrefix(f.Label(), "--"), nil, f.Tag.Get("doc"))
 			in.files = append(in.files, fileFlag{f, paths})
 		case f.Value.Type() == reflect.TypeFor[workbench.Sink]():
@@ -72,7 +72,7 @@ func newInputs(cmd *cobra.Command, fields []workbench.Field, readsText bool) *in
 	if !variadic {
 		cmd.Args = cobra.MaximumNArgs(len(in.positional))
 	}
-	if slices.ContainsFunc(fields, isSource) {
+	if slices.ContainsFunc(fields, workbench.Field.IsSource) {
 		cmd.Flags().StringVar(in.encoding, "encoding", "", "`NAME` of the files' encoding, such as big5 (default utf-8)")
 	}
 	return in

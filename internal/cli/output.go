@@ -23,6 +23,16 @@ type output struct {
 	io.Writer
 	format table.Format
 	style  table.Style
+	told   func(string) // takes notices in place of standard error, if it is not nil
+}
+
+// notice tells something beside the result.
+func (out *output) notice(message string) {
+	if out.told != nil {
+		out.told(message)
+	} else {
+		printError(message)
+	}
 }
 
 // rows renders a list of structs.
@@ -110,7 +120,7 @@ func (d *destination) write(render func(*output) error) error {
 			return fault.Invalidf("a spreadsheet cannot be shown in a terminal; add --output FILE.xlsx")
 		}
 		width, _, _ := term.GetSize(int(os.Stdout.Fd()))
-		return render(&output{os.Stdout, format, table.Style{Width: width, Bold: os.Getenv("NO_COLOR") == ""}})
+		return render(&output{Writer: os.Stdout, format: format, style: table.Style{Width: width, Bold: os.Getenv("NO_COLOR") == ""}})
 	}
 	toFile := func(w io.Writer) error {
 		if _, err := io.WriteString(w, format.Mark()); err != nil {

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"yuyi/internal/corpus/frequency"
-	"yuyi/internal/corpus/subset"
 	"yuyi/internal/fault"
 	"yuyi/internal/metric"
 	"yuyi/internal/plot"
@@ -36,9 +35,10 @@ func (searchCommand) cobra(w *workbench.Workbench) *cobra.Command {
 		if flags.Changed("plot") && !flags.Changed("by") {
 			return runError{fault.Invalidf("--plot draws groups; add --by, as in --by date:year")}
 		}
-		sample := cmd.Flag("sample").Value.String() != "0" && !flags.Changed("by")
-		trend := slices.ContainsFunc(subset.Units, func(unit string) bool { return strings.Contains(cmd.Flag("by").Value.String(), ":"+unit) })
-		if (sample || trend) && !flags.Changed("limit") && !flags.Changed("page") {
+		var asked workbench.SearchRequest
+		asked.Sample, _ = flags.GetInt("sample")
+		asked.By, _ = flags.GetStringArray("by")
+		if asked.Whole() && !flags.Changed("limit") && !flags.Changed("page") {
 			_ = flags.Set("limit", "0") // it is a valid number
 		}
 		return checkPlot(cmd, args)
@@ -62,7 +62,7 @@ func renderSearch(out *output, r *workbench.SearchResult) error {
 		}{r.Total, string(r.Strategy), r.Tokens})
 	}
 	_, err := fmt.Fprintln(out, r.Total)
-	printError(r.Source())
+	out.notice(r.Source())
 	return err
 }
 
@@ -80,7 +80,7 @@ func footer(out *output, noun string, offset, shown, total int, made ...string) 
 	}
 	line = strings.Join(append([]string{line}, made...), "; ")
 	if out.format != table.Aligned {
-		printError(line)
+		out.notice(line)
 		return nil
 	}
 	lines := []string{table.Printable(line)}

@@ -3,8 +3,6 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"io"
-	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -17,9 +15,9 @@ import (
 func renderLines(out *output, r *workbench.SearchResult) (err error) {
 	switch out.format {
 	case table.JSON:
-		return renderLinesAsObject(out, r)
+		return r.WriteJSON(out)
 	case table.JSONL:
-		err = writeRecords(table.NewRecords(out, out.format), r.Lines.JSON("\n"))
+		err = workbench.WriteRecords(table.NewRecords(out, out.format), r.Lines.JSON("\n"))
 	default:
 		err = renderLineTable(out, r.Lines)
 	}
@@ -30,33 +28,6 @@ func renderLines(out *output, r *workbench.SearchResult) (err error) {
 		return footer(out, "lines", r.Offset, r.Lines.Shown, min(r.Sample, r.Total), hitsCounted(r), r.Source())
 	}
 	return footer(out, "hits", r.Offset, r.Lines.Shown, r.Total, fmt.Sprintf("%.2f per million", r.PerMillion), r.Source())
-}
-
-func writeRecords(records *table.Records, shares iter.Seq2[[]byte, error]) error {
-	for share, err := range shares {
-		if err == nil {
-			err = cmp.Or(records.Write(share), records.Flush())
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return records.Close()
-}
-
-// renderLinesAsObject puts the hits first, since their total may be known only after them.
-func renderLinesAsObject(out *output, r *workbench.SearchResult) error {
-	if _, err := io.WriteString(out, `{"hits": `); err != nil {
-		return err
-	}
-	if err := writeRecords(table.NewRecords(out, out.format), r.Lines.JSON(",\n")); err != nil {
-		return err
-	}
-	rest, err := table.Marshal(r)
-	if err == nil {
-		_, err = fmt.Fprintf(out, ",%s\n", rest[len("{"):])
-	}
-	return err
 }
 
 // lineColumn is a column of a concordance.

@@ -128,29 +128,5 @@ func renderSimilarity(out *output, result workbench.Similarity) error {
 	if result.Pairs == nil {
 		return record(out, result)
 	}
-	w, err := table.NewWriter(out, out.format, out.style, result.Pairs.Columns...)
-	if err != nil {
-		return err
-	}
-	var cells []any
-	for batch, err := range result.Pairs.Batches {
-		if err != nil {
-			return err
-		}
-		for i, score := range batch.Scores {
-			cells = cells[:0]
-			for _, cell := range batch.Rows[i].Cells {
-				cells = append(cells, cell)
-			}
-			var value any
-			if score.Value != nil {
-				value = *score.Value
-			}
-			cells = append(cells, value, score.SynsetA, score.SynsetB, score.Note)
-			if err := w.Row(cells...); err != nil {
-				return err
-			}
-		}
-	}
-	return w.Close()
+	return result.Pairs.Write(out, out.format, out.style)
 }

@@ -35,6 +35,9 @@ func authorization() http.Header {
 }
 
 func (m *Model) describe(ctx context.Context, name string) (file remoteFile, err error) {
+	if err := m.mayDownload(ctx, name); err != nil {
+		return file, err
+	}
 	if offline() {
 		return file, fault.Errorf(fault.Unavailable, "%s of model %s is not in %s, and HF_HUB_OFFLINE forbids a download; unset it, or %s",
 			name, m.Name, cacheDir(), withoutNetwork)

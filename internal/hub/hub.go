@@ -34,12 +34,12 @@ func Open(ctx context.Context, name string) (*Model, error) {
 	if info, err := os.Stat(name); err == nil && info.IsDir() {
 		return &Model{Name: name, dir: name}, nil
 	}
-	if !regexp.MustCompile(`^(\w[\w.-]*/)?\w[\w.-]*(@\w[\w.-]*)?$`).MatchString(name) {
+	if !isID(name) {
 		return nil, fault.Errorf(fault.NotFound, "model %q is neither a folder nor a Hugging Face id such as google-bert/bert-base-uncased", name)
 	}
 	id, ref, _ := strings.Cut(name, "@")
 	ref = cmp.Or(ref, "main")
-	m := &Model{Name: id, Revision: ref, cache: filepath.Join(cacheDir(), "models--"+strings.ReplaceAll(id, "/", "--"))}
+	m := &Model{Name: id, Revision: ref, cache: repository(id)}
 	refFile := filepath.Join(m.cache, "refs", ref)
 	if cached, err := os.ReadFile(refFile); err == nil {
 		m.Revision = strings.TrimSpace(string(cached))
@@ -154,6 +154,14 @@ func (m *Model) Remedy() string {
 		return "copy the model to " + m.dir + " again"
 	}
 	return "delete " + m.cache + " and yuyi will download the model again"
+}
+
+func isID(name string) bool {
+	return regexp.MustCompile(`^(\w[\w.-]*/)?\w[\w.-]*(@\w[\w.-]*)?$`).MatchString(name)
+}
+
+func repository(id string) string {
+	return filepath.Join(cacheDir(), "models--"+strings.ReplaceAll(id, "/", "--"))
 }
 
 func cacheDir() string {

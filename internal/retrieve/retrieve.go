@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"yuyi/internal/fault"
 	"yuyi/internal/wordnet"
 )
 
@@ -67,6 +68,7 @@ func inBlocks[T any](ctx context.Context, n int, work func(from, to int) (T, err
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i := range results {
 		group.Go(func() (err error) {
+			defer fault.Recover(&err)
 			if err = ctx.Err(); err == nil {
 				results[i], err = work(i*size, min((i+1)*size, n))
 			}

@@ -77,6 +77,12 @@ type Item string
 // Path is where one of its files lies.
 func (it Item) Path(file string) string { return filepath.Join(string(it), file) }
 
+// State is the manifest, or "" if there is none.
+func (it Item) State() string {
+	data, _ := os.ReadFile(it.Path(Manifest))
+	return string(data)
+}
+
 // Open calls open with the manifest. If a file that it names does not exist, a
 // writer may just have swept it, so Open tries again with the new manifest.
 func Open[T any](it Item, open func(manifest []byte) (T, error)) (opened T, err error) {

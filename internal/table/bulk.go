@@ -17,6 +17,11 @@ type Rows struct {
 	Row     func(l *Line, i int)
 }
 
+// From is the table without its first n rows.
+func (r Rows) From(n int) Rows {
+	return Rows{r.Columns, max(r.Len-n, 0), func(l *Line, i int) { r.Row(l, i+n) }}
+}
+
 // Write writes as a Writer does, but makes the rows of CSV, TSV and JSON on all cores.
 func (r Rows) Write(w io.Writer, format Format, style Style) (err error) {
 	const block = 1 << 13 // rows

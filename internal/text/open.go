@@ -23,6 +23,7 @@ type Source struct {
 	Name     string // for messages; its extension tells compression and format
 	Encoding string // "" is UTF-8
 	Live     bool   // a pipe or a terminal, which may keep a reader waiting
+	Sent     bool   // by a client, so Name is no path, and it may decompress only so far
 	Raw      func() (io.ReadCloser, error)
 }
 
@@ -75,12 +76,42 @@ func (s Source) Bytes() (io.ReadCloser, error) {
 	if err != nil || decompress == nil {
 		return raw, err
 	}
-	r, err := decompress(raw)
+	packed := &countedReader{Reader: raw}
+	r, err := decompress(packed)
 	if err != nil {
 		_ = raw.Close()
 		return nil, brokenArchive(s.Name, err)
 	}
+	if s.Sent {
+		r = &swellGuard{countedReader{Reader: r}, packed}
+	}
 	return readCloser{archiveReader{r, s.Name}, raw}, nil
+}
+
+type countedReader struct {
+	io.Reader
+	n int64
+}
+
+func (r *countedReader) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	r.n += int64(n)
+	return n, err
+}
+
+// swellGuard keeps a small upload from filling the memory or the disk.
+type swellGuard struct {
+	countedReader
+	packed *countedReader
+}
+
+var errSwollen = errors.New("it grows over 100 times")
+
+func (g *swellGuard) Read(p []byte) (int, error) {
+	if g.n > 16<<20+100*g.packed.n {
+		return 0, errSwollen
+	}
+	return g.countedReader.Read(p)
 }
 
 type archiveReader struct {
@@ -97,6 +128,9 @@ func (r archiveReader) Read(p []byte) (int, error) {
 }
 
 func brokenArchive(name string, err error) error {
+	if errors.Is(err, errSwollen) {
+		return fault.Invalidf("%s cannot be decompressed (%s); send it uncompressed", name, err.Error())
+	}
 	return fault.Invalidf("%s cannot be decompressed (%s); it is cut short or wrongly named, so copy or download it again",
 		name, err.Error())
 }

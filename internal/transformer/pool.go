@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"yuyi/internal/device"
+	"yuyi/internal/fault"
 	"yuyi/internal/subword"
 	"yuyi/internal/text"
 	"yuyi/internal/vector"
@@ -61,7 +62,7 @@ func (e *Encoder) pool(ctx context.Context, windows []*window, layers []int) err
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			return e.run(batch, layers)
+			return fault.Guard(func() error { return e.run(batch, layers) })
 		})
 	}
 	if err := group.Wait(); err != nil {

@@ -29,7 +29,10 @@ func (w *Workbench) corpora() store.Store { return store.Store(filepath.Join(w.h
 
 // corpus opens a corpus as it is now. It stays open, and the same, until the workbench closes.
 func (w *Workbench) corpus(name string) (*store.Corpus, error) {
-	c, err := shared(w, "corpus "+strings.ToLower(name)+" "+w.corpora().State(name), func() (*store.Corpus, error) { return w.corpora().Open(name) })
+	state := w.corpora().State(name)
+	c, err := sharedWhile(w, "corpus "+strings.ToLower(name)+" "+state,
+		func(w *Workbench) bool { return w.corpora().State(name) == state },
+		func() (*store.Corpus, error) { return w.corpora().Open(name) })
 	return c, w.explainAbsent(name, err)
 }
 

@@ -17,6 +17,7 @@ import (
 	"yuyi/internal/corpus"
 	"yuyi/internal/corpus/source"
 	"yuyi/internal/corpus/store"
+	"yuyi/internal/fault"
 	"yuyi/internal/progress"
 	"yuyi/internal/table"
 )
@@ -133,7 +134,7 @@ func (in *ingestion) unlessStopped(do func() error) error {
 	if in.stopped {
 		return context.Canceled
 	}
-	return guarded(do)
+	return fault.Guard(do)
 }
 
 // run stores the documents in their order.
@@ -198,6 +199,7 @@ func (in *ingestion) batches(ctx context.Context, room *semaphore.Weighted) iter
 		var err error
 		go func() {
 			defer close(ahead)
+			defer fault.Recover(&err)
 			err = in.read(ctx, func(batch []share) error {
 				if err := room.Acquire(ctx, weightOf(batch...)); err != nil {
 					return err

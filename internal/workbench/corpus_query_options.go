@@ -2,6 +2,7 @@ package workbench
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"strings"
 	"time"
@@ -39,7 +40,7 @@ func (o TimeLimit) limit(ctx context.Context) (context.Context, context.CancelFu
 		return context.WithCancel(ctx)
 	}
 	return context.WithTimeoutCause(ctx, time.Duration(o.Timeout*float64(time.Second)),
-		fault.Errorf(fault.Failed, "the search took over %g seconds; narrow it, or raise --timeout", o.Timeout))
+		OverLimit(fmt.Sprintf("the search took over %g seconds; narrow it, or raise --timeout", o.Timeout)))
 }
 
 // source is the query's text.

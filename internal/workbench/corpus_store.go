@@ -77,6 +77,7 @@ var CorpusRemove = Op[CorpusName, RemovedCorpus]{
 
 // sweepSegmentCaches deletes the vectors and tables of segments that no corpus has any more.
 func (w *Workbench) sweepSegmentCaches() {
+	w.pruneTags(mostTagBytes)
 	corpus.SweepCache(w.cacheDir(), func() (dirs []string, err error) {
 		names, err := w.corpora().Names()
 		for _, name := range names {

@@ -32,6 +32,8 @@ const (
 //	required          "true" if it must be given
 //	format            that of a Sink, if it has only one
 //	arg               its name on the command line, if it is positional
+//	serve             what a client may put in it, if its name does not tell: see use
+//	text              "no" for positional files that --text cannot stand for
 //
 // A field is a string, bool, number, []string, text.Source or []text.Source.
 // Embedded structs add their fields.

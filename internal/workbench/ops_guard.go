@@ -1,11 +1,12 @@
 package workbench
 
 import (
+	"os"
 	"reflect"
-	"slices"
 	"strings"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/hub"
 )
 
 // use is what an operation does with a field's string, and so what a client may put there.
@@ -18,8 +19,8 @@ const (
 	asModel  use = "model" // a model that is installed or catalogued
 )
 
-// use comes from the field's tag serve, or else from its name. A string that
-// nobody has classed is withheld.
+// use comes from the field's tag serve, or else from its name. A string or a
+// file that nobody has classed is withheld.
 func (f Field) use() use {
 	u, _ := f.classed()
 	return u
@@ -36,38 +37,74 @@ func (f Field) classed() (use, bool) {
 	switch {
 	case t.Kind() == reflect.Func: // a Sink
 		return withheld, true
+	case f.IsSource():
+		return fileUse(f.Name)
 	case t.Kind() != reflect.String || len(f.Choices()) > 0:
 		return asText, true
 	}
 	switch f.Name {
-	case "a", "against_where", "answer", "at", "attribute", "b", "by", "columns", "context", "count", "definition", "drop_example",
+	case "a", "against_where", "answer", "at", "attribute", "b", "by", "columns", "context", "count", "date_column", "definition", "drop_example",
 		"example", "gloss", "hold", "hypernym", "ids", "in", "into", "kind", "like", "move_count", "move_example", "move_relation",
 		"note", "number", "old_definition", "order", "pattern", "pos", "query", "question", "regex", "relate", "resample", "sense", "senses", "show", "sort",
-		"synset", "text", "ticket", "type", "unit", "unrelate", "where", "who", "within", "word", "words", "zhuyin":
+		"synset", "text", "text_column", "ticket", "tier", "type", "unit", "unrelate", "where", "who", "within", "word", "words", "zhuyin":
 		return asText, true
 	case "against", "borrow", "corpus", "encoding", "from_cluster", "id", "lexicon", "name", "sources", "wordnet":
 		return asName, true
 	case "masked_model", "model", "pos_encoder", "segment_encoder":
 		return asModel, true
-	case "llm", "output":
+	case "llm", "media", "output":
 		return withheld, true
 	}
 	return withheld, false
 }
 
-// admit refuses a request that names what is not a client's to name.
-func (r *Request) admit() error {
+// fileUse withholds a file that may name other things, as a head names its encoder.
+func fileUse(name string) (_ use, classed bool) {
+	switch name {
+	case "answers", "counts", "dict", "facets", "file", "files", "gold", "ic", "key", "model", "pairs", "pos_model", "query_file",
+		"segmenter", "stoplist", "vocabulary":
+		return asText, true
+	}
+	return withheld, name == "head"
+}
+
+// Check refuses a request that is out of its bounds, or names what is not a client's to name. Do calls it.
+func (r *Request) Check() error {
 	if r.Access == LocalOnly {
 		return fault.Invalidf("%s can be run only on the command line", r.Name)
 	}
 	for _, f := range r.Fields() {
-		if f.use() == asText {
+		if err := f.check(); err != nil {
+			return err
+		}
+		if f.use() == asText || f.IsSource() {
 			continue
 		}
-		values, _ := f.words()
-		if i := slices.IndexFunc(values, func(v string) bool { return strings.ContainsAny(v, "/\\\x00") || strings.Contains(v, "..") }); i >= 0 && f.use() == asName {
-			return fault.Invalidf("%s is %.80q; it must be a name, not a path or a URL", f.Name, values[i])
+		for _, value := range f.strings() {
+			if err := f.admit(value); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
+}
+
+func (f Field) admit(value string) error {
+	switch {
+	case value == "":
+	case f.use() == asModel:
+		// Some fields take a language first, so the value must pass with it and without.
+		if lang, name, ok := strings.Cut(value, "="); ok && (lang == "en" || lang == "zh") && !exists(value) {
+			value = name
+		}
+		return hub.CheckServed(value)
+	case strings.ContainsAny(value, "/\\\x00") || strings.HasPrefix(value, ".") || len(value) > 250:
+		return fault.Invalidf("%s is %.80q; it must be a name, not a path or a URL", f.Name, value)
+	}
+	return nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }

@@ -3,13 +3,11 @@ package workbench
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
-	"io"
 	"maps"
+	"net/url"
 	"reflect"
 	"slices"
 	"strings"
-	"unicode"
 
 	"yuyi/internal/fault"
 	"yuyi/internal/text"
@@ -19,36 +17,59 @@ import (
 // names no path and no URL.
 type Request struct {
 	Operation
-	value any
+	value  any // a pointer to the operation's own request
+	extras extras
+	given  map[string]bool
+	next   func() int
 }
 
 // literalName is the name of text that is given as it is.
 const literalName = "(text)"
 
-// Upload is a file that comes with a request. A string stands for one with only Text.
-type Upload struct {
-	Name     string `json:"name"`
-	Text     string `json:"text"`
-	Base64   []byte `json:"base64"`
-	Encoding string `json:"encoding"`
+func (o Operation) request() *Request {
+	return &Request{Operation: o, value: o.defaults(), given: map[string]bool{}}
 }
 
 // Decode reads a request from a JSON object. What it omits has its default.
 func (o Operation) Decode(data []byte) (*Request, error) {
 	var given map[string]json.RawMessage
-	if len(bytes.TrimSpace(data)) > 0 {
-		if err := json.Unmarshal(data, &given); err != nil {
-			return nil, fault.Invalidf(`the request is not a JSON object (%s); send one such as {"word": "bank"}`, strings.TrimPrefix(err.Error(), "json: "))
-		}
+	if len(bytes.TrimSpace(data)) > 0 && json.Unmarshal(data, &given) != nil {
+		return nil, fault.Invalidf(`the request is not a JSON object; send one such as {"word": "bank"}`)
 	}
-	r := &Request{o, o.defaults()}
+	r := o.request()
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		f, err := r.field(name)
 		if err == nil && string(given[name]) != "null" {
-			err = f.decode(given[name])
+			r.given[name], err = true, f.decode(given[name])
 		}
 		if err != nil {
 			return nil, err
+		}
+	}
+	return r, nil
+}
+
+// DecodeForm reads a request from a URL's query or a form. A list's field is repeated.
+func (o Operation) DecodeForm(form url.Values) (*Request, error) {
+	r := o.request()
+	for _, name := range slices.Sorted(maps.Keys(form)) {
+		f, err := r.field(name)
+		if err != nil {
+			return nil, err
+		}
+		if r.given[name] = true; len(form[name]) > 1 && f.Value.Kind() != reflect.Slice {
+			return nil, fault.Invalidf("%s is given %d times; give it once", name, len(form[name]))
+		}
+		for _, value := range form[name] {
+			data, _ := json.Marshal(value)
+			if kind := jsonType(f.Value.Type()); kind == "boolean" {
+				data = []byte(strings.ToLower(value)) // Python writes True
+			} else if kind == "integer" || kind == "number" {
+				data = []byte(value)
+			}
+			if err := f.decode(data); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return r, nil
@@ -58,11 +79,19 @@ func (o Operation) Decode(data []byte) (*Request, error) {
 // text has two: "text", and the files.
 func (r *Request) Fields() (fields []Field) {
 	all := Fields(r.value)
+	lacks := func(name string) bool { return !slices.ContainsFunc(all, func(f Field) bool { return f.Name == name }) }
 	for _, f := range all {
-		if f.isRunningText() && !slices.ContainsFunc(all, func(f Field) bool { return f.Name == "text" }) {
+		if f.use() == withheld {
+			continue
+		}
+		if f.isRunningText() && lacks("text") {
 			fields = append(fields, Field{"text", `doc:"the text itself, in place of files"`, f.Value})
 		}
-		if f.use() != withheld {
+		fields = append(fields, f)
+	}
+	takesFiles := slices.ContainsFunc(fields, Field.IsSource)
+	for _, f := range Fields(&r.extras) {
+		if lacks(f.Name) && (f.Name == "encoding" && takesFiles || f.Name != "encoding" && r.isList()) {
 			fields = append(fields, f)
 		}
 	}
@@ -70,7 +99,7 @@ func (r *Request) Fields() (fields []Field) {
 }
 
 // Fields lists the fields that a client may set, with their defaults.
-func (o Operation) Fields() []Field { return (&Request{o, o.defaults()}).Fields() }
+func (o Operation) Fields() []Field { return o.request().Fields() }
 
 func (r *Request) field(name string) (Field, error) {
 	var names []string
@@ -88,29 +117,41 @@ func (r *Request) field(name string) (Field, error) {
 	return Field{}, fault.Invalidf("%s has no field %.80q; it has %s", r.Name, name, strings.Join(names, ", "))
 }
 
+// isRunningText tells the files that the command line's --text can stand for.
 func (f Field) isRunningText() bool {
-	return f.Value.Type() == reflect.TypeFor[[]text.Source]() && f.Tag.Get("arg") != "" && f.Tag.Get("required") != "true"
+	return f.Value.Type() == reflect.TypeFor[[]text.Source]() && f.Tag.Get("arg") != "" && f.Tag.Get("required") != "true" && f.Tag.Get("text") != "no"
 }
 
 // IsSource reports whether the field holds a file, or several.
 func (f Field) IsSource() bool {
-	switch f.Value.Interface().(type) {
-	case text.Source, []text.Source:
-		return true
+	t := f.Value.Type()
+	return t == reflect.TypeFor[text.Source]() || t == reflect.TypeFor[[]text.Source]()
+}
+
+// sources points to the files that the field holds.
+func (f Field) sources() (files []*text.Source) {
+	switch p := f.Value.Addr().Interface().(type) {
+	case *text.Source:
+		if p.Raw != nil {
+			files = append(files, p)
+		}
+	case *[]text.Source:
+		for i := range *p {
+			files = append(files, &(*p)[i])
+		}
 	}
-	return false
+	return files
 }
 
 // decode takes one value for a list of one, as the command line does.
 func (f Field) decode(data json.RawMessage) error {
-	items := []json.RawMessage{data}
-	if f.Value.Kind() == reflect.Slice && data[0] == '[' {
-		items = nil
-		_ = json.Unmarshal(data, &items) // it was read as JSON before
+	var items []json.RawMessage
+	if f.Value.Kind() != reflect.Slice || json.Unmarshal(data, &items) != nil {
+		items = append(items[:0], data)
 	}
 	for _, item := range items {
 		if f.IsSource() {
-			if err := f.decodeUpload(item); err != nil {
+			if err := f.decodeFile(item); err != nil {
 				return err
 			}
 			continue
@@ -120,27 +161,34 @@ func (f Field) decode(data json.RawMessage) error {
 			f.Value.Set(reflect.Append(f.Value, reflect.Zero(f.Value.Type().Elem())))
 			value = f.Value.Index(f.Value.Len() - 1)
 		}
-		if value.Kind() == reflect.String && json.Unmarshal(item, new(float64)) == nil {
-			value.SetString(string(item)) // as in "context": 5
-		} else if json.Unmarshal(item, value.Addr().Interface()) != nil {
+		var number float64
+		if string(item) != "null" && json.Unmarshal(item, &number) == nil {
+			if value.Kind() == reflect.String { // as in "context": 5
+				item, _ = json.Marshal(string(item))
+			} else if bytes.ContainsAny(item, ".eE") { // 5.0 is an integer in JSON
+				item, _ = json.Marshal(number)
+			}
+		}
+		if json.Unmarshal(item, value.Addr().Interface()) != nil {
 			return fault.Invalidf("%s is %.80s; it must be of type %s", f.Name, item, jsonType(value.Type()))
 		}
 	}
 	return nil
 }
 
-func (f Field) decodeUpload(data json.RawMessage) error {
-	u := Upload{Name: literalName}
-	if json.Unmarshal(data, &u.Text) != nil {
+// decodeFile takes a string for a file's text.
+func (f Field) decodeFile(data json.RawMessage) error {
+	var file struct {
+		Name, Text string
+		Base64     []byte
+	}
+	if json.Unmarshal(data, &file.Text) != nil {
 		d := json.NewDecoder(bytes.NewReader(data))
-		if d.DisallowUnknownFields(); d.Decode(&u) != nil || u.Text != "" && len(u.Base64) > 0 {
+		if d.DisallowUnknownFields(); d.Decode(&file) != nil || file.Text != "" && len(file.Base64) > 0 {
 			return fault.Invalidf(`%s must be text, or a file such as {"name": "a.csv", "text": "..."}, or with "base64" in place of "text"`, f.Name)
 		}
 	}
-	content := u.Text + string(u.Base64)
-	return f.attach(text.Source{Name: u.Name, Encoding: u.Encoding, Raw: func() (io.ReadCloser, error) {
-		return io.NopCloser(strings.NewReader(content)), nil
-	}})
+	return f.attach(text.String(file.Name, file.Text+string(file.Base64)))
 }
 
 // Attach gives a file to a field. Only the last part of its name is kept.
@@ -153,11 +201,17 @@ func (r *Request) Attach(field string, file text.Source) error {
 }
 
 func (f Field) attach(file text.Source) error {
-	if file.Name = file.Name[strings.LastIndexAny(file.Name, `/\:`)+1:]; strings.Trim(file.Name, ".") == "" {
+	file.Name, file.Sent = file.Name[strings.LastIndexAny(file.Name, `/\:`)+1:], true
+	if strings.Trim(file.Name, ". ") == "" {
 		file.Name = literalName
+	} else if len(file.Name) > 200 || strings.ContainsFunc(file.Name, func(r rune) bool { return r < ' ' }) {
+		return fault.Invalidf("a file of %s has a name of over 200 bytes, or with a control character; rename it", f.Name)
 	}
 	switch p := f.Value.Addr().Interface().(type) {
 	case *text.Source:
+		if p.Raw != nil {
+			return fault.Invalidf("%s takes one file; send only one", f.Name)
+		}
 		*p = file
 	case *[]text.Source:
 		*p = append(*p, file)
@@ -167,91 +221,19 @@ func (f Field) attach(file text.Source) error {
 	return nil
 }
 
-// Command spells the request as the command line that reproduces it, for a
-// POSIX shell. A file stands there by its name, and so does very long text.
-func (r *Request) Command() string {
-	var args, flags []string
-	defaults := Fields(r.defaults())
-	for i, f := range Fields(r.value) {
-		positional := f.Tag.Get("arg") != ""
-		if f.use() == withheld || !positional && !f.IsSource() && reflect.DeepEqual(f.Value.Interface(), defaults[i].Value.Interface()) {
-			continue
-		}
-		words, others := f.words()
-		flags = append(flags, others...)
-		for _, word := range words {
-			switch {
-			case positional:
-				args = append(args, word)
-			case f.Value.Kind() != reflect.Bool:
-				flags = append(flags, f.Label(), word)
-			case word == "true":
-				flags = append(flags, f.Label())
-			default:
-				flags = append(flags, f.Label()+"=false")
+// complete returns the operation's own request, with the extras worked into it.
+func (r *Request) complete() any {
+	request := reflect.New(reflect.TypeOf(r.value).Elem())
+	request.Elem().Set(reflect.ValueOf(r.value).Elem())
+	for _, f := range Fields(request.Interface()) {
+		for _, file := range f.sources() {
+			if file.Name != literalName && r.extras.Encoding != "" {
+				file.Encoding = r.extras.Encoding
 			}
 		}
-	}
-	for len(args) > 0 && args[len(args)-1] == "" {
-		args = args[:len(args)-1]
-	}
-	words := slices.Concat(args, flags)
-	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") }) {
-		words = slices.Concat(flags, []string{"--"}, args)
-	}
-	line := "yuyi " + r.Name
-	for _, word := range words {
-		line += " " + shellWord(word)
-	}
-	return line
-}
-
-// words spells a field's values, and any other flags that they need.
-func (f Field) words() (words, flags []string) {
-	const longText = 2000
-	var files []text.Source
-	switch v := f.Value.Interface().(type) {
-	case []string:
-		return v, nil
-	case text.Source:
-		files = []text.Source{v}
-	case []text.Source:
-		files = v
-	default:
-		return []string{fmt.Sprint(v)}, nil
-	}
-	for _, file := range files {
-		if file.Raw == nil {
-			continue
-		}
-		if file.Encoding != "" && !slices.Contains(flags, "--encoding") {
-			flags = append(flags, "--encoding", file.Encoding)
-		}
-		if file.Name != literalName {
-			words = append(words, file.Name)
-		} else if s := opening(file, longText+1); f.isRunningText() && len(s) <= longText {
-			flags = append(flags, "--text", s)
-		} else {
-			words = append(words, f.Name+".txt")
+		if limit, _ := r.limit(); f.Name == "limit" && (limit > 0 || f.Value.Int() > 0) {
+			f.Value.SetInt(int64(limit + r.extras.Offset))
 		}
 	}
-	return words, flags
-}
-
-func opening(file text.Source, n int64) string {
-	r, err := file.Raw()
-	if err != nil {
-		return ""
-	}
-	defer r.Close()
-	data, _ := io.ReadAll(io.LimitReader(r, n))
-	return string(data)
-}
-
-func shellWord(s string) string {
-	special := func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N) && !strings.ContainsRune("_%+,./:=@-", r) }
-	if s != "" && s[0] != '=' && !strings.ContainsFunc(s, special) {
-		return s
-	}
-	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+	return request.Interface()
 }

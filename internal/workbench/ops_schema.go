@@ -51,7 +51,7 @@ func uploadSchema() map[string]any {
 	return map[string]any{"anyOf": []any{property("the file's text"), map[string]any{
 		"type": "object", "additionalProperties": false, "properties": map[string]any{
 			"name": property("its extension tells the format"), "text": property("its text"),
-			"base64": property("its bytes, in place of text"), "encoding": property("of its bytes, such as big5"),
+			"base64": property("its bytes, in place of text"),
 		},
 	}}}
 }

@@ -31,6 +31,12 @@ type SearchRequest struct {
 	QueryOptions
 }
 
+// Whole reports whether all rows are given unless a limit is: a sample, or groups over time.
+func (r SearchRequest) Whole() bool {
+	by := strings.Join(r.By, ",")
+	return r.Sample > 0 && by == "" || slices.ContainsFunc(subset.Units, func(unit string) bool { return strings.Contains(by, ":"+unit) })
+}
+
 // Paging picks a stretch of a long list. Requests embed it.
 type Paging struct {
 	Limit  int "json:\"limit\" default:\"20\" minimum:\"0\" maximum:\"1e9\" doc:\"give `N` rows; 0 for all\""

@@ -40,10 +40,13 @@ func batched(ctx context.Context, read func(add func(Record) bool, flush func() 
 	}
 }
 
-// guarded returns what do raises.
-func guarded(do func() error) (err error) {
-	defer fault.Recover(&err)
-	return do()
+// guardedItems ends with an error where items would raise one.
+func guardedItems[T any](items iter.Seq2[T, error]) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		if err := fault.Guard(func() error { items(yield); return nil }); err != nil {
+			yield(*new(T), err)
+		}
+	}
 }
 
 // inOrder works on items on all cores, and yields them in their order. Only a
@@ -66,7 +69,7 @@ func inOrder[T any](ctx context.Context, items iter.Seq2[T, error], work func(co
 		jobs := make(chan job, runtime.GOMAXPROCS(0))
 		go func() {
 			defer close(jobs)
-			for item, err := range items {
+			for item, err := range guardedItems(items) {
 				j := job{item, make(chan error, 1)}
 				select {
 				case jobs <- j:
@@ -77,7 +80,7 @@ func inOrder[T any](ctx context.Context, items iter.Seq2[T, error], work func(co
 					working.RLock()
 					defer working.RUnlock()
 					if err == nil && ctx.Err() == nil {
-						err = guarded(func() error { return work(ctx, item) })
+						err = fault.Guard(func() error { return work(ctx, item) })
 					}
 					j.done <- err
 				}()

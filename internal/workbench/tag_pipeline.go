@@ -3,7 +3,6 @@ package workbench
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -38,7 +37,7 @@ func (o ModelOptions) model(lang text.Lang) (name string) {
 
 // TaggerOptions choose among the taggers that need no file. Requests embed them.
 type TaggerOptions struct {
-	Quality sense.Quality "json:\"quality\" enum:\"balanced,best\" doc:\"`LEVEL` of accuracy against speed (default balanced, or a corpus's own)\""
+	Quality sense.Quality "json:\"quality\" enum:\"fast,balanced,best\" doc:\"`LEVEL` of accuracy against speed (default balanced, or a corpus's own)\""
 	ModelOptions
 }
 
@@ -111,6 +110,7 @@ func (c *wordnetChoice) optional(lang text.Lang) (*wordnet.Wordnet, error) {
 // pipeline is what tags a request's text. It sets a language up when it meets it.
 type pipeline struct {
 	TagRequest
+	w         *Workbench
 	segmenter *segment.Segmenter
 	wordnets  *wordnetChoice
 	taggers   map[text.Lang]func() (*tagger, error)
@@ -144,7 +144,10 @@ func (w *Workbench) pipeline(ctx context.Context, r TagRequest) (*pipeline, erro
 	if r.Quality == sense.Best && (r.NoHead || head != nil && head.Lang == text.English) {
 		return nil, fault.Invalidf("--quality best names a head, so --no-head or an English --head contradicts it; give one")
 	}
-	p := &pipeline{TagRequest: r, taggers: map[text.Lang]func() (*tagger, error){}, facets: map[text.Lang]func() (*sense.FacetScorer, error){}}
+	if r.Quality == sense.Fast && (r.NoHead || head != nil && !head.IsFast()) {
+		return nil, fault.Invalidf("--quality fast uses no encoder, and --no-head or that --head needs one; leave out one")
+	}
+	p := &pipeline{TagRequest: r, w: w, taggers: map[text.Lang]func() (*tagger, error){}, facets: map[text.Lang]func() (*sense.FacetScorer, error){}}
 	if p.wordnets, err = w.chooseWordnets(ctx, r.Wordnets, w.wordnet); err != nil {
 		return nil, err
 	}
@@ -200,14 +203,10 @@ func (p *pipeline) taggerFor(ctx context.Context, lang text.Lang, sentences []*s
 
 func (w *Workbench) encoder(ctx context.Context, name string, precision transformer.Precision) (*transformer.Encoder, error) {
 	return shared(w, fmt.Sprintln("encoder", name, precision.Resolve()), func() (*transformer.Encoder, error) {
-		e, err := transformer.Load(ctx, name, precision)
+		e, err := transformer.Load(ctx, w.storedModel(name), precision)
 		if err != nil {
 			return nil, err
 		}
-		if err := e.Verify(filepath.Join(w.cacheDir(), "verified")); err != nil {
-			_ = e.Close()
-			return nil, err
-		}
-		return e, nil
+		return e, w.verify(e)
 	})
 }

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 
 	"yuyi/internal/fault"
 	"yuyi/internal/text"
@@ -40,16 +42,53 @@ func (w *Workbench) localWordnet(ctx context.Context, id string) (*wordnet.Wordn
 func wordnetKey(id string) string { return "wordnet " + strings.ToLower(id) }
 
 func (w *Workbench) openWordnet(ctx context.Context, id string, obtain func(catalogue.Entry) (*wordnet.Lexicon, error)) (*wordnet.Wordnet, error) {
-	return shared(w, wordnetKey(id), func() (*wordnet.Wordnet, error) {
+	watch := &wordnetWatch{id: id}
+	return sharedWhile(w, wordnetKey(id), watch.current, func() (*wordnet.Wordnet, error) {
+		watch.stamp = w.wordnetStamp(id)
 		wn, misfits, err := w.openInstalled(ctx, id)
 		if errors.Is(err, store.ErrAbsent) {
 			if err = w.installOnFirstUse(ctx, id, obtain); err == nil {
 				wn, misfits, err = w.openInstalled(ctx, id)
 			}
 		}
-		noticeMisfits(ctx, id, misfits)
+		if noticeMisfits(ctx, id, misfits); err == nil {
+			watch.signature = wn.Signature()
+		}
 		return wn, err
 	})
+}
+
+// wordnetWatch tells when any process has edited, replaced or removed an open wordnet.
+type wordnetWatch struct {
+	id, signature string
+	mu            sync.Mutex
+	stamp         string
+}
+
+// wordnetStamp changes with the wordnet, but also with each label.
+func (w *Workbench) wordnetStamp(id string) string {
+	id, _ = installedID(id)
+	return w.wordnets().State(id) + w.editCache(context.Background(), id).State()
+}
+
+func (watch *wordnetWatch) current(w *Workbench) bool {
+	watch.mu.Lock()
+	defer watch.mu.Unlock()
+	stamp := w.wordnetStamp(watch.id)
+	if stamp == watch.stamp {
+		return true
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute) // it waits for an edit in progress
+	defer cancel()
+	now, _, err := w.openInstalled(ctx, watch.id)
+	if err != nil {
+		return false
+	}
+	defer now.Close()
+	if now.Signature() == watch.signature {
+		watch.stamp = stamp
+	}
+	return watch.stamp == stamp
 }
 
 func (w *Workbench) installOnFirstUse(ctx context.Context, id string, obtain func(catalogue.Entry) (*wordnet.Lexicon, error)) (err error) {
@@ -75,10 +114,7 @@ func (w *Workbench) installOnFirstUse(ctx context.Context, id string, obtain fun
 // forgetWordnet makes the next use open the wordnet afresh. Whoever holds the
 // old one may go on using it.
 func (w *Workbench) forgetWordnet(id string) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	delete(w.resources, wordnetKey(id))
-	delete(w.resources, wordnetKey(id+unedited))
+	w.forget(wordnetKey(id), wordnetKey(id+unedited))
 }
 
 // absentWordnet says how to get a wordnet, and what is there in its place.

@@ -76,7 +76,9 @@ func (w *Workbench) openEarlier(ctx context.Context, was store.Wordnet) (*wordne
 // asTagged is a workbench whose wordnets are as a corpus's tags knew them. Were later text tagged
 // with later senses, a count by date would show the change as one in the language. The caller closes it.
 func (w *Workbench) asTagged(s store.Settings) *Workbench {
-	return &Workbench{home: w.home, pinned: s.Wordnets, resources: map[string]*resource{}}
+	pinned := at(w.home)
+	pinned.pinned = s.Wordnets
+	return pinned
 }
 
 func noticeEdits(ctx context.Context, wn *wordnet.Wordnet) {

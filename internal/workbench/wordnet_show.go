@@ -94,7 +94,8 @@ func (w *Workbench) showSenses(ctx context.Context, wn *wordnet.Wordnet, word st
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, ref := range refs {
-		group.Go(func() error {
+		group.Go(func() (err error) {
+			defer fault.Recover(&err)
 			entry, err := readEntry(wn, ref)
 			if err == nil {
 				senses[i], err = entry.show(wn)

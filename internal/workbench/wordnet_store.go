@@ -35,7 +35,12 @@ func installedWordnet(id string, info wordnet.Info) InstalledWordnet {
 
 // WordnetAddRequest is the request of WordnetAdd.
 type WordnetAddRequest struct {
-	Source   string      `json:"source" arg:"SOURCE" required:"true" doc:"a wordnet's path, or an id such as pwn30, cwn or oewn"`
+	Source string `json:"source" arg:"SOURCE" required:"true" doc:"a wordnet's path, or an id such as pwn30, cwn or oewn"`
+	WordnetAddOptions
+}
+
+// WordnetAddOptions say how a wordnet is installed.
+type WordnetAddOptions struct {
 	ID       string      "json:\"id\" doc:\"install it under this `ID` (default pwn30, cwn or the like)\""
 	Counts   text.Source "json:\"counts\" doc:\"take sense counts from `FILE`: a table of id and count, cntlist.rev or lopetools' JSON\""
 	Facets   text.Source "json:\"facets\" doc:\"add the facets in `TABLE`; SOURCE may then be an installed wordnet's id\""

@@ -18,7 +18,12 @@ import (
 
 // WordnetValidateRequest is the request of WordnetValidate.
 type WordnetValidateRequest struct {
-	Source     string      `json:"source" arg:"ID|PATH" required:"true" doc:"an installed wordnet's id, or a wordnet's path"`
+	Source string `json:"source" arg:"ID|PATH" required:"true" doc:"an installed wordnet's id, or a wordnet's path"`
+	WordnetValidateOptions
+}
+
+// WordnetValidateOptions say what is checked.
+type WordnetValidateOptions struct {
 	Vocabulary text.Source "json:\"vocabulary\" doc:\"report definitions that use words not in `FILE`\""
 	Kind       []string    "json:\"kind\" doc:\"check only these `KINDS`, separated by commas, and list every finding\""
 	Lexicon    string      "json:\"lexicon\" doc:\"of a WN-LMF file's lexicons, check only `ID`\""

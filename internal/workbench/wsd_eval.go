@@ -13,7 +13,7 @@ import (
 
 // EvalWSDRequest is the request of EvalWSD.
 type EvalWSDRequest struct {
-	Files    []text.Source `json:"files" arg:"FILE" doc:"text labelled with senses"`
+	Files    []text.Source `json:"files" arg:"FILE" text:"no" doc:"text labelled with senses"`
 	Wordnets []string      "json:\"wordnet\" doc:\"use the wordnet `ID` for its language, in place of pwn30 or cwn\""
 	Raw      bool          `json:"raw" doc:"find the words, lemmas and POS in the text, as 'yuyi tag' must"`
 	Unlisted bool          `json:"unlisted" doc:"score the answer no-listed-sense instead, by hiding the right senses"`
@@ -105,7 +105,7 @@ func (w *Workbench) evalWSD(ctx context.Context, r EvalWSDRequest) (scores []WSD
 		if err != nil {
 			return nil, err
 		}
-		if set.isSemCor {
+		if len(set.semCor) > 0 {
 			progress.Noticef(ctx, "WordNet's counts and the shipped head come from SemCor, so a score on it is higher than on new text")
 		}
 		for _, lang := range []text.Lang{text.English, text.Chinese} {

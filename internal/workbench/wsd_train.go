@@ -16,8 +16,9 @@ import (
 
 // TrainWSDRequest is the request of TrainWSD.
 type TrainWSDRequest struct {
-	Files        []text.Source `json:"files" arg:"FILE" doc:"text labelled with senses"`
+	Files        []text.Source `json:"files" arg:"FILE" text:"no" doc:"text labelled with senses"`
 	Corpora      []string      "json:\"corpus\" doc:\"learn from the labels that 'yuyi sense review' has in force for the corpus `NAME`\""
+	Teacher      []text.Source "json:\"teacher\" doc:\"for --method fast, learn from `FILE`, which 'yuyi tag --top 4 --format jsonl' wrote\""
 	Wordnet      string        "json:\"wordnet\" doc:\"the `ID` of the labels' wordnet (default pwn30 or cwn)\""
 	Output       string        "json:\"output\" doc:\"the `PATH` of the head, or of the folder for gloss pairs\""
 	Install      bool          `json:"install" doc:"in place of --output, make it the head that this wordnet is tagged with"`
@@ -27,7 +28,7 @@ type TrainWSDRequest struct {
 	Patience     int           "json:\"patience\" default:\"2\" minimum:\"0\" doc:\"stop after `N` passes that do not improve the held-out score; 0 never stops early\""
 	LearningRate float64       "json:\"learning_rate\" minimum:\"0\" doc:\"the highest `RATE` of AdamW (default 0.001, 0.0002 to go on from a head, 0.00002 for gloss pairs)\""
 	Seed         uint64        "json:\"seed\" default:\"1\" doc:\"`SEED` of the first weights, the order of words and dropout\""
-	Method       string        "json:\"method\" enum:\"head,gloss-pairs\" default:\"head\" doc:\"`WHAT` to train: a head over a frozen encoder, or a whole cross-encoder\""
+	Method       string        "json:\"method\" enum:\"head,fast,gloss-pairs\" default:\"head\" doc:\"`WHAT` to train: a head over a frozen encoder, one that needs no encoder, or a whole cross-encoder\""
 	Negatives    int           "json:\"negatives\" default:\"7\" minimum:\"0\" doc:\"for gloss pairs, pair a word with at most `N` wrong senses; 0 is all\""
 	TuneOptions
 	ModelOptions
@@ -43,20 +44,29 @@ Training goes on from the shipped head, if the encoder has one and the text is
 not SemCor. A part of the text is held out, to choose the best pass and to
 calibrate p. After an interruption, the same command resumes.
 
+--method fast trains a head for --quality fast. It makes all its passes, and does
+not resume. With --model it starts afresh, from that encoder's vectors for words.
+
 --method gloss-pairs fine-tunes the whole encoder to judge a sentence beside a
 gloss, as GlossBERT does. That is far slower, to train and to tag with. Name its
 folder with --model.`,
 }
 
 func (w *Workbench) trainWSD(ctx context.Context, r TrainWSDRequest) (report sense.Trained, err error) {
+	if len(r.Teacher) > 0 && r.Method != "fast" {
+		return report, fault.Invalidf("only --method fast learns from a --teacher; add that, or leave this out")
+	}
 	if r.Method == "gloss-pairs" {
 		return w.trainPairs(ctx, r)
 	}
 	if r.Install == (r.Output != "") {
 		return report, fault.Invalidf("give either --output FILE, for use with --head, or --install")
 	}
-	if err := checkModelOutput(r.Output, r.Files...); err != nil {
+	if err := checkModelOutput(r.Output, slices.Concat(r.Files, r.Teacher)...); err != nil {
 		return report, err
+	}
+	if r.Method == "fast" {
+		return w.trainFast(ctx, r)
 	}
 	wn, labelled, err := w.trainingText(ctx, r)
 	if err != nil {
@@ -81,7 +91,7 @@ func (w *Workbench) trainingText(ctx context.Context, r TrainWSDRequest) (*wordn
 	if err := w.addLabels(ctx, &r); err != nil {
 		return nil, nil, err
 	}
-	if len(r.Files) == 0 && (!r.Examples || r.Wordnet == "") {
+	if len(r.Files) == 0 && len(r.Teacher) == 0 && (!r.Examples || r.Wordnet == "") {
 		return nil, nil, fault.Invalidf("FILE is missing; give text labelled with senses, or --corpus, or --examples with --wordnet")
 	}
 	return w.readLabelled(ctx, r)
@@ -121,7 +131,7 @@ func (w *Workbench) readLabelled(ctx context.Context, r TrainWSDRequest) (wn *wo
 			for _, s := range sentences {
 				labelled = append(labelled, sense.Labelled{
 					Sentence: s, Senses: senses[:len(s.Tokens)],
-					Doc: filepath.Base(record.Source) + " " + record.Doc, Counted: set.isSemCor,
+					Doc: filepath.Base(record.Source) + " " + record.Doc, Counted: set.semCor[record.Doc],
 				})
 				senses = senses[len(s.Tokens):]
 			}
@@ -133,16 +143,27 @@ func (w *Workbench) readLabelled(ctx context.Context, r TrainWSDRequest) (wn *wo
 // startingPoint is the encoder, and the head to go on from, if any. The shipped
 // heads have learnt SemCor, so none of it could be held out from them.
 func (w *Workbench) startingPoint(ctx context.Context, lang text.Lang, r TrainWSDRequest, labelled []sense.Labelled) (*transformer.Encoder, *sense.Head, error) {
-	start, err := userModel(r.Head, sense.ParseHead)
+	start, err := startingHead(r, lang)
 	if err != nil {
 		return nil, nil, err
-	}
-	if start != nil && start.Lang != lang {
-		return nil, nil, fault.Invalidf("the head %s is for %s, and the wordnet is %s; name another, or leave out --head", r.Head.Name, start.Lang.Name(), lang.Name())
 	}
 	encoder, err := w.encoderFor(ctx, lang, r.ModelOptions, start)
 	if err == nil && start == nil && !slices.ContainsFunc(labelled, func(l sense.Labelled) bool { return l.Counted }) {
 		start, err = w.shippedHeadOver(lang, encoder)
 	}
 	return encoder, start, err
+}
+
+// startingHead is nil if the request names none.
+func startingHead(r TrainWSDRequest, lang text.Lang) (*sense.Head, error) {
+	start, err := userModel(r.Head, sense.ParseHead)
+	switch {
+	case start == nil || err != nil:
+		return nil, err
+	case start.Lang != lang:
+		return nil, fault.Invalidf("the head %s is for %s, and the wordnet is %s; name another, or leave out --head", r.Head.Name, start.Lang.Name(), lang.Name())
+	case start.IsFast() != (r.Method == "fast"):
+		return nil, fault.Invalidf("the head %s was not made by --method %s, which cannot go on from it; name another, or change the method", r.Head.Name, r.Method)
+	}
+	return start, nil
 }

@@ -31,7 +31,7 @@ func mediaOf(src text.Source, named []string, given string) string {
 			}
 		}
 	}
-	if isFile(src.Name) {
+	if !src.Sent && isFile(src.Name) {
 		for _, place := range places {
 			if !filepath.IsAbs(place) {
 				place = filepath.Join(filepath.Dir(src.Name), place)

@@ -8,7 +8,6 @@ package store
 import (
 	"encoding/json"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -82,8 +81,7 @@ func (s Store) State(name string) string {
 	if err != nil {
 		return ""
 	}
-	data, _ := os.ReadFile(item.Path(shelf.Manifest))
-	return string(data)
+	return item.State()
 }
 
 // Open opens a corpus, or fails with ErrAbsent. It takes no lock.

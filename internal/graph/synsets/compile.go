@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"yuyi/internal/fault"
 	"yuyi/internal/graph"
 	"yuyi/internal/pack"
 	"yuyi/internal/wordnet"
@@ -34,10 +35,11 @@ func compile(ctx context.Context, wn *wordnet.Wordnet) ([]pack.Part, error) {
 	var group errgroup.Group
 	var names []pack.Part
 	group.Go(func() (err error) {
+		defer fault.Recover(&err)
 		names, err = compileNames(wn)
 		return err
 	})
-	group.Go(c.readRelations)
+	group.Go(func() error { return fault.Guard(c.readRelations) })
 	if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {
 		return nil, err
 	}

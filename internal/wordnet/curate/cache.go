@@ -55,6 +55,14 @@ func (c Cache) stamp() string {
 	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
 }
 
+// State changes whenever what Open gives for a base may have.
+func (c Cache) State() string {
+	if stamp := c.stamp(); stamp != "" && shelf.Safe(c.ID) {
+		return stamp + c.item().State()
+	}
+	return ""
+}
+
 // Open returns the base with the changes laid over it: the base itself, if none applies.
 func (c Cache) Open(ctx context.Context, base *wordnet.Wordnet) (*wordnet.Wordnet, Misfits, error) {
 	stamp := c.stamp()

@@ -36,6 +36,15 @@ func (s Store) item(id string) (shelf.Item, error) {
 	return shelf.Item(filepath.Join(string(s), id)), err
 }
 
+// State changes whenever the wordnet is replaced or removed.
+func (s Store) State(id string) string {
+	item, err := s.item(id)
+	if err != nil {
+		return ""
+	}
+	return item.State()
+}
+
 // Open opens an installed wordnet, or fails with ErrAbsent.
 func (s Store) Open(id string) (*wordnet.Wordnet, error) {
 	item, err := s.item(id)
