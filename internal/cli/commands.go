@@ -8,7 +8,7 @@ import (
 
 func commands() []face {
 	return slices.Concat(wordnetCommands(), graphCommands(), surveyCommands(), posCommands(), chineseCommands(), corpusCommands(), frequencyCommands(), shareCommands(), induceCommands(), labelCommands(), curationCommands(), draftCommands(), promptCommands(), lmCommands(), probeCommands(), []face{
-		searchCommand{}, lmGenerateCommand(), collocatesCommand,
+		searchCommand{}, askCommand(), lmGenerateCommand(), collocatesCommand,
 		tagCommand, segmentCommand, trainWSDCommand, evalWSDCommand, wordnetExportCommand, corpusExportCommand, sketchCommand, corpusSimilarCommand,
 		serveCommand{}, mcpCommand{},
 		command[struct{}, workbench.Build]{op: workbench.Version, render: record[workbench.Build]},

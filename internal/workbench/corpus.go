@@ -29,10 +29,11 @@ func (w *Workbench) corpora() store.Store { return store.Store(filepath.Join(w.h
 
 // corpus opens a corpus as it is now. It stays open, and the same, until the workbench closes.
 func (w *Workbench) corpus(name string) (*store.Corpus, error) {
-	state := w.corpora().State(name)
+	corpora := w.storeOf(name)
+	state := corpora.State(name)
 	c, err := sharedWhile(w, "corpus "+strings.ToLower(name)+" "+state,
-		func(w *Workbench) bool { return w.corpora().State(name) == state },
-		func() (*store.Corpus, error) { return w.corpora().Open(name) })
+		func(*Workbench) bool { return corpora.State(name) == state },
+		func() (*store.Corpus, error) { return corpora.Open(name) })
 	return c, w.explainAbsent(name, err)
 }
 

@@ -1,0 +1,357 @@
+package question
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// The weights of a reading. Only their order matters much.
+const (
+	firmRule, looseRule, followUp = 4, 1.5, 1
+
+	inQuotes     = 12
+	inLexicon    = 1
+	inOwnScript  = 3 // a Chinese word in an English question, or the reverse
+	inSlot       = 1.5
+	labelledSlot = 2.5
+	atEdge       = 0.7
+	pronoun      = 3.5
+
+	isGrammar, isCue, isUnknown, isMissing = -3.5, -1.5, -1, -3
+	glued                                  = -1 // to something that may be the rest of it
+)
+
+// word is a candidate for what is asked about.
+type word struct {
+	span    // empty if it is only implied
+	score   float64
+	grammar bool
+	carried bool // from the earlier question
+}
+
+// reading is one choice of words and text, and what the rest of the question then asks.
+type reading struct {
+	*parser
+	frame frame
+	words []word
+	text  span
+	rule
+	follows bool // it takes its kind from the earlier question
+	score   float64
+}
+
+func (p *parser) best() (best *reading) {
+	consider := func(r *reading) {
+		if r != nil && (best == nil || r.score > best.score) {
+			best = r
+		}
+	}
+	words := p.candidates()
+	consider(p.read(nil))
+	type scored struct {
+		word
+		fit float64
+	}
+	var likely []scored
+	for _, w := range words {
+		consider(p.read([]word{w}))
+		r := p.reading([]word{w}, span{})
+		likely = append(likely, scored{w, r.score})
+	}
+	slices.SortStableFunc(likely, func(a, b scored) int { return cmp.Compare(b.fit, a.fit) })
+	likely = likely[:min(len(likely), 16)]
+	for _, a := range likely {
+		for _, b := range likely {
+			if a.to < b.from || a.to == b.from && !b.carried && (a.carried || p.tokens[a.from].class != han) {
+				consider(p.read([]word{a.word, b.word}))
+			}
+		}
+	}
+	for _, s := range p.texts() {
+		consider(p.readText(s))
+		for _, w := range words {
+			consider(p.readInSentence(w, s))
+		}
+	}
+	return best
+}
+
+// candidates lists the runs of tokens that may be a word, and what may stand for an earlier one.
+func (p *parser) candidates() (words []word) {
+	for i, first := range p.tokens {
+		longest := map[class]int{latin: 5, han: 6, quoted: 1}[first.class]
+		for j := i + 1; j <= min(i+longest, len(p.tokens)) && p.tokens[j-1].class == first.class; j++ {
+			if first.class == han && j > i+1 && p.tokens[j-2].End != p.tokens[j-1].Start {
+				break
+			}
+			if w, ok := p.candidate(span{i, j}); ok {
+				words = append(words, w)
+			}
+		}
+	}
+	if p.earlier == nil || len(p.earlier.Words) == 0 && p.earlier.Kind != WordFor {
+		return append(words, word{score: isMissing, carried: true})
+	}
+	for _, c := range p.whole {
+		if c.has("it") {
+			words = append(words, word{span: c.span, score: pronoun, carried: true})
+		}
+	}
+	return append(words, word{carried: true})
+}
+
+func (p *parser) candidate(s span) (w word, ok bool) {
+	w.span = s
+	size, first := float64(s.to-s.from), p.tokens[s.from]
+	if first.class == quoted {
+		w.score = inQuotes
+		return w, true
+	}
+	inside := p.cover([]span{{0, s.from}, {s.to, len(p.tokens)}})
+	inside = slices.DeleteFunc(inside, func(c piece) bool { return c.has(hole) })
+	switch known := p.entry(p.textOf(s)).lemmas != nil; {
+	case known:
+		w.score = inLexicon + 0.15*size
+	case !inside.has(leftover) && len(inside) > 1, first.class == latin && size > 1 && !(inside[0].has(leftover) && inside[len(inside)-1].has(leftover)):
+		return w, false
+	case first.class == latin:
+		w.score = isUnknown - 2*(size-1)
+	default:
+		w.score = isUnknown
+		for _, c := range inside {
+			if !c.has(leftover) {
+				w.score -= 0.5 * float64(c.to-c.from) * float64(c.to-c.from+len(inside)-2)
+			}
+		}
+	}
+	switch {
+	case inside.has(leftover):
+	case len(inside) == 1 && inside.has(grammar) && !inside.telling() && (!inside[0].has(hints) || inside.has("it")) && inside.has("stop|article|what|be|have|of|join|it"):
+		w.score, w.grammar = w.score+isGrammar, true
+		if inside.has("it|what") {
+			w.score += isGrammar
+		}
+	default:
+		w.score += isCue
+	}
+	return w, true
+}
+
+// reading scores all but the rule.
+func (p *parser) reading(words []word, text span) *reading {
+	holes := []span{text}
+	for _, w := range words {
+		if !w.overlaps(text) {
+			holes = append(holes, w.span)
+		}
+	}
+	r := &reading{parser: p, frame: p.cover(holes), words: words, text: text}
+	for _, w := range words {
+		if r.score += w.score; !w.carried && !w.overlaps(text) {
+			r.score += r.fit(w)
+		}
+	}
+	for i, c := range r.frame {
+		r.score -= 0.05
+		switch class := p.tokens[c.from].class; {
+		case c.has("foreign"):
+			r.score -= 1.5
+		case !c.has(leftover):
+		case class == quoted:
+			r.score -= 8
+		case !r.matters(i):
+			r.score -= 0.4
+		case class == han:
+			r.score -= 1.3
+		default:
+			r.score -= 2
+		}
+	}
+	return r
+}
+
+// matters is false in an aside, such as "for my thesis, ...".
+func (r *reading) matters(i int) bool { return r.frame.clause(i).telling() || !r.frame.telling() }
+
+// fit says how well a word's neighbours suit it.
+func (r *reading) fit(w word) (score float64) {
+	f, own := r.frame, r.tokens[w.from].class
+	i := f.placeOf(w.span)
+	left := i - 1
+	if f.at(left).has("article") && own != han {
+		left, score = left-1, 0.3
+	}
+	sides := 0
+	side := func(c piece, label, slot string, touches bool) {
+		switch {
+		case c.has(label):
+			score, sides = score+labelledSlot, sides+2
+		case c.has(slot) || c.has("join") && len(r.words) == 2:
+			score, sides = score+inSlot, sides+1
+		case c.has(pause) || !touches && own == han:
+			score, sides = score+atEdge, sides+1
+		case c.has(leftover) && r.tokens[c.from].class == own:
+			score += glued
+			if own == han {
+				score += 1.5 * glued
+			}
+		case own == han:
+			score += 0.6 * glued
+		}
+	}
+	side(f.at(left), "label", "before", r.touches(w.from))
+	side(f.at(i+1), "labelled", "after", r.touches(w.to))
+	if own == han && !r.touches(w.from) && !r.touches(w.to) {
+		score, sides = score+inSlot, 2
+	}
+	if own != quoted && (own == han) != (r.language(f) == "zh") {
+		score += inOwnScript
+	}
+	if w.grammar && sides < 2 {
+		score += 2 * isGrammar
+	}
+	return score
+}
+
+// touches reports whether there is a Chinese character on both sides of a token's start, and no space.
+func (p *parser) touches(i int) bool {
+	return 0 < i && i < len(p.tokens) && p.tokens[i-1].End == p.tokens[i].Start && p.tokens[i-1].class == han && p.tokens[i].class == han
+}
+
+// read is the reading that has just these words, or nil if they make no question.
+func (p *parser) read(words []word) *reading {
+	r := p.reading(words, span{})
+	n := len(words)
+	if n == 1 && words[0].carried && p.earlier != nil && len(p.earlier.Words) == 2 && r.frame.has("similarity|compare|more") {
+		n = 2
+	}
+	if len(words) == 2 && !r.paired() {
+		return nil
+	}
+	rules := rulesFor(n)
+	if n == 2 && r.listed() {
+		rules = append(rules, rulesFor(1)...)
+	}
+	seen := r.observed()
+	if i := slices.IndexFunc(rules, func(rule rule) bool { return seen.meets(rule.when) }); i >= 0 {
+		if r.rule = rules[i]; !r.loose {
+			r.score += firmRule
+			return r
+		}
+		if !(r.follow() && r.frame.has("also")) {
+			r.rule, r.follows, r.score = rules[i], false, r.score+looseRule
+			return r.unlessEmpty()
+		}
+	} else if !r.follow() {
+		r.rule = rule{kind: Define, loose: true}
+		if n != 1 || words[0].carried || slices.ContainsFunc(r.frame, func(c piece) bool { return !c.has(hole + "|" + pause + "|label") }) {
+			return nil
+		}
+	}
+	r.score += followUp
+	return r
+}
+
+// unlessEmpty refuses a loose reading that names no word of its own, such as "what is it?".
+func (r *reading) unlessEmpty() *reading {
+	if len(r.words) > 0 && !slices.ContainsFunc(r.words, func(w word) bool { return !w.carried || w.to > w.from }) && (r.earlier == nil || !r.frame.telling()) {
+		return nil
+	}
+	return r
+}
+
+// follow takes the earlier question's kind for "and cat?", "as a verb?" or "in 2020?".
+func (r *reading) follow() bool {
+	f := r.frame
+	narrows := func(c piece) bool {
+		return c.has(hole+"|"+pause+"|corpus|about|rate|lemma|more|year|"+named) || !c.telling()
+	}
+	switch {
+	case r.earlier == nil || r.earlier.Kind == Help || len(r.words) == 0:
+		return false
+	case slices.ContainsFunc(f, func(c piece) bool { return !narrows(c) }) || f.has("what") && f.has("be"):
+		return false
+	case r.words[0].carried && len(r.words) == 1 && !f.has("noun|verb|adjective|adverb|number|ordinal|corpus|wordnet|rate|lemma|more|"+named):
+		return false
+	case r.words[0].carried && len(r.words) == 2:
+		return false
+	}
+	r.rule, r.follows = rule{kind: r.earlier.Kind, loose: true}, true
+	return true
+}
+
+// paired reports whether something stands between two words, as it must.
+func (r *reading) paired() bool {
+	a, b := r.words[0], r.words[1]
+	if a.from == a.to {
+		return r.earlier != nil && r.frame.has("similarity|compare|more")
+	}
+	return a.to < b.from || a.carried || r.tokens[a.from].class == quoted || r.tokens[b.from].class == quoted || r.frame.has("similarity|compare|be")
+}
+
+// listed is true of "X and Y", of which the same is asked.
+func (r *reading) listed() bool {
+	from, to := r.first(), r.frame.placeOf(r.words[1].span)
+	if from < 0 {
+		return false
+	}
+	between := r.frame[from+1 : to]
+	return len(between) > 0 && !slices.ContainsFunc(between, func(c piece) bool {
+		return !c.has("article") && !slices.Contains(strings.Fields("and or of , 、 和 跟 與 及 以及 或 還有"), r.textOf(c.span))
+	}) && !(len(between) == 1 && between[0].has("of"))
+}
+
+// observed is the frame, with cues for what rules ask about its order.
+func (r *reading) observed() frame {
+	f := r.frame
+	var seen cues
+	add := func(name string, holds bool) {
+		if holds {
+			seen = append(seen, name)
+		}
+	}
+	add("telling", f.telling())
+	add("listed", len(r.words) == 2 && r.listed())
+	add("dated", len(r.years()) == 1)
+	add("subject", len(r.words) > 0 && r.first() < f.index("contain|occur") && r.language(f) != "zh")
+	add("likening", f.has("like") && !f.has(relationCues+"|related") && f.has("sentence|here|corpus"))
+	return append(slices.Clip(f), piece{cues: seen})
+}
+
+// ignored lists what is left over in the clauses that matter, and weighs it in English words.
+func (r *reading) ignored() (runs []string, weight float64) {
+	for i, c := range r.frame {
+		if !c.has(leftover) || !r.matters(i) && r.tokens[c.from].class != quoted && !r.loose {
+			continue
+		}
+		s, unit, space := r.textOf(c.span), 1.0, " "
+		if r.tokens[c.from].class == han {
+			unit, space = 0.5, ""
+		}
+		if weight += unit; r.frame.at(i - 1).has(leftover) {
+			runs[len(runs)-1] += space + s
+		} else {
+			runs = append(runs, s)
+		}
+	}
+	return runs, weight
+}
+
+// trusted is false if so much is unexplained that another question may have been asked.
+func (r *reading) trusted() bool {
+	_, weight := r.ignored()
+	quotes := slices.ContainsFunc(r.words, func(w word) bool { return w.score == inQuotes })
+	for i, c := range r.frame {
+		if c.has("foreign") && (r.frame.clause(i).has(hole) || !r.frame.has(hole) || r.loose) {
+			return false
+		}
+	}
+	switch {
+	case r.loose:
+		return weight == 0
+	case quotes || r.text != span{}:
+		return weight <= 4
+	}
+	return weight <= 2
+}

@@ -1,0 +1,137 @@
+package workbench
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"yuyi/internal/corpus/store"
+	"yuyi/internal/fault"
+	"yuyi/internal/progress"
+	"yuyi/internal/table/sheet"
+	"yuyi/internal/text"
+)
+
+// A file that is asked about becomes a corpus in the cache, named by its content. Every
+// command opens it by that name, so the commands that an answer cites can be run.
+const (
+	filePrefix = "file-"
+	keptFiles  = 32
+)
+
+func (w *Workbench) fileCorpora() store.Store {
+	return store.Store(filepath.Join(w.cacheDir(), "files"))
+}
+
+// storeOf is where the corpus of a name is.
+func (w *Workbench) storeOf(name string) store.Store {
+	if strings.HasPrefix(name, filePrefix) && w.corpora().State(name) == "" && w.fileCorpora().State(name) != "" {
+		return w.fileCorpora()
+	}
+	return w.corpora()
+}
+
+// fileCorpus makes the file's corpus, unless that is there, and returns its name.
+func (w *Workbench) fileCorpus(ctx context.Context, r AskRequest) (name string, err error) {
+	if r.File.Live {
+		return "", fault.Invalidf("--file must be a file, since it is read twice; save %s first", r.File.Name)
+	}
+	add := Defaults[CorpusAddRequest]()
+	add.Files, add.TextColumn, add.Wordnets = []text.Source{r.File}, r.TextColumn, r.Wordnets
+	if add.TextColumn == "" {
+		if add.TextColumn = longestColumn(r.File); add.TextColumn != "" {
+			progress.Noticef(ctx, "reading the text of %s from its column %q; --text-column names another", r.File.Name, add.TextColumn)
+		}
+	}
+	if add.Name, err = nameOfFile(add); err != nil {
+		return "", err
+	}
+	files := w.fileCorpora()
+	writer, err := files.Lock(ctx, add.Name)
+	if err != nil {
+		return "", err
+	}
+	defer writer.Close()
+	if files.State(add.Name) != "" {
+		now := time.Now()
+		return add.Name, os.Chtimes(filepath.Join(string(files), add.Name), now, now)
+	}
+	settings, err := add.settings()
+	if err == nil {
+		_, err = w.ingest(ctx, &ingestion{CorpusAppendRequest: add.CorpusAppendRequest, writer: writer, settings: settings})
+	}
+	pruneFiles(ctx, files)
+	return add.Name, err
+}
+
+// nameOfFile has only letters, so that no answer seems to have a number in it.
+func nameOfFile(add CorpusAddRequest) (string, error) {
+	file := add.Files[0]
+	content, err := file.Raw()
+	if err != nil {
+		return "", err
+	}
+	defer content.Close()
+	hash := sha256.New()
+	fmt.Fprintln(hash, version, file.Name, file.Encoding, add.TextColumn, add.Wordnets)
+	_, err = io.Copy(hash, content)
+	letters := hash.Sum(nil)[:12]
+	for i, b := range letters {
+		letters[i] = 'a' + b%26
+	}
+	return filePrefix + string(letters), err
+}
+
+// longestColumn names the column of a table that has the most text, or is "" if there is no need to.
+func longestColumn(file text.Source) string {
+	const sampled = 100 // rows
+	if !slices.Contains([]string{".csv", ".tsv", ".xlsx"}, file.Ext()) {
+		return ""
+	}
+	var header []string
+	var sizes []int
+	rows := 0
+	for row, err := range sheet.Rows(file, sheet.Options{MaxWorkbook: 64 << 20, IsHeader: func(row sheet.Row) bool { return len(row.Cells) > 1 }}) {
+		cells := row.Tidy().Cells
+		if rows++; err != nil || rows > sampled {
+			break // the corpus's reader says what is wrong
+		}
+		if rows <= sheet.Sampled && len(cells) > len(header) { // what came before was a title
+			if slices.ContainsFunc(cells, func(cell string) bool { return strings.EqualFold(cell, "text") }) {
+				return ""
+			} else if len(header) < 2 {
+				header, sizes = cells, make([]int, len(cells))
+				continue
+			}
+		}
+		for i, cell := range cells[:min(len(cells), len(sizes))] {
+			sizes[i] += len(cell)
+		}
+	}
+	if header == nil {
+		return ""
+	}
+	return header[slices.Index(sizes, slices.Max(sizes))]
+}
+
+// pruneFiles keeps those that were asked about last. One that cannot be removed is only a waste of room.
+func pruneFiles(ctx context.Context, files store.Store) {
+	names, _ := files.Names()
+	used := func(name string) int64 {
+		if info, err := os.Stat(filepath.Join(string(files), name)); err == nil {
+			return info.ModTime().UnixNano()
+		}
+		return 0
+	}
+	slices.SortFunc(names, func(a, b string) int { return cmp.Compare(used(b), used(a)) })
+	for _, name := range names[min(len(names), keptFiles):] {
+		_ = files.Remove(ctx, name)
+	}
+}
