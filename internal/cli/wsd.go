@@ -9,7 +9,8 @@ var trainWSDCommand = command[workbench.TrainWSDRequest, sense.Trained]{
 	op: workbench.TrainWSD, render: record[sense.Trained],
 	example: `  yuyi train wsd labels.jsonl --output head.yuyi
   yuyi tag essay.txt --head head.yuyi
-  yuyi train wsd --examples --wordnet cwn --install`,
+  yuyi train wsd --examples --wordnet cwn --install
+  yuyi train wsd --method fast --teacher tagged.jsonl --examples --wordnet cwn --install`,
 }
 
 var evalWSDCommand = command[workbench.EvalWSDRequest, []workbench.WSDScore]{

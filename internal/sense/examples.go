@@ -17,6 +17,9 @@ import (
 // that has two, and tags those with vectors made from the rest. Every sense has
 // its turn, so counts are not used, and neither are Chinese tags.
 func (t *Tagger) TagExamples(ctx context.Context, words int, seed uint64, result func(label *Label, gold string) error) error {
+	if t.IsFast() {
+		return fault.Invalidf("the fast tagger learns from the wordnet's examples, so they cannot test it; score it on labelled text, or see what 'yuyi train wsd --method fast --examples' holds out")
+	}
 	if t.readers[0].pairs != nil {
 		return fault.Invalidf("the wordnet's examples are in the glosses that a cross-encoder reads, so they cannot test it; score it on labelled text")
 	}

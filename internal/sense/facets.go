@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"yuyi/internal/fault"
 	"yuyi/internal/text"
 	"yuyi/internal/transformer"
 	"yuyi/internal/vector"
@@ -55,6 +56,9 @@ func (t *Tagger) Facets(analyse func(string) (text.Sentence, error), threshold f
 		sense, err := t.Sense(ref)
 		if err != nil {
 			return nil, err
+		}
+		if len(sense.Facets) > 1 && t.IsFast() {
+			return nil, fault.Invalidf("facets are scored by an encoder, and the fast tagger has none; leave out --facets, or choose another --quality")
 		}
 		if len(sense.Facets) > 1 {
 			encoder := t.readers[len(t.readers)-1].encoder // the one that the threshold is for

@@ -9,6 +9,7 @@ import (
 
 	"yuyi/internal/fault"
 	"yuyi/internal/pack"
+	"yuyi/internal/sense/fast"
 	"yuyi/internal/text"
 	"yuyi/internal/train"
 	"yuyi/internal/transformer"
@@ -32,7 +33,11 @@ type Head struct {
 	Doubt   *doubt `json:"doubt"` // nil if too little was held out
 	// Examples says that it learnt from its wordnet's examples, which then cannot test it.
 	Examples bool `json:"examples"`
+	// Fast is the version of package fast, if that stands in for the encoder and the
+	// weights. Model is then the encoder that gave it its word vectors, if any did.
+	Fast int `json:"fast,omitempty"`
 
+	fast        *fast.Model
 	mean, scale []float32 // standardise the encoder's states
 	weights     train.Weights
 	digest      string
@@ -47,9 +52,20 @@ func ParseHead(name string, data []byte) (*Head, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &Head{weights: train.Weights{}, digest: f.Digest()}
+	return readHead(f)
+}
+
+func readHead(f *pack.File) (h *Head, err error) {
+	h = &Head{weights: train.Weights{}, digest: f.Digest()}
 	if err := f.JSON("about", h); err != nil {
 		return nil, err
+	}
+	if h.IsFast() {
+		if h.Fast != fast.Version {
+			return nil, f.Damaged("another version of yuyi made it")
+		}
+		h.fast, err = fast.Load(f)
+		return h, err
 	}
 	if h.mean, err = pack.Array[float32](f, "mean"); err != nil {
 		return nil, err
@@ -70,12 +86,20 @@ func ParseHead(name string, data []byte) (*Head, error) {
 	return h, nil
 }
 
-func (h *Head) writeFile(path string) error {
+// IsFast reports whether the head needs no encoder. Some of its weights then belong to particular senses.
+func (h *Head) IsFast() bool { return h.Fast != 0 }
+
+func (h *Head) writeFile(path string) error { return pack.WriteFile(path, headFormat, h.parts()...) }
+
+func (h *Head) parts() []pack.Part {
+	if h.IsFast() {
+		return append(h.fast.Parts(), pack.JSONPart("about", h))
+	}
 	parts := []pack.Part{pack.JSONPart("about", h), {Name: "mean", Data: pack.Raw(h.mean)}, {Name: "scale", Data: pack.Raw(h.scale)}}
 	for _, name := range slices.Sorted(maps.Keys(h.weights)) {
 		parts = append(parts, pack.Part{Name: name, Data: pack.Raw(vector.ToHalves(h.weights[name].Values))})
 	}
-	return pack.WriteFile(path, headFormat, parts...)
+	return parts
 }
 
 // Fits reports whether the head was trained over this encoder's weights.

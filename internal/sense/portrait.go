@@ -32,7 +32,11 @@ type portrait struct {
 	lexfile     string
 }
 
-func (l lexicon) portrait(ref wordnet.SenseRef) (p portrait, err error) {
+func (l lexicon) portrait(ref wordnet.SenseRef) (portrait, error) {
+	return l.portraitWith(ref, maxExamples)
+}
+
+func (l lexicon) portraitWith(ref wordnet.SenseRef, mostExamples int) (p portrait, err error) {
 	sense, err := l.Sense(ref)
 	if err != nil {
 		return p, err
@@ -72,8 +76,8 @@ func (l lexicon) portrait(ref wordnet.SenseRef) (p portrait, err error) {
 		}
 	}
 	own, others := l.uses(sense, words, examples)
-	p.examples = append(own, others...)[:min(len(own)+len(others), maxExamples)]
-	p.ownExamples, p.lexfile = min(len(own), maxExamples), synset.Lexfile
+	p.examples = append(own, others...)[:min(len(own)+len(others), mostExamples)]
+	p.ownExamples, p.lexfile = min(len(own), mostExamples), synset.Lexfile
 	return p, nil
 }
 

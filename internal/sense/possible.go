@@ -34,6 +34,9 @@ func Possible(wn *wordnet.Wordnet, sentences []*Sentence, wanted func(wordnet.Se
 
 // EncoderKey changes whenever the encoders' output may.
 func (t *Tagger) EncoderKey(ctx context.Context) (all string, _ error) {
+	if t.IsFast() {
+		return "", nil
+	}
 	for _, r := range t.readers {
 		key, err := r.encoder.CacheKey(ctx)
 		if err != nil {

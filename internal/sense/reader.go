@@ -50,6 +50,7 @@ type reader struct {
 	filling sync.Mutex // so that two batches do not compute the same senses
 
 	pairs *transformer.Classifier // of a cross-encoder, which has no scorer and no vectors
+	fast  *fastReader             // which has no encoder either
 }
 
 // portraitVersion is part of the cache's key. Raise it with any change to the
@@ -96,6 +97,9 @@ func noticeUncached(ctx context.Context, err error) {
 func (r *reader) read(ctx context.Context, queries []*query) ([][]clues, error) {
 	if len(queries) == 0 {
 		return nil, nil
+	}
+	if r.fast != nil {
+		return r.fast.read(queries)
 	}
 	if r.pairs != nil {
 		return r.readPairs(ctx, r.pairs, queries)

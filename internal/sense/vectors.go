@@ -39,7 +39,7 @@ func (r *reader) senseVectors(ctx context.Context, refs []wordnet.SenseRef) (map
 // Prepare computes every vector that tagging can need, and returns how many were new.
 func (t *Tagger) Prepare(ctx context.Context) (computed int, err error) {
 	for n, r := range t.readers {
-		if r.pairs != nil {
+		if r.scorer == nil {
 			continue
 		}
 		var refs []wordnet.SenseRef

@@ -24,6 +24,13 @@ func (w *Workbench) tagger(ctx context.Context, wn *wordnet.Wordnet, o SenseOpti
 	if own != nil && own.Lang == lang {
 		return w.taggerWith(ctx, wn, o.ModelOptions, own)
 	}
+	if o.Quality == sense.Fast {
+		head, err := w.fastHead(ctx, wn)
+		if err != nil {
+			return nil, err
+		}
+		return w.taggerWith(ctx, wn, o.ModelOptions, head)
+	}
 	if o.NoHead {
 		return w.taggerWith(ctx, wn, o.ModelOptions, nil)
 	}
@@ -40,7 +47,7 @@ func (w *Workbench) tagger(ctx context.Context, wn *wordnet.Wordnet, o SenseOpti
 	head, err := w.installedHead(wn)
 	if head == nil && err == nil {
 		if o.Quality == sense.Best {
-			progress.Noticef(ctx, "%s has one tagger for every --quality; 'yuyi train wsd --examples --wordnet %s --install' trains a head for it", lang.Name(), wn.Info().ID)
+			progress.Noticef(ctx, "%s has one tagger for balanced and best; 'yuyi train wsd --examples --wordnet %s --install' trains a head for it", lang.Name(), wn.Info().ID)
 		}
 		head, err = w.shippedHead(lang, sense.Balanced)
 	}
@@ -96,6 +103,9 @@ func (w *Workbench) bestTagger(ctx context.Context, wn *wordnet.Wordnet, o Model
 
 // taggerWith scores from the wordnet alone if the head is nil.
 func (w *Workbench) taggerWith(ctx context.Context, wn *wordnet.Wordnet, o ModelOptions, head *sense.Head) (*tagger, error) {
+	if head != nil && head.IsFast() {
+		return w.fastTagger(wn, o, head)
+	}
 	encoder, err := w.encoderFor(ctx, wn.Info().Lang, o, head)
 	if err != nil {
 		return nil, err
@@ -146,13 +156,17 @@ func (w *Workbench) headPath(wn *wordnet.Wordnet) string {
 
 // installedHead is nil if the wordnet has none.
 func (w *Workbench) installedHead(wn *wordnet.Wordnet) (*sense.Head, error) {
-	data, err := os.ReadFile(w.headPath(wn))
+	return headAt(w.headPath(wn), wn)
+}
+
+func headAt(path string, wn *wordnet.Wordnet) (*sense.Head, error) {
+	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	head, err := sense.ParseHead(w.headPath(wn), data)
+	head, err := sense.ParseHead(path, data)
 	if err != nil || head.Lang != wn.Info().Lang { // another wordnet had this id
 		return nil, err
 	}
@@ -164,6 +178,10 @@ func (w *Workbench) prepare(ctx context.Context, wn *wordnet.Wordnet, o TaggerOp
 	t, err := w.tagger(ctx, wn, SenseOptions{TaggerOptions: o}, nil)
 	if err != nil {
 		return err
+	}
+	if t.IsFast() {
+		progress.Noticef(ctx, "%s is ready", wn.Info().ID)
+		return nil
 	}
 	n, err := t.Prepare(ctx)
 	if err == nil {
