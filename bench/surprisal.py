@@ -13,7 +13,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import torch
 from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForMaskedLM, AutoTokenizer
@@ -23,7 +23,7 @@ MODELS = ["openai-community/gpt2", "HuggingFaceTB/SmolLM2-135M-Instruct", "googl
 TOLERANCE = 0.02
 LN2 = math.log(2)
 
-type Json = dict[str, Any]
+Json: TypeAlias = dict[str, Any]
 
 
 def yuyi(verb: str, model: str, texts: list[str], *flags: str) -> list[Json]:

@@ -47,11 +47,19 @@ func lmCommands() []face {
 }
 
 // wholeOrRows gives JSON the whole result, and the other formats its rows.
-func wholeOrRows[T any](out *output, whole any, list []T) error {
+func wholeOrRows[T any](out *output, whole fmt.Stringer, list []T) error {
 	if out.format == table.JSON {
 		return out.json(whole)
 	}
-	return rows(out, list)
+	return signed(out, whole, rows(out, list))
+}
+
+// signed says what made an aligned table, once that has been written without error.
+func signed(out *output, made fmt.Stringer, err error) error {
+	if err == nil && out.format == table.Aligned {
+		_, err = fmt.Fprintf(out, "\n%s\n", table.Printable(made.String()))
+	}
+	return err
 }
 
 // streamed renders items as they come: whole in JSON, and else as the rows that write makes of each.
@@ -122,7 +130,7 @@ func renderScores(out *output, s workbench.TextScores) error {
 			return err
 		}
 	}
-	return t.Close()
+	return signed(out, s, t.Close())
 }
 
 // drawScores draws the worth of context if that was measured, and else the texts side by side.
@@ -160,7 +168,7 @@ func renderSamples(out *output, s workbench.Samples) error {
 	for i, sample := range s.Samples {
 		list[i] = row{sample.Chain, sample.Sweep, sample.Sample, sample.Text}
 	}
-	return rows(out, list)
+	return wholeOrRows(out, s, list)
 }
 
 func renderCuts(out *output, cuts iter.Seq2[workbench.Cut, error]) error {
@@ -211,7 +219,7 @@ func renderContexts(out *output, found workbench.ContextClusters) error {
 			fmt.Fprintf(&b, "  %s\n", table.Printable(string(chars)+" → "+e.Next))
 		}
 	}
-	_, err := fmt.Fprintf(out, "%s\ncorpus %s, model %s in %s, seed %d\n", &b, found.Corpus, found.Model, found.Precision, found.Seed)
+	_, err := fmt.Fprintf(out, "%s\ncorpus %s, %s, seed %d\n", &b, found.Corpus, found.LMProvenance, found.Seed)
 	return err
 }
 

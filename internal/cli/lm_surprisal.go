@@ -89,6 +89,7 @@ func renderSurprisals(out *output, lines surprisals) error {
 // showSurprisals has sentences for headings. Of a compressed text it gives the text alone.
 func showSurprisals(out *output, lines surprisals) error {
 	var t table.Writer
+	var made workbench.Reading
 	for line, err := range lines {
 		switch {
 		case err != nil:
@@ -98,7 +99,7 @@ func showSurprisals(out *output, lines surprisals) error {
 			if t == nil {
 				t, _ = table.NewWriter(out, out.format, out.style, "word", "surprisal", "entropy") // an aligned table writes nothing yet
 			}
-			err = t.Row(table.Heading(line.Text))
+			made, err = line.Reading, t.Row(table.Heading(line.Text))
 			for _, word := range line.Tokens {
 				err = cmp.Or(err, t.Row(word.Text, orNil(word.Surprisal), orNil(word.Entropy)))
 			}
@@ -110,5 +111,5 @@ func showSurprisals(out *output, lines surprisals) error {
 	if t == nil {
 		return nil
 	}
-	return t.Close()
+	return signed(out, made, t.Close())
 }

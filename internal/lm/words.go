@@ -95,7 +95,7 @@ func tidy(s string) string {
 	wide := func(r rune) bool { return text.IsHan(r) || r >= 0x3000 && unicode.IsPunct(r) }
 	var out []rune
 	for i, r := range chars {
-		if r != ' ' || !wide(chars[i-1]) && !wide(chars[i+1]) && !strings.ContainsRune(".,;:!?", chars[i+1]) {
+		if r != ' ' || (!wide(chars[i-1]) || !wide(chars[i+1])) && !strings.ContainsRune(".,;:!?", chars[i+1]) {
 			out = append(out, r)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"yuyi/internal/lm"
 	"yuyi/internal/transformer"
@@ -28,6 +29,11 @@ type LMProvenance struct {
 	Model     string  `json:"model"`
 	Kind      lm.Kind `json:"model_kind"`
 	Precision string  `json:"model_precision,omitempty"`
+}
+
+// String names the model for a line of text.
+func (p LMProvenance) String() string {
+	return strings.TrimSuffix("model "+p.Model+" in "+p.Precision, " in ")
 }
 
 func lmProvenance(m lm.Model) LMProvenance {

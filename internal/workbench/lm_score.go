@@ -185,7 +185,7 @@ func likelihoodOf(m lm.Model, whole []byte, scored lm.Scored) (l Likelihood) {
 		return l
 	}
 	if scored.Skipped > 0 {
-		whole = whole[scored.Tokens[0].End:]
+		whole = whole[min(scored.Tokens[0].End, predicted[0].Start):] // they may share a character
 	}
 	for _, t := range predicted {
 		if m.Spell(t.ID) == "" {

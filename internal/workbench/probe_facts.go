@@ -21,7 +21,7 @@ type FactOptions struct {
 	Relations []string      "json:\"relation\" serve:\"text\" doc:\"take only the relations with these `NAMES`, such as P19,P20\""
 	Templates []text.Source "json:\"templates\" doc:\"templates, in a `FILE` or folder: a table with relation, template and weight, or LPAQA's\""
 	LanguageModel
-	StartToken bool        `json:"start_token" doc:"begin each sentence with a causal model's start token"`
+	StartOption
 	Candidates string      "json:\"candidates\" enum:\"auto,vocabulary,model,objects\" default:\"auto\" doc:\"`WHAT` the model chooses among: the set's vocabulary, all its own tokens, or the relation's objects of any length\""
 	Vocabulary text.Source "json:\"vocabulary\" doc:\"the vocabulary of candidates, a `FILE` with one word a line\""
 	ProbeSample

@@ -40,10 +40,9 @@ func saved[T any](to Sink, compute func() ([]T, error)) (rows []T, err error) {
 type ProbePairsRequest struct {
 	Files []text.Source `json:"files" arg:"FILE" required:"true" doc:"BLiMP's or ZhoBLiMP's folder or archive, or a table with the columns good and bad"`
 	LanguageModel
-	StartToken bool       `json:"start_token" doc:"begin each sentence with a causal model's start token, so that its first word is scored"`
-	Masking    lm.Masking "json:\"masking\" enum:\"token,word\" default:\"token\" doc:\"`WHAT` a masked model does not see: the token, or also the rest of its word\""
-	PerToken   bool       `json:"per_token" doc:"compare the mean log-probabilities of the sentences' tokens, not the sums"`
-	By         string     "json:\"by\" enum:\"phenomenon,paradigm,pair\" default:\"phenomenon\" doc:\"give a row for each `UNIT`\""
+	ScoringOptions
+	PerToken bool   `json:"per_token" doc:"compare the mean log-probabilities of the sentences' tokens, not the sums"`
+	By       string "json:\"by\" enum:\"phenomenon,paradigm,pair\" default:\"phenomenon\" doc:\"give a row for each `UNIT`\""
 	ProbeSample
 	ProbeItems
 }
