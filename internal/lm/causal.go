@@ -3,7 +3,6 @@ package lm
 import (
 	"context"
 
-	"yuyi/internal/parallel"
 	"yuyi/internal/transformer"
 )
 
@@ -23,22 +22,20 @@ func (c causal) Info() Info {
 	return Info{c.model.Name(), Causal, string(c.model.Precision()), c.tokenizer.Size(), c.model.Context(), start}
 }
 
-// heldFloats bounds the whole distributions that are in memory at once.
-const heldFloats = 1 << 26
-
 func (c causal) Predict(ctx context.Context, queries []Query, want Want) ([][]Prediction, error) {
 	predictions := make([][]Prediction, len(queries))
 	sequences := make([]transformer.Sequence, len(queries))
 	for i, q := range queries {
 		predictions[i], sequences[i] = make([]Prediction, len(q.At)), sequenceOf(q)
+		sequences[i].Read = func(j int, logProbs []float32) { // a model's table may have spare rows
+			predictions[i][j] = want.Answer(i, j, q.IDs[q.At[j]], logProbs[:c.tokenizer.Size()])
+		}
 	}
 	var err error
 	if want.Distribution == nil && want.Class == nil {
 		err = c.logProbs(ctx, queries, want.Entropy, predictions)
 	} else {
-		err = c.distributions(ctx, sequences, func(i, j int, logProbs []float32) {
-			predictions[i][j] = want.Answer(i, j, queries[i].IDs[queries[i].At[j]], logProbs)
-		})
+		_, err = c.model.Score(ctx, sequences)
 	}
 	if err != nil || !want.State {
 		return predictions, err
@@ -50,28 +47,6 @@ func (c causal) Predict(ctx context.Context, queries []Query, want Want) ([][]Pr
 		}
 	}
 	return predictions, err
-}
-
-func (c causal) distributions(ctx context.Context, sequences []transformer.Sequence, read func(sequence, place int, logProbs []float32)) error {
-	size := c.tokenizer.Size() // a model's table may have spare rows
-	for from, to := 0, 0; from < len(sequences); from = to {
-		for held := 0; to < len(sequences) && held < heldFloats; to++ {
-			held += len(sequences[to].At) * size
-		}
-		scores, err := c.model.Score(ctx, sequences[from:to])
-		if err != nil {
-			return err
-		}
-		if err := parallel.Each(ctx, len(scores), func(_ context.Context, _, i int) error {
-			for j, logProbs := range scores[i].Distributions {
-				read(from+i, j, logProbs[:size])
-			}
-			return nil
-		}); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // sequenceOf asks for what follows the token before each place, and for no score.

@@ -17,6 +17,8 @@ type Sequence struct {
 	Entropy bool
 	// At are places whose whole distribution is wanted: that of the token after IDs[at].
 	At []int
+	// Read, if set, is handed the distribution of each At[i], on any goroutine, and Scores keeps none.
+	Read func(i int, logProbs []float32)
 }
 
 // Scores are in nats.
@@ -48,6 +50,10 @@ func (d *Decoder) Score(ctx context.Context, sequences []Sequence) ([]Scores, er
 			total, entropy, err := d.summarise(logits)
 			for _, w := range wants[row] {
 				s, out := sequences[w.sequence], &scores[w.sequence]
+				if w.whole && s.Read != nil {
+					s.Read(w.i, logProbs(logits, total))
+					continue
+				}
 				if w.whole {
 					out.Distributions[w.i] = logProbs(logits, total)
 					continue
