@@ -59,6 +59,15 @@ var Backend = sync.OnceValues(func() (compute.Backend, error) {
 	return open("intra_call_parallelism=1,no_probe")
 })
 
+// IntegerBackend is for graphs whose matrices are all in int8. It splits each call among
+// the cores, as sums of integers are the same however they are split.
+var IntegerBackend = sync.OnceValues(func() (compute.Backend, error) {
+	if OnGPU() {
+		return Backend()
+	}
+	return open("no_probe")
+})
+
 // NewTrainingBackend returns a back end that the caller finalizes.
 func NewTrainingBackend() (compute.Backend, error) {
 	// With its arena, the CPU's back end leaks memory at each new shape of batch.
@@ -67,6 +76,8 @@ func NewTrainingBackend() (compute.Backend, error) {
 
 func open(cpuOptions string) (compute.Backend, error) {
 	if !OnGPU() {
+		// Else every process would pin its first caller to the same core.
+		_ = os.Setenv("GOMLX_GO_PIN_WORKERS", cmp.Or(os.Getenv("GOMLX_GO_PIN_WORKERS"), "false"))
 		return gobackend.New(cpuOptions)
 	}
 	backend, err := openGPU()

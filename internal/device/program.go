@@ -33,7 +33,12 @@ func NewProgram(build func(weight Weight, inputs []*graph.Node) []*graph.Node, a
 	if err != nil {
 		return nil, err
 	}
-	p := &Program{backend: backend, axes: axes, weights: map[string]*tensors.Tensor{}, parameters: map[graph.GraphId]map[string]*graph.Node{}}
+	return NewProgramOn(backend, build, axes...)
+}
+
+// NewProgramOn is NewProgram for another back end than Backend.
+func NewProgramOn(backend compute.Backend, build func(weight Weight, inputs []*graph.Node) []*graph.Node, axes ...[]string) (p *Program, err error) {
+	p = &Program{backend: backend, axes: axes, weights: map[string]*tensors.Tensor{}, parameters: map[graph.GraphId]map[string]*graph.Node{}}
 	p.exec, err = graph.NewExec(backend, func(inputs []*graph.Node) []*graph.Node {
 		return build(func(name string, load func() (*tensors.Tensor, error)) *graph.Node {
 			return p.weight(inputs[0].Graph(), name, load)

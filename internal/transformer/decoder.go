@@ -129,7 +129,7 @@ func (d *Decoder) frozen(weight device.Weight) blocks {
 
 // compile makes the programs, and runs each once so that it reads its weights.
 func (d *Decoder) compile(ctx context.Context) (err error) {
-	d.head, err = device.NewProgram(func(weight device.Weight, inputs []*graph.Node) []*graph.Node {
+	d.head, err = device.NewProgramOn(d.backend, func(weight device.Weight, inputs []*graph.Node) []*graph.Node {
 		return []*graph.Node{d.frozen(weight).nextTokens(inputs[0])}
 	}, []string{"row", ""})
 	if err != nil {
@@ -160,7 +160,7 @@ func (d *Decoder) layerProgram(i int) (*device.Program, error) {
 	if d.rotary() {
 		axes = append(axes, []string{"row", ""}, []string{"row", ""})
 	}
-	return device.NewProgram(func(weight device.Weight, inputs []*graph.Node) []*graph.Node {
+	return device.NewProgramOn(d.backend, func(weight device.Weight, inputs []*graph.Node) []*graph.Node {
 		x, keys, values, first := inputs[0], inputs[1], inputs[2], inputs[3]
 		s := sight{how: nn.FusedSDPAConfig{Mask: graph.InsertAxes(inputs[4], 0, 1)}}
 		if d.rotary() {

@@ -86,7 +86,11 @@ func (p *pretrained) open(ctx context.Context, name string, kind Kind) (err erro
 	if err := p.checkMemory(p.limit); err != nil {
 		return err
 	}
-	if p.backend, err = device.Backend(); err != nil {
+	backend := device.Backend
+	if p.precision == Int8 && (p.Hidden|p.Intermediate|p.Heads*p.HeadWidth)%blockWeights == 0 {
+		backend = device.IntegerBackend
+	}
+	if p.backend, err = backend(); err != nil {
 		return err
 	}
 	if err := p.loadTokenizer(ctx); err != nil {
