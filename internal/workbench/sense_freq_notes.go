@@ -65,7 +65,7 @@ func (w *surveyed) noteStranded() {
 		}
 	}
 	if stranded > 0 {
-		w.note("%d blind labels of %s are not in the audit, as uses before them in the draw have no answer: the text, the senses or the options have changed, or rows were left blank; "+
+		w.note("%d blind labels of %s are not in the audit, as their draw has uses with no answer, whose lack would bias it: the text, the senses or the options have changed, or rows were left blank; "+
 			"'%s' asks for those", stranded, w.Lemma, w.reviewCommand())
 	}
 	if few > 0 {

@@ -108,6 +108,7 @@ type SenseLabelsImportRequest struct {
 	Files []text.Source `json:"files" arg:"FILE" required:"true" doc:"an export of labels, or a review's table with answers"`
 	Person
 	Replace bool `json:"replace" doc:"let a table's answers replace other ones that the same person gave to the same questions"`
+	Redo    bool `json:"redo" doc:"take a table's answers even if they were undone since an earlier import"`
 }
 
 // LabelCounts says what an import did.
@@ -160,16 +161,28 @@ func (w *Workbench) importLabels(ctx context.Context, r SenseLabelsImportRequest
 			progress.Noticef(ctx, "%s holds no label or answer", src.Name)
 		}
 	}
+	takenBack := 0
 	err = w.writeDatabase(ctx, func(tx *sql.Tx) error {
+		// Exports go first, so that an undo which travels in one holds against the tables beside it.
+		added, undone, err := labels.Merge(tx, exported...)
+		if err != nil {
+			return err
+		}
 		earlier, err := labels.AsMade(tx)
 		if err != nil {
 			return err
 		}
-		news, replaced := labels.News(append(earlier, exported...), answered)
+		standing := answered
+		if !r.Redo {
+			standing = slices.DeleteFunc(slices.Clone(answered), labels.Undone(earlier))
+		}
+		takenBack = len(answered) - len(standing)
+		news, replaced := labels.News(earlier, standing)
 		if replaced > 0 && !r.Replace {
 			return fault.Invalidf("%d answers differ from those that the same person gave before; if the table is another person's, name them with --who, and if it corrects those, give --replace", replaced)
 		}
-		if result.Added, result.Undone, err = labels.Merge(tx, append(exported, news...)...); err != nil {
+		result.Added, result.Undone = added+len(news), undone
+		if _, _, err = labels.Merge(tx, news...); err != nil {
 			return err
 		}
 		all, err := labels.Current(tx)
@@ -183,6 +196,9 @@ func (w *Workbench) importLabels(ctx context.Context, r SenseLabelsImportRequest
 		return err
 	})
 	result.Known = len(exported) + len(answered) - result.Added - result.Undone
+	if err == nil && takenBack > 0 {
+		progress.Noticef(ctx, "%d answers were undone earlier, and stay so; --redo takes them again", takenBack)
+	}
 	if err == nil && result.Conflicts > 0 {
 		progress.Noticef(ctx, "people differ on %d words; 'yuyi sense review --corpus NAME' offers them first", result.Conflicts)
 	}

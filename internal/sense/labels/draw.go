@@ -55,47 +55,70 @@ type Audited struct {
 type Audit struct {
 	Labels  []Audited // in the corpus's order
 	Skipped int       // uses of the sample that got no answer, and are not among Labels
-	// Stranded are blind labels that are left out, since uses before them in the draw have none.
+	// Stranded are blind labels that are left out, since their draw has a gap.
 	Stranded int
 	Seeds    []uint64
 }
 
+// leastBeforeGap is the fewest uses that count of a draw that has labels after a gap.
+//
+// A gap is no accident: it is the first use of appended text, or of a sense that was split. The N
+// before it have none of that kind, whose share is about 1/N, so that is their bias.
+const leastBeforeGap = 100
+
 // Audit takes, from each draw of a word, the uses up to the first that nobody has seen blind.
 func (s Spots) Audit(c *corpus.Corpus, word string, uses []int) (audit Audit) {
-	seeds, own, blind := map[uint64]bool{}, map[int]bool{}, map[int]Answer{}
+	blind := map[int]Answer{}
+	own := map[uint64][]*Decision{} // by seed
 	for _, pos := range uses {
-		spot := s.At(pos)
-		if spot == nil {
-			continue
-		}
-		if answer := spot.blind(); answer.Verdict != "" {
-			blind[pos] = answer
-		}
-		for _, p := range spot.All {
-			if p.Blind != nil && wordnet.Key(p.Blind.Word) == wordnet.Key(word) && blind[pos].Verdict != "" {
-				seeds[p.Blind.Seed], own[pos] = true, true
+		if spot := s.At(pos); spot != nil && spot.blind().Verdict != "" {
+			blind[pos] = spot.blind()
+			for _, p := range spot.All {
+				if p.Blind != nil && wordnet.Key(p.Blind.Word) == wordnet.Key(word) {
+					own[p.Blind.Seed] = append(own[p.Blind.Seed], p.Decision)
+				}
 			}
 		}
 	}
-	audit.Seeds = slices.Sorted(maps.Keys(seeds))
-	drawn := map[int]bool{}
+	audit.Seeds = slices.Sorted(maps.Keys(own))
+	var drawn []int
 	for _, seed := range audit.Seeds {
-		for _, pos := range (Draw{word, seed}).Order(c, uses) {
-			if _, seen := blind[pos]; !seen {
-				break
-			}
-			drawn[pos] = true
+		order := Draw{word, seed}.Order(c, uses)
+		if gap := slices.IndexFunc(order, func(pos int) bool { return blind[pos].Verdict == "" }); gap >= 0 {
+			order = order[:gap]
+		}
+		if len(order) >= leastBeforeGap || s.beyond(order, own[seed]) == 0 {
+			drawn = append(drawn, order...)
 		}
 	}
-	for _, pos := range slices.Sorted(maps.Keys(drawn)) {
-		if delete(own, pos); blind[pos].Verdict == Skipped {
+	slices.Sort(drawn)
+	for _, pos := range slices.Compact(drawn) {
+		if blind[pos].Verdict == Skipped {
 			audit.Skipped++
 		} else {
 			audit.Labels = append(audit.Labels, Audited{pos, blind[pos]})
 		}
 	}
-	audit.Stranded = len(own)
+	audit.Stranded = s.beyond(drawn, slices.Concat(slices.Collect(maps.Values(own))...))
 	return audit
+}
+
+// beyond counts the places of decisions that are at none of some uses. A decision may hold
+// at several, as in "side by side" or in two copies of a text.
+func (s Spots) beyond(uses []int, decisions []*Decision) int {
+	reached := map[*Decision]bool{}
+	for _, pos := range uses {
+		for _, p := range s.At(pos).All {
+			reached[p.Decision] = true
+		}
+	}
+	places := map[Anchor]bool{}
+	for _, d := range decisions {
+		if !reached[d] {
+			places[d.Anchor] = true
+		}
+	}
+	return len(places)
 }
 
 // blind is the answer of those who could not see the tagger's, or of whoever settled a conflict

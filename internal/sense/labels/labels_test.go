@@ -224,7 +224,7 @@ func TestAnAuditIsOnlyWhatIsUniform(t *testing.T) {
 	var placed []Placed
 	for i, pos := range draw.Order(c, half)[:10] {
 		p := said([]string{"a=x", "a="}[i/9])[0]
-		p.Blind, p.From, p.To = draw, pos, pos+1
+		p.Blind, p.From, p.To, p.Start = draw, pos, pos+1, pos
 		corrected := said("- b=y!0")[1]
 		corrected.From, corrected.To = pos, pos+1
 		placed = append(placed, p, corrected)
@@ -236,8 +236,35 @@ func TestAnAuditIsOnlyWhatIsUniform(t *testing.T) {
 	if a := spots.Audit(c, "bank", half[:10]); len(a.Labels) == 0 || a.Stranded != 0 {
 		t.Errorf("a part of them: %+v", a)
 	}
-	if a := spots.Audit(c, "bank", uses); a.Stranded < 5 || len(a.Labels)+a.Skipped+a.Stranded != 10 {
+	if a := spots.Audit(c, "bank", uses); a.Stranded != 10 || len(a.Labels)+a.Skipped != 0 {
 		t.Errorf("twice as many: %+v", a)
+	}
+}
+
+// The uses before a split sense's first have none of it, so they would put its share at 0.
+func TestAnAuditWaitsForItsGapsToBeFilled(t *testing.T) {
+	c, uses := repeats(t, 30)
+	draw := &Draw{"bank", 1}
+	for gap, want := range map[int][2]int{-1: {120, 0}, 30: {0, 119}, 99: {0, 119}, 100: {100, 19}} {
+		var placed []Placed
+		for i, pos := range draw.Order(c, uses)[:120] {
+			p := said("a=x")[0]
+			p.Blind, p.From, p.To, p.Start, p.Requeued = draw, pos, pos+1, pos, i == gap
+			placed = append(placed, p)
+		}
+		if a := Resolve(placed).Audit(c, "bank", uses); [2]int{len(a.Labels), a.Stranded} != want {
+			t.Errorf("a gap at %d: %d labels and %d stranded, want %v", gap, len(a.Labels), a.Stranded, want)
+		}
+	}
+}
+
+func TestALabelThatHoldsTwiceMakesNoGap(t *testing.T) {
+	c, uses := repeats(t, 8)
+	draw := &Draw{"bank", 1}
+	order, d := draw.Order(c, uses), said("a=x")[0].Decision
+	d.Blind = draw
+	if a := Resolve([]Placed{{d, order[0], order[0] + 1}, {d, order[9], order[9] + 1}}).Audit(c, "bank", uses); len(a.Labels) != 1 || a.Stranded != 0 {
+		t.Errorf("%+v", a)
 	}
 }
 

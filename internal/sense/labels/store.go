@@ -92,27 +92,47 @@ func Undo(tx *sql.Tx, who string, ids []string) (chosen []*Decision, err error) 
 	return chosen, err
 }
 
+// question is what one person was asked.
+type question struct {
+	origin
+	start, end   int
+	who, wordnet string
+	blind        bool
+}
+
+func (d *Decision) question() question {
+	return question{origin{d.Doc, d.Print}, d.Start, d.End, strings.ToLower(d.Who), d.Wordnet, d.Blind != nil}
+}
+
+// Undone reports whether an answer repeats one that its maker has taken back, and not given since.
+func Undone(earlier []*Decision) func(answer *Decision) bool {
+	type key struct {
+		question
+		Answer
+		settles, knew string
+	}
+	keyOf := func(d *Decision) key {
+		return key{d.question(), d.Answer, strings.Join(d.Settles, " "), strings.Join(d.Knew, " ")}
+	}
+	undone := map[key]bool{}
+	for _, d := range slices.SortedFunc(slices.Values(earlier), byTime) {
+		undone[keyOf(d)] = !d.Undone.IsZero()
+	}
+	return func(d *Decision) bool { return undone[keyOf(d)] }
+}
+
 // News leaves out the answers that only repeat their maker's latest decision on the same words.
 // One that settles a conflict, or that was made blind or after a change to its word, is news unless that decision was too.
 // Replaced counts those that take the place of another answer of their maker's, to the same question.
 func News(earlier, answers []*Decision) (news []*Decision, replaced int) {
-	type key struct {
-		origin
-		start, end   int
-		who, wordnet string
-		blind        bool
-	}
-	keyOf := func(d *Decision) key {
-		return key{origin{d.Doc, d.Print}, d.Start, d.End, strings.ToLower(d.Who), d.Wordnet, d.Blind != nil}
-	}
-	latest := map[key]*Decision{}
+	latest := map[question]*Decision{}
 	for _, d := range slices.SortedFunc(slices.Values(earlier), byTime) {
 		if d.Undone.IsZero() {
-			latest[keyOf(d)] = d
+			latest[d.question()] = d
 		}
 	}
 	for _, d := range answers {
-		old := latest[keyOf(d)]
+		old := latest[d.question()]
 		if old != nil && slices.Equal(old.Settles, d.Settles) && slices.Equal(old.Knew, d.Knew) {
 			if old.Answer == d.Answer {
 				continue
@@ -121,7 +141,7 @@ func News(earlier, answers []*Decision) (news []*Decision, replaced int) {
 				replaced++
 			}
 		}
-		news, latest[keyOf(d)] = append(news, d), d
+		news, latest[d.question()] = append(news, d), d
 	}
 	return news, replaced
 }
