@@ -31,10 +31,45 @@ func (f *finder) englishCandidates(q *query, all []*candidate) ([]*candidate, er
 		}
 		found = append(found, keep(own, func(c *candidate) bool { return c.fits(pos) })...)
 	}
-	if len(found) > 0 {
-		return found, nil
+	if len(found) == 0 {
+		return f.elsewhere(q, isCapitalised(q.span.Of(s.Text)))
 	}
-	return f.elsewhere(q)
+	if chance, err := f.namesByChance(q, found); err != nil || !chance {
+		return found, err
+	}
+	return f.elsewhere(q, false)
+}
+
+// namesByChance reports that common words spell nothing but names, in a sentence that
+// writes capitals: "hot springs", "a white house". Where a word has other senses, caseClash weighs them.
+func (f *finder) namesByChance(q *query, found []*candidate) (bool, error) {
+	s := q.sentence
+	if s.Targets != nil || q.POS == "PROPN" || slices.ContainsFunc(found, (*candidate).maybeLowerCase) {
+		return false, nil
+	}
+	own := q.span
+	if q.To > q.From+1 && !strings.ContainsFunc(s.Text[:own.Start], unicode.IsLetter) {
+		own.Start = s.Tokens[q.From].End // a sentence's first capital says nothing
+	}
+	if strings.ContainsFunc(own.Of(s.Text), unicode.IsUpper) || !strings.ContainsFunc(s.Text, unicode.IsUpper) {
+		return false, nil
+	}
+	for _, c := range found {
+		// Kinds of things lose their capitals: "a bloody mary", "an x ray".
+		if synset, err := f.Synset(c.Synset); err != nil || !isInstance(synset) && synset.Lexfile != "noun.group" && synset.Lexfile != "noun.location" {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+// maybeLowerCase takes in a sense that is spelt both ways, as "Earth" and "earth".
+func (c *candidate) maybeLowerCase() bool {
+	return !isCapitalised(c.Lemma) || slices.ContainsFunc(c.Extra, func(a wordnet.Attr) bool { return a.Name == "spelling" && !isCapitalised(a.Value) })
+}
+
+func isInstance(s wordnet.Synset) bool {
+	return slices.ContainsFunc(s.Relations, func(r wordnet.Relation) bool { return r.Type == "instance_hypernym" })
 }
 
 // nameCandidates gives a proper noun no sense unless the wordnet has it as a
@@ -61,7 +96,7 @@ func (f *finder) nameCandidates(q *query, nouns []*candidate) ([]*candidate, err
 		if err != nil {
 			return nil, err
 		}
-		if synset.Lexfile != "noun.person" || !slices.ContainsFunc(synset.Relations, func(r wordnet.Relation) bool { return r.Type == "instance_hypernym" }) {
+		if synset.Lexfile != "noun.person" || !isInstance(synset) {
 			continue
 		}
 		aliases, err := f.Lemmas(synset.Senses)
@@ -80,8 +115,8 @@ func (f *finder) nameCandidates(q *query, nouns []*candidate) ([]*candidate, err
 }
 
 // elsewhere finds a word that the wordnet files under another spelling, lemma or
-// class. A lemma or a tag that the user gave is kept.
-func (f *finder) elsewhere(q *query) ([]*candidate, error) {
+// class. A lemma or a tag that the user gave is kept. Only a word's own capital may lead to a name.
+func (f *finder) elsewhere(q *query, capital bool) ([]*candidate, error) {
 	word := q.span.Of(q.sentence.Text)
 	forms := []string{wordnet.Key(word), wordnet.Key(q.Lemma), unaccented(wordnet.Key(q.Lemma))} // WordNet has only "cafe"
 	if q.given().Lemma != "" {
@@ -94,9 +129,8 @@ func (f *finder) elsewhere(q *query) ([]*candidate, error) {
 		for _, form := range forms {
 			for _, base := range f.index.BaseForms(form, class) {
 				all, err := f.senses(base)
-				// Only a name's own capital may lead to a name.
 				found := keep(all, func(c *candidate) bool {
-					return c.POS == class && (q.sentence.Targets != nil || !isCapitalised(c.Lemma) || isCapitalised(word))
+					return c.POS == class && (q.sentence.Targets != nil || !isCapitalised(c.Lemma) || capital)
 				})
 				if len(found) > 0 || err != nil {
 					return found, err

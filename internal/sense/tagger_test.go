@@ -119,6 +119,41 @@ func TestCandidates(t *testing.T) {
 	}
 }
 
+func TestLowerCaseWordsAreNoName(t *testing.T) {
+	lex := &wordnet.Lexicon{Info: wordnet.Info{Lang: text.English}}
+	for i, lemma := range []string{"Hot Springs", "Long Island", "Nice", "Earth", "hot spring", "island", "Bloody Mary"} {
+		if lex.Add(wordnet.Sense{ID: lemma, Lemma: lemma}, ""); i < 4 {
+			lex.Synsets[i].Relations = []wordnet.Relation{{Type: "instance_hypernym", To: wordnet.ToSynset}}
+		}
+	}
+	lex.Senses[3].Extra = []wordnet.Attr{{Name: "spelling", Value: "earth"}}
+	finder := must(newLexicon(must(lex.Build()))).finder()
+	for _, c := range []struct{ words, pos, want string }{
+		{"See hot springs/spring/NOUN", "NOUN", "hot spring"},
+		{"Hot springs/spring/NOUN", "NOUN", "hot spring"},
+		{"See Hot Springs/Springs/PROPN", "NOUN", "Hot Springs"},
+		{"see hot springs/spring/NOUN", "NOUN", "Hot Springs"},
+		{"A long island/island/NOUN", "NOUN", "island"},
+		{"See long island/island/PROPN", "PROPN", "Long Island"},
+		{"A bloody mary/mary/NOUN", "NOUN", "Bloody Mary"},
+		{"So nice/nice/NOUN", "", ""},
+		{"The earth/earth/NOUN", "", "Earth"},
+	} {
+		s, got := sentence(text.English, c.words), ""
+		if n := len(s.Tokens); c.pos != "" {
+			s.Multiwords = []text.Multiword{{From: n - 2, To: n, Lemma: wordnet.Key(s.Text[s.Tokens[n-2].Start:s.Tokens[n-1].End]), POS: c.pos}}
+		}
+		for _, q := range must(finder.queries(s)) {
+			for _, candidate := range q.candidates {
+				got += candidate.ID
+			}
+		}
+		if got != c.want {
+			t.Errorf("%s: %q, want %q", s.Text, got, c.want)
+		}
+	}
+}
+
 func TestAPersonMustFitTheNameBesideIt(t *testing.T) {
 	lex := &wordnet.Lexicon{Info: wordnet.Info{Lang: text.English}}
 	lex.Add(wordnet.Sense{ID: "chef", Lemma: "cook"}, "")
