@@ -14,12 +14,12 @@ import (
 
 // FactOptions choose facts, a model and what it chooses among. Requests embed them.
 type FactOptions struct {
-	Files     []text.Source `json:"files" arg:"DIR" doc:"LAMA's folder or archive, or tables of facts"`
+	Files     []text.Source `json:"files" arg:"DIR" text:"no" doc:"LAMA's folder or archive, or tables of facts"`
 	Set       string        "json:\"set\" enum:\"trex,google-re,squad,conceptnet\" doc:\"which `SET` of LAMA, if not the first that is there\""
 	Wordnet   string        "json:\"wordnet\" doc:\"make the facts from the relations of the wordnet with this `ID`\""
 	MinCount  int           "json:\"min_count\" default:\"1\" minimum:\"0\" doc:\"of a wordnet with counts, ask only about words counted `N` times\""
 	Relations []string      "json:\"relation\" serve:\"text\" doc:\"take only the relations with these `NAMES`, such as P19,P20\""
-	Templates []text.Source "json:\"templates\" doc:\"templates, in a `FILE` or folder: a table with relation, template and weight, or LPAQA's\""
+	Templates []text.Source "json:\"templates\" serve:\"text\" doc:\"templates, in a `FILE` or folder: a table with relation, template and weight, or LPAQA's\""
 	LanguageModel
 	StartOption
 	Candidates string      "json:\"candidates\" enum:\"auto,vocabulary,model,objects\" default:\"auto\" doc:\"`WHAT` the model chooses among: the set's vocabulary, all its own tokens, or the relation's objects of any length\""

@@ -12,7 +12,7 @@ import (
 // ProbePromptsRequest is the request of ProbePrompts.
 type ProbePromptsRequest struct {
 	FactOptions
-	Train       []text.Source "json:\"train\" doc:\"training facts, in a `FILE`, folder or archive (default those of half the subjects)\""
+	Train       []text.Source "json:\"train\" serve:\"text\" doc:\"training facts, in a `FILE`, folder or archive (default those of half the subjects)\""
 	TrainSample int           "json:\"train_sample\" default:\"100\" minimum:\"0\" doc:\"choose and weigh on `N` training facts of each relation; 0 takes all\""
 	Corpus      string        "json:\"corpus\" doc:\"mine templates from the corpus with this `NAME`\""
 	Where       []string      "json:\"where\" doc:\"mine only the text whose metadata meets `CONDITION`\""
