@@ -73,25 +73,25 @@ func (w *Workbench) lmScore(ctx context.Context, r LMScoreRequest) (result TextS
 	if err != nil {
 		return result, err
 	}
-	reader, err := w.lmReader(ctx, r.ReadingOptions)
+	scorer, err := w.textScorer(ctx, r.ReadingOptions)
 	if err != nil {
 		return result, err
 	}
 	if r.Scope == "" {
-		r.Scope = map[lm.Kind]string{lm.Causal: documentScope, lm.Masked: sentenceScope}[reader.model.Info().Kind]
+		r.Scope = map[lm.Kind]string{lm.Causal: documentScope, lm.Masked: sentenceScope}[scorer.model.Info().Kind]
 	}
-	runs, err := reader.runs(contexts)
+	runs, err := scorer.runs(contexts)
 	if err != nil {
 		return result, err
 	}
-	reader.options = runs[0].options
-	if result.Reading, err = reader.reading(r.Scope); err != nil {
+	scorer.options = runs[0].options
+	if result.Reading, err = scorer.reading(r.Scope); err != nil {
 		return result, err
 	}
 	for _, src := range r.Files {
 		for passages, err := range verbatim(ctx, src, r.SegmentRequest, r.Scope) {
 			if err == nil {
-				err = result.add(ctx, reader, passages, runs)
+				err = result.add(ctx, scorer, passages, runs)
 			}
 			if err != nil {
 				return result, err
@@ -121,7 +121,7 @@ type contextRun struct {
 }
 
 // runs has one for each distinct context, and then one for the whole window.
-func (r *reader) runs(contexts []int) (runs []contextRun, err error) {
+func (r *textScorer) runs(contexts []int) (runs []contextRun, err error) {
 	whole, _, err := r.options.Window(r.model.Info())
 	if err != nil {
 		return nil, err
@@ -141,7 +141,7 @@ func (r *reader) runs(contexts []int) (runs []contextRun, err error) {
 	return runs, nil
 }
 
-func (s *TextScores) add(ctx context.Context, r *reader, passages []passage, runs []contextRun) error {
+func (s *TextScores) add(ctx context.Context, r *textScorer, passages []passage, runs []contextRun) error {
 	texts, err := r.encode(ctx, passages)
 	if err != nil {
 		return err

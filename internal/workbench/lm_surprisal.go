@@ -85,13 +85,13 @@ func (w *Workbench) surprisal(ctx context.Context, r LMSurprisalRequest) (iter.S
 	if r.Keep == 0 {
 		return nil, fault.Invalidf("--keep is 0, which would leave nothing; give a share such as 0.6")
 	}
-	reader, err := w.lmReader(ctx, r.ReadingOptions)
+	scorer, err := w.textScorer(ctx, r.ReadingOptions)
 	if err != nil {
 		return nil, err
 	}
-	reader.options.Context, reader.options.Boundaries, reader.options.Entropy = r.Context, r.Boundaries, true
-	s := surpriser{reader: reader, unit: r.Unit, keep: r.Keep}
-	if s.made, err = reader.reading(cmp.Or(r.Scope, sentenceScope)); err != nil {
+	scorer.options.Context, scorer.options.Boundaries, scorer.options.Entropy = r.Context, r.Boundaries, true
+	s := surpriser{textScorer: scorer, unit: r.Unit, keep: r.Keep}
+	if s.made, err = scorer.reading(cmp.Or(r.Scope, sentenceScope)); err != nil {
 		return nil, err
 	}
 	return func(yield func(SurprisalLine, error) bool) {
@@ -116,7 +116,7 @@ func (w *Workbench) surprisal(ctx context.Context, r LMSurprisalRequest) (iter.S
 }
 
 type surpriser struct {
-	*reader
+	*textScorer
 	unit string
 	keep float64
 	made Reading

@@ -112,20 +112,21 @@ func readWhole(src text.Source) (string, error) {
 	return string(all), err
 }
 
-// reader scores passages.
-type reader struct {
+// textScorer scores passages.
+type textScorer struct {
 	model     lm.Model
 	options   lm.Options
 	segmenter *segment.Segmenter
 	lines     segment.LineEnds
+	unnamed   bool // the model is the default
 }
 
-func (w *Workbench) lmReader(ctx context.Context, o ReadingOptions) (*reader, error) {
+func (w *Workbench) textScorer(ctx context.Context, o ReadingOptions) (*textScorer, error) {
 	wordnets, err := w.chooseWordnets(ctx, o.Wordnets, w.localWordnet)
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{options: lm.Options{Start: o.StartToken, Masking: o.Masking, Stride: o.Stride}, lines: o.Lines}
+	r := &textScorer{options: lm.Options{Start: o.StartToken, Masking: o.Masking, Stride: o.Stride}, lines: o.Lines, unnamed: o.Model == ""}
 	if r.segmenter, err = w.segmenter(ctx, o.WordOptions, wordnets.ifPresent); err != nil {
 		return nil, err
 	}
@@ -133,8 +134,8 @@ func (w *Workbench) lmReader(ctx context.Context, o ReadingOptions) (*reader, er
 	return r, err
 }
 
-// words places the words of a passage, or of the records in it that name no targets.
-func (r *reader) words(p passage) (spans []text.Span, err error) {
+// words places the words of a passage, whatever its records' targets.
+func (r *textScorer) words(p passage) (spans []text.Span, err error) {
 	for i, record := range p.records {
 		record.targets = nil
 		if err := record.analyse(r.segmenter, r.lines); err != nil {
@@ -153,11 +154,13 @@ func shifted(s text.Span, by int) text.Span { return text.Span{Start: s.Start + 
 
 // encode cuts passages into tokens. A tokeniser knows no Chinese words, so where
 // those are to be masked they come from the segmenter.
-func (r *reader) encode(ctx context.Context, passages []passage) ([][]lm.Token, error) {
+func (r *textScorer) encode(ctx context.Context, passages []passage) ([][]lm.Token, error) {
 	texts := make([][]lm.Token, len(passages))
 	for i, p := range passages {
 		s := string(p.text)
-		texts[i] = r.model.Encode(s)
+		if texts[i] = r.model.Encode(s); r.unnamed && text.LangOf(s) == text.Chinese {
+			progress.Noticef(ctx, "%s knows little Chinese; name a model that does with --model, such as %s", defaultCausal, defaultChineseMasked)
+		}
 		if r.model.Info().Kind != lm.Masked || r.options.Masking != lm.MaskWord || !strings.ContainsFunc(s, text.IsHan) {
 			continue
 		}
@@ -171,10 +174,10 @@ func (r *reader) encode(ctx context.Context, passages []passage) ([][]lm.Token, 
 			}
 		}
 	}
-	return texts, ctx.Err()
+	return texts, nil
 }
 
-func (r *reader) score(ctx context.Context, texts [][]lm.Token, o lm.Options) ([]lm.Scored, error) {
+func (r *textScorer) score(ctx context.Context, texts [][]lm.Token, o lm.Options) ([]lm.Scored, error) {
 	total := 0
 	for _, tokens := range texts {
 		total += len(tokens)
@@ -195,7 +198,7 @@ type Reading struct {
 	Boundaries bool       `json:"boundaries,omitempty"`
 }
 
-func (r *reader) reading(scope string) (made Reading, err error) {
+func (r *textScorer) reading(scope string) (made Reading, err error) {
 	made = Reading{LMProvenance: lmProvenance(r.model), Scope: scope, Boundaries: r.options.Boundaries}
 	if made.Kind == lm.Masked {
 		made.Masking = r.options.Masking
