@@ -24,8 +24,8 @@ type goldSet struct {
 	name    string
 	records []Record
 	senses  [][][]string // by record and target; any one of them is right
-	// isSemCor matters because WordNet's counts come from it.
-	isSemCor bool
+	// semCor has the documents that are SemCor's own, from which WordNet's counts come.
+	semCor   map[string]bool
 	unlisted int // words that are labelled as having no listed sense, which are left out
 }
 
@@ -37,7 +37,7 @@ const goldHelp = `FILE is one of
              "start", "end", "word", "pos", "sense_id"}`
 
 func readGold(src text.Source) (set goldSet, err error) {
-	set.name = filepath.Base(src.Name)
+	set.name, set.semCor = filepath.Base(src.Name), map[string]bool{}
 	var docs []semcor.Document
 	switch stem, _, unified := strings.CutLast(src.Name, ".data.xml"); {
 	case unified:
@@ -47,10 +47,8 @@ func readGold(src text.Source) (set goldSet, err error) {
 			keys = found[0]
 		}
 		docs, err = semcor.ReadUnified(src, text.File(keys))
-		set.isSemCor = strings.EqualFold(filepath.Base(stem), "semcor")
 	case semcor.Recognises(src):
 		docs, err = semcor.Read(src)
-		set.isSemCor = true
 	default:
 		err = set.readJSONL(src)
 	}
@@ -66,6 +64,9 @@ func readGold(src text.Source) (set goldSet, err error) {
 var globEscapes = strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]")
 
 func (g *goldSet) addDocument(source string, doc semcor.Document) {
+	if doc.Brown {
+		g.semCor[doc.ID] = true
+	}
 	for _, s := range doc.Sentences {
 		r := Record{Source: source, Doc: doc.ID, Text: s.Text, structured: true}
 		var senses [][]string
@@ -146,7 +147,7 @@ func parseGold(line string) (r Record, senses [][]string, err error) {
 
 // in returns the part of the set whose labelled words are in one language.
 func (g *goldSet) in(lang text.Lang) goldSet {
-	part := goldSet{name: g.name, isSemCor: g.isSemCor, unlisted: g.unlisted}
+	part := goldSet{name: g.name, semCor: g.semCor, unlisted: g.unlisted}
 	for n, r := range g.records {
 		var senses [][]string
 		r.targets = nil

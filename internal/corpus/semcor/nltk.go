@@ -148,7 +148,7 @@ func appendDocuments(docs []Document, src text.Source) ([]Document, error) {
 		case !e.end:
 			paragraph = paragraph || e.name == "p" || e.name == "context"
 			if e.name == "context" {
-				doc, untagged, tagged = Document{ID: e.attr("filename")}, 0, 0
+				doc, untagged, tagged = Document{ID: e.attr("filename"), Brown: isBrown(e.attr("filename"))}, 0, 0
 			}
 		case (e.name == "wf" || e.name == "punc") && e.text != "":
 			t := annotation(e)

@@ -42,6 +42,13 @@ type Document struct {
 	ID        string
 	Sentences []Sentence
 	VerbsOnly bool // as in SemCor's brownv: other words were not given senses
+	// Brown marks one of SemCor's own texts, and not another in its format.
+	Brown bool
+}
+
+// isBrown goes by a text's name in the Brown Corpus, such as br-a01.
+func isBrown(name string) bool {
+	return len(name) == 6 && strings.HasPrefix(name, "br-") && strings.Trim(name[4:], "0123456789") == ""
 }
 
 // element is an XML start tag or end tag.

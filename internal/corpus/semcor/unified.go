@@ -41,7 +41,7 @@ func ReadUnified(data, keys text.Source) ([]Document, error) {
 			s.ParagraphStart = len(sentences) == 0
 			sentences, words, tokens = append(sentences, s), words[:0], nil
 		case e.name == "text":
-			docs, sentences = append(docs, Document{ID: e.attr("id"), Sentences: sentences}), nil
+			docs, sentences = append(docs, Document{ID: e.attr("id"), Sentences: sentences, Brown: isBrown(e.attr("source"))}), nil
 		}
 		return nil
 	})
