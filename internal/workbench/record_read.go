@@ -16,9 +16,9 @@ import (
 )
 
 // readBatches yields the records of each file in turn. An error ends them.
-func readBatches(ctx context.Context, r SegmentRequest) iter.Seq2[[]Record, error] {
+func readBatches(ctx context.Context, r SegmentRequest, connected bool) iter.Seq2[[]Record, error] {
 	return batched(ctx, func(add func(Record) bool, flush func() bool) error {
-		var h history
+		h := history{connected: connected}
 		for _, src := range r.Files {
 			if src.Live {
 				src = flushingWhenIdle(src, flush)

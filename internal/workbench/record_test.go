@@ -157,3 +157,22 @@ func TestAPipeIsAnsweredRecordByRecord(t *testing.T) {
 		t.Errorf("%d answers", n)
 	}
 }
+
+func TestConnectedTextRemembersItsOwnFile(t *testing.T) {
+	r := Defaults[SegmentRequest]()
+	r.Files = []text.Source{text.String("a.txt", "It rained. We left. They stayed."), text.String("b.txt", "Night fell.")}
+	for connected, want := range map[bool]string{false: "[[] [] [] []]", true: "[[] [It rained.] [It rained. We left.] []]"} {
+		var got [][]string
+		for batch, err := range readBatches(t.Context(), r, connected) {
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, record := range batch {
+				got = append(got, record.before)
+			}
+		}
+		if fmt.Sprint(got) != want {
+			t.Errorf("connected %v: %v, want %s", connected, got, want)
+		}
+	}
+}
