@@ -37,7 +37,7 @@ func NewPairs(wn *wordnet.Wordnet, encoder *transformer.Encoder) (*Tagger, error
 		return nil, fault.Errorf(fault.Unsupported, "model %s classifies texts with %d labels, and a judge of gloss pairs has 2; name one from 'yuyi train wsd --method gloss-pairs', or add --no-head to use its encoder alone",
 			encoder.Name(), len(c.Classes))
 	}
-	return &Tagger{l, []*reader{{lexicon: l, mix: mix{clueLearnt: 1}, encoder: encoder, cache: &vector.Cache{}, pairs: c}}, []float64{1}}, nil
+	return &Tagger{l, []*reader{{lexicon: l, mix: mix{clueLearnt: 1}, encoder: encoder, cache: &vector.Cache{}, pairs: c}}, []float64{1}, 0}, nil
 }
 
 func bracket(s string, word text.Span) string {

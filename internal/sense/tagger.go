@@ -66,6 +66,7 @@ type Tagger struct {
 	lexicon
 	readers []*reader // the first alone says whether a sense is unlisted
 	weights []float64 // of their scores
+	prior   float64   // is added to the weight that they give the prior
 }
 
 // New returns a tagger that keeps sense vectors under cacheDir. With no head it
@@ -79,7 +80,7 @@ func New(ctx context.Context, wn *wordnet.Wordnet, encoder *transformer.Encoder,
 	if err != nil {
 		return nil, err
 	}
-	return &Tagger{l, []*reader{r}, []float64{1}}, nil
+	return &Tagger{l, []*reader{r}, []float64{1}, 0}, nil
 }
 
 // Close closes the cache.
@@ -128,6 +129,9 @@ func (t *Tagger) decide(ctx context.Context, queries []*query, top int) error {
 	scores := make([][]float64, len(queries))
 	for i, q := range queries {
 		scores[i] = make([]float64, len(q.candidates))
+		for j, c := range q.candidates {
+			scores[i][j] = t.prior * q.logPrior(c)
+		}
 	}
 	for n, r := range t.readers {
 		var asked []*query

@@ -62,7 +62,7 @@ func TestJoinedTaggersWeighTheirScores(t *testing.T) {
 	first, _ := logOdds(a)
 	second, _ := logOdds(b)
 	got, labels := logOdds(joined)
-	if want := joined.weights[0]*first + joined.weights[1]*second; math.Abs(got-want) > 1e-9 {
+	if want := joined.weights[0]*first + joined.weights[1]*second - 0.2*math.Log(2); math.Abs(got-want) > 1e-9 {
 		t.Errorf("log odds %v, want %v", got, want)
 	}
 	if only := labels[1]; only.Choices[0].P != 1 || only.Choices[0].Prior != 1 || math.Abs(only.Unlisted-UnlistedRate) > 1e-9 {
