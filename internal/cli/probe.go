@@ -69,7 +69,7 @@ func probed(m workbench.LMProvenance, start bool, s workbench.ProbeSample) strin
 }
 
 func renderPairs(out *output, r workbench.PairsResult) error {
-	all := fmt.Sprintf("accuracy %.3f (95%%: %.3f to %.3f), %d of %d pairs; chance is 0.5", r.Accuracy.Accuracy, r.Low, r.High, r.Correct, r.Pairs)
+	all := fmt.Sprintf("accuracy %.3f (95%%: %.3f to %.3f), %d of %d pairs; chance is 0.5", r.Accuracy, r.Low, r.High, r.Correct, r.Pairs)
 	made := probed(r.LMProvenance, r.StartToken, r.ProbeSample)
 	if r.Kind == lm.Masked {
 		made += "; masking by " + string(r.Masking)

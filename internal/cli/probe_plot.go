@@ -25,15 +25,15 @@ func shareBar(label string, value, low, high float64, others ...float64) plot.Ba
 
 func drawPairs(r workbench.PairsResult) plot.Picture {
 	figure := plot.Figure{Title: "Minimal pairs: " + shortModel(r.Model)}
-	bar := func(label string, a probe.Accuracy) plot.Bar { return shareBar(label, a.Accuracy, a.Low, a.High) }
+	bar := func(label string, a probe.PairScore) plot.Bar { return shareBar(label, a.Accuracy, a.Low, a.High) }
 	chance := shareBar("(chance)", 0.5, 0.5, 0.5)
-	overview := plot.Bars{Title: "Accuracy, with 95% intervals", Bars: []plot.Bar{bar("(all)", r.Accuracy), chance}}
+	overview := plot.Bars{Title: "Accuracy, with 95% intervals", Bars: []plot.Bar{bar("(all)", r.PairScore), chance}}
 	for _, p := range r.Phenomena {
-		overview.Bars = append(overview.Bars, bar(p.Phenomenon, p.Accuracy))
+		overview.Bars = append(overview.Bars, bar(p.Phenomenon, p.PairScore))
 		panel := plot.Bars{Title: p.Phenomenon, Bars: []plot.Bar{chance}}
 		for _, q := range r.Paradigms {
 			if q.Phenomenon == p.Phenomenon {
-				panel.Bars = append(panel.Bars, bar(q.Paradigm, q.Accuracy))
+				panel.Bars = append(panel.Bars, bar(q.Paradigm, q.PairScore))
 			}
 		}
 		if r.By == "paradigm" {
@@ -46,12 +46,12 @@ func drawPairs(r workbench.PairsResult) plot.Picture {
 
 func drawFacts(r workbench.FactsResult) plot.Picture {
 	panel := func(title string, s probe.FactSummary) plot.Chart {
-		bar := func(label string, p probe.Precision) plot.Bar {
+		bar := func(label string, p probe.FactScore) plot.Bar {
 			return shareBar(label, p.P1, p.Low, p.High, p.Majority)
 		}
-		bars := plot.Bars{Title: title, Series: []string{"model, with a 95% interval", "commonest object"}, Bars: []plot.Bar{bar("(mean)", s.Precision)}}
+		bars := plot.Bars{Title: title, Series: []string{"model, with a 95% interval", "commonest object"}, Bars: []plot.Bar{bar("(mean)", s.FactScore)}}
 		for _, relation := range s.Relations {
-			bars.Bars = append(bars.Bars, bar(relation.Relation+" "+relation.Label, relation.Precision))
+			bars.Bars = append(bars.Bars, bar(relation.Relation+" "+relation.Label, relation.FactScore))
 		}
 		return bars
 	}

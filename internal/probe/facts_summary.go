@@ -8,8 +8,8 @@ import (
 	"yuyi/internal/metric"
 )
 
-// Precision is how a model did on some facts. Low and High bound P@1 at 95%.
-type Precision struct {
+// FactScore is how a model did on some facts. Low and High bound P@1 at 95%.
+type FactScore struct {
 	Facts    int     `json:"facts" doc:"that were asked"`
 	P1       float64 `json:"p_at_1"`
 	Low      float64 `json:"low"`
@@ -22,7 +22,7 @@ type Precision struct {
 // RelationScore is how a model did on a relation.
 type RelationScore struct {
 	Relation string `json:"relation"`
-	Precision
+	FactScore
 	Skipped   int    `json:"skipped"`
 	Commonest string `json:"commonest" doc:"the majority's answer"`
 	Label     string `json:"label"`
@@ -36,7 +36,7 @@ type Skip struct {
 
 // FactSummary is the mean score, and each relation's.
 type FactSummary struct {
-	Precision
+	FactScore
 	MeanOver  string          `json:"mean_over" doc:"relations or facts"`
 	PooledP1  float64         `json:"p_at_1_over_facts"`
 	Skipped   int             `json:"skipped"`
@@ -73,7 +73,7 @@ func SummariseFacts(answers []Answer, pooled, uhn bool) FactSummary {
 		s.Skips = append(s.Skips, Skip{reason, n})
 	}
 	slices.SortFunc(s.Skips, func(a, b Skip) int { return cmp.Or(b.Facts-a.Facts, strings.Compare(a.Reason, b.Reason)) })
-	s.Precision, s.PooledP1 = mean(s.Relations, pooled), mean(s.Relations, true).P1
+	s.FactScore, s.PooledP1 = mean(s.Relations, pooled), mean(s.Relations, true).P1
 	if pooled {
 		s.MeanOver = "facts"
 	}
@@ -111,7 +111,7 @@ func scoreRelation(answers []Answer) RelationScore {
 
 // mean weighs the relations equally, or if pooled by their facts. Its interval
 // is Wilson's for the effective number of facts under those weights (Kish's).
-func mean(relations []RelationScore, pooled bool) (m Precision) {
+func mean(relations []RelationScore, pooled bool) (m FactScore) {
 	for _, r := range relations {
 		m.Facts += r.Facts
 	}

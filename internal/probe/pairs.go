@@ -151,8 +151,8 @@ func scoreTexts(ctx context.Context, m lm.Model, texts [][]lm.Token, o lm.Option
 	return scores, nil
 }
 
-// Accuracy is the share of pairs whose good sentence is the likelier, with its 95% Wilson interval.
-type Accuracy struct {
+// PairScore is the share of pairs whose good sentence is the likelier, with its 95% Wilson interval.
+type PairScore struct {
 	Pairs    int     `json:"pairs"`
 	Correct  int     `json:"correct"`
 	Ties     int     `json:"ties" doc:"pairs with equal scores, which count as wrong"`
@@ -164,19 +164,19 @@ type Accuracy struct {
 // Phenomenon is the accuracy on a phenomenon's pairs.
 type Phenomenon struct {
 	Phenomenon string `json:"phenomenon"`
-	Accuracy
+	PairScore
 }
 
 // Paradigm is the accuracy on a paradigm's pairs.
 type Paradigm struct {
 	Phenomenon string `json:"phenomenon"`
 	Paradigm   string `json:"paradigm"`
-	Accuracy
+	PairScore
 }
 
 // PairSummary is the accuracy on all pairs, and on each group of them.
 type PairSummary struct {
-	Accuracy
+	PairScore
 	Phenomena []Phenomenon `json:"phenomena"`
 	Paradigms []Paradigm   `json:"paradigms"`
 }
@@ -186,7 +186,7 @@ func SummarisePairs(pairs []ScoredPair) PairSummary {
 	pairs = slices.SortedFunc(slices.Values(pairs), func(a, b ScoredPair) int {
 		return cmp.Or(strings.Compare(a.Phenomenon, b.Phenomenon), strings.Compare(a.Paradigm, b.Paradigm))
 	})
-	s := PairSummary{Accuracy: accuracyOf(pairs)}
+	s := PairSummary{PairScore: accuracyOf(pairs)}
 	for _, g := range grouped(pairs, func(p ScoredPair) string { return p.Phenomenon }) {
 		s.Phenomena = append(s.Phenomena, Phenomenon{g[0].Phenomenon, accuracyOf(g)})
 	}
@@ -196,7 +196,7 @@ func SummarisePairs(pairs []ScoredPair) PairSummary {
 	return s
 }
 
-func accuracyOf(pairs []ScoredPair) (a Accuracy) {
+func accuracyOf(pairs []ScoredPair) (a PairScore) {
 	for _, p := range pairs {
 		if p.Correct {
 			a.Correct++
