@@ -16,7 +16,8 @@ func (u use) features(all []key) []key {
 	} {
 		all = append(all, key(n+1).with(pair[0]).with(pair[1]))
 	}
-	for d := range K.Reach {
+	const reach = 4
+	for d := range reach {
 		for _, n := range [2]*unit{u.at(u.from - 1 - d), u.at(u.to + d)} {
 			if n != nil && n.weight > contentWeight {
 				all = append(all, n.key)
@@ -69,6 +70,8 @@ func collocationsOf(lessons []lesson, n int) []key {
 	}
 }
 
+const collocationRate = 0.4
+
 // collocationLearner is logistic regression by AdaGrad.
 type collocationLearner struct {
 	*Model
@@ -88,7 +91,7 @@ func (l *collocationLearner) learn(c *lesson, rate float32) {
 	for i, e := range l.errors {
 		for _, row := range l.rows[l.ends[i]:l.ends[i+1]] {
 			l.squares[row] += float32(e * e)
-			l.collocations.values[row] -= rate * K.ColRate * float32(e) / sqrt(l.squares[row]+K.ColEps)
+			l.collocations.values[row] -= rate * collocationRate * float32(e) / sqrt(l.squares[row]+2)
 		}
 	}
 }

@@ -28,6 +28,9 @@ const (
 	outputWidth = 2*glossWidth + traitWidth
 )
 
+// The most rows in each table of a new model, which bound its file at about 10 MB.
+const mostWords, mostRoles, mostTraits, mostCollocations = 40_000, 10_000, 50_000, 400_000
+
 // Model is safe for concurrent use.
 type Model struct {
 	words   table  // what a word is about; not changed by training
@@ -108,8 +111,8 @@ func (m *Model) Describe(d *Description) *Sense {
 	copy(s.vector[:glossWidth], definition)
 	copy(s.vector[glossWidth:][:glossWidth], kin)
 	add(s.topic[:], definition, 1)
-	add(s.topic[:], kin, K.KinW)
-	add(s.topic[:], bag(d.Examples...), K.ExW)
+	add(s.topic[:], kin, 0.7)
+	add(s.topic[:], bag(d.Examples...), 1)
 	normalise(s.topic[:])
 	for _, k := range d.traits() {
 		s.traits = append(s.traits, int32(m.traits.find(k)))

@@ -6,6 +6,12 @@ import (
 	"yuyi/internal/cluster/kernel"
 )
 
+// These were chosen on SemCor's held-out documents.
+const (
+	dropout, neighbourDropout, ownDropout       = 0.2, 0.1, 0.25
+	hiddenRate, outputRate, roleRate, traitRate = 0.02, 0.01, 0.07, 0.15
+)
+
 // pass is the network's state for one use. Its input is each neighbour's vector,
 // then bags of the words to the left, to the right, and all around.
 type pass struct {
@@ -35,7 +41,7 @@ func (m *Model) fill(p *pass, u use, neighbours [places]*unit) {
 	}
 	for d := range min(far, max(u.from, len(u.Text)-u.to)) {
 		for side, word := range [2]*unit{u.at(u.from - 1 - d), u.at(u.to + d)} {
-			m.addWord(p.bag(), word, K.Decay/(K.Decay+float32(d)))
+			m.addWord(p.bag(), word, near/(near+float32(d)))
 			if d < near {
 				m.addWord(p.place(places+side), word, 0.5)
 			}
@@ -53,7 +59,7 @@ func (m *Model) forward(p *pass, r *rand.Rand) {
 	}
 	for i, x := range p.active {
 		if r != nil && x > 0 {
-			if x /= 1 - K.Drop; r.Float32() < K.Drop {
+			if x /= 1 - dropout; r.Float32() < dropout {
 				x = 0
 			}
 		}
@@ -62,14 +68,14 @@ func (m *Model) forward(p *pass, r *rand.Rand) {
 		}
 	}
 	// The bag goes straight through as well, so that even an untrained network matches topics.
-	add(p.out[:glossWidth], p.bag(), K.Skip)
-	add(p.out[glossWidth:][:glossWidth], p.bag(), K.Skip)
-	add(p.out[2*glossWidth:], p.bag(), K.SkipT)
+	for _, part := range [...][]float32{p.out[:glossWidth], p.out[glossWidth:][:glossWidth], p.out[2*glossWidth:]} {
+		add(part, p.bag(), 2)
+	}
 }
 
 func (m *Model) randomise(r *rand.Rand) {
 	for i := range m.hidden.values {
-		m.hidden.values[i] = K.Init * float32(r.NormFloat64())
+		m.hidden.values[i] = 0.15 * float32(r.NormFloat64())
 	}
 	for i := range m.output.values {
 		m.output.values[i] = 0.03 * float32(r.NormFloat64())
@@ -89,7 +95,7 @@ type networkLearner struct {
 func (l *networkLearner) learn(c *lesson, rate float32) {
 	neighbours := c.neighbours()
 	for i := range neighbours {
-		if l.random.Float32() < K.DropIn {
+		if l.random.Float32() < neighbourDropout {
 			neighbours[i] = nil
 		}
 	}
@@ -97,7 +103,7 @@ func (l *networkLearner) learn(c *lesson, rate float32) {
 	l.forward(&l.pass, l.random)
 	// Some lessons go without the senses' own rows, as new senses must.
 	from := 0
-	if l.random.Float32() < K.DropOwn {
+	if l.random.Float32() < ownDropout {
 		from = ownTraits
 	}
 	l.errors = l.errors[:0]
@@ -110,21 +116,21 @@ func (l *networkLearner) learn(c *lesson, rate float32) {
 	for i, s := range c.senses {
 		if e := float32(l.errors[i]); e*e > negligible*negligible {
 			add(byOut[:], s.vector[:], e)
-			adapt(&l.traits, l.traitSquares, s.traits[from:], l.out[2*glossWidth:], e, rate*K.TraitRate)
+			adapt(&l.traits, l.traitSquares, s.traits[from:], l.out[2*glossWidth:], e, rate*traitRate)
 		}
 	}
 	var byIn [places * roleWidth]float32
 	for i, x := range l.active {
 		if x > 0 {
-			slope := dot(byOut[:], l.output.row(i)) / (1 - K.Drop)
-			add(l.output.row(i), byOut[:], -rate*K.OutRate*x)
+			slope := dot(byOut[:], l.output.row(i)) / (1 - dropout)
+			add(l.output.row(i), byOut[:], -rate*outputRate*x)
 			add(byIn[:], l.hidden.row(i), slope)
-			add(l.hidden.row(i), l.in[:], -rate*K.HidRate*slope)
+			add(l.hidden.row(i), l.in[:], -rate*hiddenRate*slope)
 		}
 	}
 	for i, n := range neighbours {
 		if n != nil {
-			adapt(&l.roles, l.roleSquares, n.roles[:], byIn[i*roleWidth:][:roleWidth], 1, rate*K.RoleRate)
+			adapt(&l.roles, l.roleSquares, n.roles[:], byIn[i*roleWidth:][:roleWidth], 1, rate*roleRate)
 		}
 	}
 }
@@ -135,7 +141,7 @@ func adapt(t *table, squares []float32, rows []int32, direction []float32, scale
 	for _, row := range rows {
 		if row != absent {
 			squares[row] += square
-			add(t.row(int(row)), direction, -rate*scale/sqrt(squares[row]+K.Eps))
+			add(t.row(int(row)), direction, -rate*scale/sqrt(squares[row]+1))
 		}
 	}
 }

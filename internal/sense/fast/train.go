@@ -35,8 +35,10 @@ type Options struct {
 }
 
 const (
-	likely     = 0.3  // a share from which a sense counts as met
-	negligible = 0.01 // an error that is not worth a step
+	likely      = 0.3  // a share from which a sense counts as met
+	negligible  = 0.01 // an error that is not worth a step
+	priorWeight = 0.7
+	mostUses    = 3000 // of one word in an epoch
 )
 
 type lesson struct {
@@ -48,7 +50,7 @@ type lesson struct {
 // compare turns the candidates' scores into the slopes of the cross-entropy.
 func (c *lesson) compare(scores []float64) {
 	for i, prior := range c.Priors {
-		scores[i] += float64(K.Prior * prior)
+		scores[i] += float64(priorWeight * prior)
 	}
 	vector.Softmax(scores)
 	for i, share := range c.Shares {
@@ -92,7 +94,7 @@ func Train(ctx context.Context, c Course, o Options) (*Model, error) {
 		}
 		task.Add(1)
 	}
-	m.collocations = m.collocations.largest(K.Cols)
+	m.collocations = m.collocations.largest(mostCollocations)
 	return m, nil
 }
 
@@ -139,7 +141,7 @@ func (m *Model) enrol(c Course, lessons []lesson, passages []passage) {
 			traits[k] += met[i]
 		}
 	}
-	m.roles, m.traits = m.roles.grown(commonest(roles, K.RoleMin, K.Roles)), m.traits.grown(commonest(traits, K.TraitMin, K.Traits))
+	m.roles, m.traits = m.roles.grown(commonest(roles, 20, mostRoles)), m.traits.grown(commonest(traits, 2, mostTraits))
 	for _, p := range passages {
 		m.lookUp(p.units)
 	}
@@ -154,14 +156,14 @@ func (m *Model) enrol(c Course, lessons []lesson, passages []passage) {
 			l.senses[j] = senses[sense]
 		}
 	}
-	m.collocations = m.collocations.grown(collocationsOf(lessons, K.ColCand))
+	m.collocations = m.collocations.grown(collocationsOf(lessons, 10*mostCollocations))
 }
 
 // draw shuffles an epoch's lessons. It takes only so many of one word: the rest of "be" teaches little.
 func draw(lessons []lesson, r *rand.Rand) (order []*lesson) {
 	taken := map[int32]int{}
 	for _, i := range r.Perm(len(lessons)) {
-		if l := &lessons[i]; taken[l.Senses[0]] < K.Most {
+		if l := &lessons[i]; taken[l.Senses[0]] < mostUses {
 			taken[l.Senses[0]]++
 			order = append(order, l)
 		}

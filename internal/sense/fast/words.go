@@ -40,12 +40,12 @@ func (m *Model) learnWords(ctx context.Context, passages []passage, embed Embedd
 		}
 		total += len(p.units)
 	}
-	m.words = newTable(commonest(counts, 1, K.Words), wordWidth)
+	m.words = newTable(commonest(counts, 1, mostWords), wordWidth)
 	m.weights = newMatrix(len(m.words.keys), 1)
 	words := make([]string, len(m.words.keys))
 	for i, k := range m.words.keys {
-		// Arora et al.'s smooth inverse frequency.
-		words[i], m.weights.values[i] = spellings[k], K.SIF/(K.SIF+float32(counts[k])/float32(total))
+		const smoothing = 0.001 // of Arora et al.'s smooth inverse frequency
+		words[i], m.weights.values[i] = spellings[k], smoothing/(smoothing+float32(counts[k])/float32(total))
 	}
 	if len(words) == 0 {
 		return nil
@@ -77,7 +77,7 @@ func (m *Model) company(passages []passage, r *rand.Rand) [][]float32 {
 	}
 	vectors := slices.Collect(slices.Chunk(sums.values, width))
 	for i, v := range vectors {
-		add(normalise(v), own.row(i), K.Self)
+		add(normalise(v), own.row(i), 1)
 	}
 	return vectors
 }
@@ -114,7 +114,7 @@ func (m *Model) reduce(vectors [][]float32) error {
 	projection := newMatrix(min(wordWidth, width), width)
 	for i := range projection.values {
 		axis := width - 1 - i/width
-		projection.values[i] = float32(axes.At(i%width, axis) / math.Pow(values[axis]+values[width-1]/1000+1e-9, float64(K.White)))
+		projection.values[i] = float32(axes.At(i%width, axis) / math.Pow(values[axis]+values[width-1]/1000+1e-9, 0.25))
 	}
 	for i, v := range vectors {
 		for j := range min(wordWidth, width) {
