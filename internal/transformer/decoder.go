@@ -8,8 +8,6 @@ import (
 	"os"
 	"slices"
 
-	"github.com/gomlx/compute/dtypes"
-	"github.com/gomlx/compute/shapes"
 	"github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/core/tensors"
 	"github.com/gomlx/gomlx/ml/nn"
@@ -31,6 +29,7 @@ type Decoder struct {
 	// in memory twice, and a run can stop after any.
 	layers []*device.Program
 	head   *device.Program
+	spread []float32 // if the head was standardised when it was loaded
 }
 
 // LoadDecoder opens the model in a folder or on the hub. Scores that are to be
@@ -115,15 +114,7 @@ func (d *Decoder) readOptional(ctx context.Context, name string, value any) erro
 
 func (d *Decoder) frozen(weight device.Weight) blocks {
 	return blocks{config: &d.config, weight: func(name string, shape ...int) *graph.Node {
-		return weight(name, func() (*tensors.Tensor, error) {
-			switch {
-			case len(shape) == 2 && d.precision == Int8:
-				return d.quantise(name, shape, d.transposed && name != d.outputTable())
-			case len(shape) == 2 && d.precision == BF16:
-				return d.constant(name, shapes.Make(dtypes.BFloat16, shape...))
-			}
-			return d.constant(name, shapes.Make(dtypes.Float32, shape...))
-		})
+		return weight(name, func() (*tensors.Tensor, error) { return d.read(name, shape) })
 	}}
 }
 
@@ -182,6 +173,12 @@ func (d *Decoder) logits(states []float32, read func(row int, logits []float32) 
 	rows := len(states) / d.Hidden
 	if rows == 0 {
 		return nil
+	}
+	if d.spread != nil {
+		states = slices.Clone(states)
+		for i := range states {
+			states[i] *= d.spread[i%d.Hidden]
+		}
 	}
 	failed := d.head.Run([]*tensors.Tensor{tensors.FromFlatDataAndDimensions(states, rows, d.Hidden)}, func(_ int, flat []float32) {
 		for row := 0; row < rows && err == nil; row++ {

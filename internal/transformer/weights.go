@@ -3,12 +3,16 @@ package transformer
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 
 	"github.com/gomlx/compute/dtypes"
 	"github.com/gomlx/compute/dtypes/bfloat16"
 	"github.com/gomlx/compute/dtypes/float16"
 	"github.com/gomlx/compute/shapes"
 	"github.com/gomlx/gomlx/core/tensors"
+
+	"yuyi/internal/pack"
+	"yuyi/internal/vector"
 )
 
 // constant reads a weight, in float32 or bfloat16.
@@ -17,7 +21,11 @@ func (p *pretrained) constant(name string, shape shapes.Shape) (*tensors.Tensor,
 	if err != nil {
 		return nil, err
 	}
-	t, err := tensors.FromShapeForBackend(p.backend, 0, shape)
+	return p.convert(stored, shape.DType)
+}
+
+func (p *pretrained) convert(stored entry, dtype dtypes.DType) (*tensors.Tensor, error) {
+	t, err := tensors.FromShapeForBackend(p.backend, 0, shapes.Make(dtype, stored.Shape...))
 	if err != nil {
 		return nil, err
 	}
@@ -36,6 +44,51 @@ func (p *pretrained) constant(name string, shape shapes.Shape) (*tensors.Tensor,
 	})
 }
 
+// read returns a decoder's weight in its precision.
+func (d *Decoder) read(name string, shape []int) (*tensors.Tensor, error) {
+	stored, err := d.checkpoint.tensor(name, shape...)
+	if err != nil {
+		return nil, err
+	}
+	if len(shape) == 1 || d.precision == FP32 {
+		return d.convert(stored, dtypes.Float32)
+	}
+	output := name == d.outputTable()
+	if output && !d.rms {
+		stored, d.spread = standardised(stored)
+	}
+	if d.precision == Int8 {
+		return d.quantise(stored, d.transposed && !output)
+	}
+	return d.convert(stored, dtypes.BFloat16)
+}
+
+// standardised gives each column the mean 0, which moves all logits alike and so no probability,
+// and divides it by its spread, by which the states are then multiplied. Else GPT-2's logits are near
+// -100 and a few dimensions of its states 400 times the rest, and 8 bits lose the differences.
+func standardised(table entry) (_ entry, spread []float32) {
+	rows, width := table.Shape[0], table.Shape[1]
+	values, mean, spread := table.read(make([]float32, rows*width), 0), make([]float32, width), make([]float32, width)
+	for row := range slices.Chunk(values, width) {
+		vector.AddScaled(mean, row, 1/float32(rows))
+	}
+	for row := range slices.Chunk(values, width) {
+		for i := range row {
+			row[i] -= mean[i]
+			spread[i] += row[i] * row[i]
+		}
+	}
+	for i, squares := range spread {
+		spread[i] = float32(math.Sqrt(float64(squares)/float64(rows))) + 1e-9
+	}
+	for row := range slices.Chunk(values, width) {
+		for i := range row {
+			row[i] /= spread[i]
+		}
+	}
+	return entry{DType: "F32", Shape: table.Shape, data: pack.Raw(values)}, spread
+}
+
 // A block of llama.cpp's Q8_0 is a float16 scale, then 32 weights of one output as multiples of it.
 const (
 	blockWeights = 32
@@ -43,17 +96,13 @@ const (
 )
 
 // quantise reads a matrix as [output, its blocks]. One whose inputs fill no whole blocks stays in float32.
-func (p *pretrained) quantise(name string, shape []int, transposed bool) (*tensors.Tensor, error) {
-	outputs, inputs := shape[0], shape[1]
+func (p *pretrained) quantise(stored entry, transposed bool) (*tensors.Tensor, error) {
+	outputs, inputs := stored.Shape[0], stored.Shape[1]
 	if transposed {
 		outputs, inputs = inputs, outputs
 	}
 	if inputs%blockWeights != 0 {
-		return p.constant(name, shapes.Make(dtypes.Float32, shape...))
-	}
-	stored, err := p.checkpoint.tensor(name, shape...)
-	if err != nil {
-		return nil, err
+		return p.convert(stored, dtypes.Float32)
 	}
 	blocks := inputs / blockWeights
 	t, err := tensors.FromShapeForBackend(p.backend, 0, shapes.Make(dtypes.Uint8, outputs, blocks*blockBytes))

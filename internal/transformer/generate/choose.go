@@ -25,6 +25,21 @@ func (c chooser) allows(id int32) bool { return c.Allow == nil || c.Allow(id) }
 
 // choose reports false if no token is allowed.
 func (c chooser) choose(logProbs []float32) (int32, bool) {
+	o := c.weigh(logProbs)
+	if len(o.ids) == 0 {
+		return 0, false
+	}
+	return o.draw(c.random), true
+}
+
+// odds are the tokens that may be chosen, and their chances out of a total.
+type odds struct {
+	ids     []int32
+	weights []float32
+	total   float64
+}
+
+func (c chooser) weigh(logProbs []float32) odds {
 	var ids []int32
 	if c.TopK > 0 {
 		ids = likeliest(logProbs, c.TopK, c.allows)
@@ -37,7 +52,7 @@ func (c chooser) choose(logProbs []float32) (int32, bool) {
 		}
 	}
 	if len(ids) == 0 {
-		return 0, false
+		return odds{}
 	}
 	weights, total := make([]float32, len(ids)), 0.0
 	for i, id := range ids {
@@ -49,26 +64,38 @@ func (c chooser) choose(logProbs []float32) (int32, bool) {
 		total += float64(weights[i])
 	}
 	if c.TopP > 0 && c.TopP < 1 {
-		ids, weights, total = nucleus(ids, weights, c.TopP*total)
+		return odds{ids, weights, total}.nucleus(c.TopP)
 	}
-	left := c.random.Float64() * total
-	for i, weight := range weights {
-		if left -= float64(weight); left < 0 {
-			return ids[i], true
-		}
-	}
-	return ids[highest(weights)], true // by rounding
+	return odds{ids, weights, total}
 }
 
-// nucleus returns the fewest ids whose weights reach a mass.
-func nucleus(ids []int32, weights []float32, mass float64) (kept []int32, their []float32, total float64) {
-	for i := range descending(weights) {
-		kept, their, total = append(kept, ids[i]), append(their, weights[i]), total+float64(weights[i])
-		if total >= mass {
+// nucleus keeps the fewest tokens that have a share of the chances.
+func (o odds) nucleus(share float64) (kept odds) {
+	for i := range descending(o.weights) {
+		kept = odds{append(kept.ids, o.ids[i]), append(kept.weights, o.weights[i]), kept.total + float64(o.weights[i])}
+		if kept.total >= share*o.total {
 			break
 		}
 	}
-	return kept, their, total
+	return kept
+}
+
+func (o odds) draw(random *rand.Rand) int32 {
+	left := random.Float64() * o.total
+	for i, weight := range o.weights {
+		if left -= float64(weight); left < 0 {
+			return o.ids[i]
+		}
+	}
+	return o.ids[highest(o.weights)] // by rounding
+}
+
+// expected is the mean, over all draws, of the drawn token's value.
+func (o odds) expected(values []float32) (mean float64) {
+	for i, id := range o.ids {
+		mean += float64(o.weights[i]) * float64(values[id])
+	}
+	return mean / o.total
 }
 
 // likeliest returns up to k allowed ids, and asks about no more than it must.

@@ -49,8 +49,9 @@ type Decision struct {
 const longestWord = 8
 
 // Text continues a prompt with the word of the highest value, again and again. The options
-// say how rollouts are sampled, and when to stop. An error from each ends the work.
+// say how rollouts are sampled, and when to stop; Allow is not read. An error from each ends the work.
 func (l Lookahead) Text(ctx context.Context, s *transformer.Session, prompt []int32, o Options, each func(Decision) error) (Result, error) {
+	o.Allow = nil
 	d, err := newDraft(s.Decoder(), prompt, o)
 	for err == nil && d.Finish == "" {
 		var step Decision
@@ -139,7 +140,7 @@ type rollout struct {
 }
 
 // evaluate runs all rollouts side by side. The r-th of every candidate draws the
-// same random numbers, so that chance favours none more than it must.
+// same random numbers, and a step counts its expected reward in place of the drawn one. Both lessen the error.
 func (l Lookahead) evaluate(ctx context.Context, s *transformer.Session, words []Candidate, o Options) error {
 	returns := make([][]float64, len(words))
 	var running []rollout
@@ -154,11 +155,9 @@ func (l Lookahead) evaluate(ctx context.Context, s *transformer.Session, words [
 		var branches []transformer.Branch
 		var going []rollout
 		for _, r := range running {
-			id, ok := r.choose(r.next)
-			if !ok {
-				continue
-			}
-			*r.returned += math.Pow(l.Discount, float64(t)) * float64(r.next[id])
+			odds := r.weigh(r.next)
+			*r.returned += math.Pow(l.Discount, float64(t)) * odds.expected(r.next)
+			id := odds.draw(r.random)
 			if r.length++; t < l.Horizon && goesOn(s, id, r.length) {
 				branches = append(branches, transformer.Branch{After: r.slot, ID: id})
 				r.slot = s.Slots() + len(going)
