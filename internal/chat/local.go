@@ -23,7 +23,9 @@ type local struct {
 	decoder *transformer.Decoder
 	idle    chan *transformer.Session
 	texts   []string // of each token; "" for a special one
-	info    Info
+	// defuse breaks up the special tokens that a message spells out, or a quoted passage could end its turn and forge another.
+	defuse *strings.Replacer
+	info   Info
 }
 
 // Local is a checkpoint as a chat model. The revision tells a folder's weights from those that it held before.
@@ -33,11 +35,16 @@ func Local(ctx context.Context, d *transformer.Decoder, revision string) (Model,
 	}
 	l := &local{decoder: d, idle: make(chan *transformer.Session, 1), texts: make([]string, d.Tokenizer().Size())}
 	l.info = Info{Model: d.Name(), Precision: string(d.Precision()), Revision: revision, Context: d.Context()}
+	var broken []string
 	for id := range l.texts {
-		if !d.Tokenizer().Special(int32(id)) {
-			l.texts[id] = d.Tokenizer().Text(int32(id))
+		if text := d.Tokenizer().Text(int32(id)); d.Tokenizer().Special(int32(id)) {
+			_, first := utf8.DecodeRuneInString(text)
+			broken = append(broken, text, text[:first]+" "+text[first:])
+		} else {
+			l.texts[id] = text
 		}
 	}
+	l.defuse = strings.NewReplacer(broken...)
 	l.idle <- d.NewSession()
 	return l, nil
 }
@@ -104,6 +111,7 @@ func (l *local) Reply(ctx context.Context, r Request) (Reply, error) {
 	}
 	chat := transformer.Chat{Variables: map[string]any{"enable_thinking": false}}
 	for _, m := range plainTurns(r) {
+		m.Content = l.defuse.Replace(m.Content)
 		chat.Messages = append(chat.Messages, m)
 	}
 	prompt, err := l.decoder.ChatPrompt(ctx, chat)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"yuyi/internal/assist/prompt"
 	"yuyi/internal/chat"
@@ -334,6 +335,9 @@ func (d *drafting) check(entry prompt.Entry, shown []SenseSummary) {
 	}
 	if _, circular := prompt.Find(r.Definition, d.Word); circular {
 		r.Warnings = append(r.Warnings, "the definition uses the word itself")
+	}
+	if utf8.RuneCountInString(entry.Definition) >= prompt.MaxLength {
+		r.Warnings = append(r.Warnings, "the definition is very long, and may be cut short")
 	}
 	if lang := d.wn.Info().Lang; lang.Analysed() && text.LangOf(r.Definition) != lang {
 		r.Warnings = append(r.Warnings, "the definition is not in "+lang.Name())

@@ -34,6 +34,9 @@ type Relation struct {
 	Entry int // from 0
 }
 
+// MaxLength bounds a definition or an example, in characters, since a small model may never end one.
+const MaxLength = 200
+
 // Draft asks for an entry.
 func (a *Asker) Draft(ctx context.Context, b Brief) (e Entry, err error) {
 	classes := []string{"noun", "verb", "adjective", "adverb"}
@@ -41,9 +44,9 @@ func (a *Asker) Draft(ctx context.Context, b Brief) (e Entry, err error) {
 		classes = []string{b.Class}
 	}
 	listed, _ := json.Marshal(classes)
-	schema := fmt.Appendf(nil, `{"type":"object","properties":{"pos":{"type":"string","enum":%s},"definition":{"type":"string","minLength":2,"maxLength":200},`+
-		`"genus":{"type":"string","maxLength":30},"examples":{"type":"array","minItems":2,"maxItems":2,"items":{"type":"string","maxLength":160}}},`+
-		`"required":["pos","definition","genus","examples"],"additionalProperties":false}`, listed)
+	schema := fmt.Appendf(nil, `{"type":"object","properties":{"pos":{"type":"string","enum":%[1]s},"definition":{"type":"string","minLength":2,"maxLength":%[2]d},`+
+		`"genus":{"type":"string","maxLength":30},"examples":{"type":"array","minItems":2,"maxItems":2,"items":{"type":"string","minLength":6,"maxLength":%[2]d}}},`+
+		`"required":["pos","definition","genus","examples"],"additionalProperties":false}`, listed, MaxLength)
 	bulleted := func(lines []string) string { return "- " + cmp.Or(strings.Join(lines, "\n- "), "(none)") }
 	values := map[string]string{"word": b.Word, "text": Numbered(b.Uses), "entries": bulleted(b.Entries), "senses": bulleted(b.Senses)}
 	if err = a.object(ctx, "draft", b.Lang, values, schema, &e); err != nil {
@@ -51,6 +54,9 @@ func (a *Asker) Draft(ctx context.Context, b Brief) (e Entry, err error) {
 	}
 	if e.POS = cmp.Or(b.Class, strings.ToLower(e.POS)); !slices.Contains(classes, e.POS) || strings.TrimSpace(e.Definition) == "" {
 		return e, fault.Errorf(fault.Failed, "%s wrote no definition, or no known part of speech; give --pos, or try another model", a.Model.Info())
+	}
+	if strings.EqualFold(e.Genus, e.POS) { // as small models say of anything
+		e.Genus = ""
 	}
 	return e, nil
 }

@@ -115,7 +115,7 @@ func (it *Item) readGroups(s string) []string {
 	return groups
 }
 
-// tokens are a text's numbers, words and Chinese characters, without case, width or English articles.
+// tokens are a text's numbers, words and Chinese characters, without case, width or an English article in front.
 func tokens(s string) (found []string) {
 	var spaced strings.Builder
 	for _, r := range strings.ToLower(norm.NFKC.String(s)) {
@@ -125,11 +125,14 @@ func tokens(s string) (found []string) {
 			spaced.WriteRune(r)
 		}
 	}
-	all := reading().token.FindAllString(spaced.String(), -1)
-	for _, t := range all {
-		if len(all) == 1 || t != "the" && t != "a" && t != "an" {
-			found = append(found, strings.ReplaceAll(t, ",", ""))
+	for _, t := range reading().token.FindAllString(spaced.String(), -1) {
+		if t = strings.ReplaceAll(t, ",", ""); strings.Contains(t, ".") {
+			t = strings.TrimSuffix(strings.TrimRight(t, "0"), ".")
 		}
+		found = append(found, t)
+	}
+	if len(found) > 1 && (found[0] == "the" || found[0] == "a" || found[0] == "an") {
+		return found[1:]
 	}
 	return found
 }

@@ -92,9 +92,12 @@ func (r row) item(task Task) (*Item, error) {
 	}
 	it.Text, it.Right = strings.Join(r.take(questionHeadings()...), "\n"), alternatives(r.take(answerHeadings()...))
 	it.ID, it.Word, it.Wrong = it.Columns["id"], cmp.Or(it.Columns["word"], it.Columns["verb"]), it.Columns["wrong"]
-	if it.Options = alternatives(r.take("options", "choices", "選項")); it.Options == nil && r.cells["a"] != nil && r.cells["b"] != nil {
+	if it.Options = alternatives(r.take("options", "choices", "選項")); it.Options == nil && r.cells["a"] != nil && (r.cells["b"] != nil || r.cells["c"] != nil) {
 		for letter := 'a'; r.cells[string(letter)] != nil; letter++ {
 			it.Options = append(it.Options, oneLine(it.Columns[string(letter)]))
+		}
+		if gap := 'a' + rune(len(it.Options)); r.cells[string(gap+1)] != nil {
+			return nil, fmt.Errorf("option %c is empty, and a later one is not; fill it in, or move the others up", gap-'a'+'A')
 		}
 	}
 	lang, _, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(cmp.Or(it.Columns["lang"], it.Columns["language"])), "_", "-"), "-")

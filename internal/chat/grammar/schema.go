@@ -30,6 +30,13 @@ type schema struct {
 	MaxItems, MaxLength  *int
 	Minimum, Maximum     *float64
 	AdditionalProperties json.RawMessage
+
+	references map[reference]*node // of the root
+}
+
+type reference struct {
+	to   string
+	next *node
 }
 
 // UnmarshalJSON also takes the schema true, which allows anything.
@@ -81,7 +88,7 @@ func Schema(text json.RawMessage) (*State, error) {
 	if err != nil {
 		return nil, err
 	}
-	return start(n), nil
+	return begin(n)
 }
 
 // Call begins {"name": NAME, "arguments": ARGUMENTS}, where each name has its own schema.
@@ -94,13 +101,20 @@ func Call(schemas map[string]json.RawMessage) (*State, error) {
 		}
 		calls.forks = append(calls.forks, literal(quoted(name)+`, "arguments": `, arguments))
 	}
-	return start(literal(`{"name": `, calls)), nil
+	return begin(literal(`{"name": `, calls))
+}
+
+func begin(n *node) (*State, error) {
+	if s := start(n); s != nil {
+		return s, nil
+	}
+	return nil, errors.New("no value fits the schema")
 }
 
 func quoted(s string) string { return string(table.AppendString(nil, s)) }
 
 func compile(text json.RawMessage, next *node) (*node, error) {
-	root := &schema{}
+	root := &schema{references: map[reference]*node{}}
 	if err := json.Unmarshal(text, root); err != nil {
 		return nil, fmt.Errorf("not a JSON Schema: %w", err)
 	}
@@ -145,7 +159,12 @@ func (s *schema) value(part *schema, next *node) *node {
 	part, forks := cmp.Or(part, &schema{}), either()
 	switch {
 	case part.Ref != "":
-		return lazily(func() *node { return s.value(s.target(part.Ref), next) })
+		// One node for each use, so that a reference which leads only to itself comes to an end.
+		use := reference{part.Ref, next}
+		if s.references[use] == nil {
+			s.references[use] = lazily(func() *node { return s.value(s.target(part.Ref), next) })
+		}
+		return s.references[use]
 	case part.Const != nil:
 		return constants([]json.RawMessage{part.Const}, next)
 	case part.Enum != nil:

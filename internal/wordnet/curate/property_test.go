@@ -180,6 +180,7 @@ func checkChanges(t *testing.T, rt *rapid.T, base *wordnet.Wordnet) []Entry {
 		wn, good, digests = next, append(good, all[n]), append(digests, next.Digest())
 	}
 	checkSound(t, rt, base, wn)
+	checkExtension(t, rt, base, wn)
 
 	var file bytes.Buffer
 	if must(0, good.Write(&file)); len(good) > 0 {
