@@ -86,7 +86,7 @@ func TestTextIsShownInWholeCharactersUpToAStop(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text, stop := texts.Draw(t, "text"), texts.Draw(t, "stop")
 		ids := d.Subwords(text)
-		draft, shown := succeeds(newDraft(d, nil, Options{Stop: []string{stop}, MaxTokens: len(ids)})), ""
+		draft, shown := succeeds(newDraft(d, ids, Options{Stop: []string{stop}, MaxTokens: len(ids)})), ""
 		for i := 0; draft.Finish == ""; i++ {
 			if shown += draft.add(ids[i], 0); !utf8.ValidString(shown) {
 				t.Fatalf("shown %q", shown)
