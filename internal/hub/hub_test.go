@@ -29,6 +29,10 @@ func serve(t *testing.T, delivered string) *httptest.Server {
 			http.Error(w, "no", http.StatusUnauthorized)
 			return
 		}
+		if strings.HasSuffix(r.URL.Path, "/absent.json") {
+			http.NotFound(w, r)
+			return
+		}
 		w.Header().Set("X-Repo-Commit", commit)
 		w.Header().Set("X-Linked-Etag", fmt.Sprintf(`"%x"`, sha256.Sum256([]byte(content))))
 		w.Header().Set("X-Linked-Size", fmt.Sprint(len(content)))
@@ -66,6 +70,24 @@ func TestDownloadsOnceIntoHuggingFacesLayout(t *testing.T) {
 			t.Errorf("%s holds %q; main is %q", path, got, ref)
 		}
 		hub.Close()
+	}
+}
+
+func TestAnAbsentFileIsAskedForOnce(t *testing.T) {
+	hub := serve(t, content)
+	m, err := Open(t.Context(), "org/model")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for range 2 {
+		absent, err := m.Optional(t.Context(), "absent.json")
+		if present, _ := m.Optional(t.Context(), "present.json"); absent != "" || err != nil || present == "" {
+			t.Errorf("got %q, %v and %q", absent, err, present)
+		}
+		hub.Close()
+	}
+	if _, err := m.Optional(t.Context(), "unknown.json"); fault.KindOf(err) != fault.Unavailable {
+		t.Errorf("with no network: %v", err)
 	}
 }
 

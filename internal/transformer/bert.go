@@ -12,7 +12,7 @@ import (
 // hiddenStates returns the states after 0 to depth layers, each [batch, token, hidden].
 // x is the summed embeddings; lengths is [batch]; buckets is [token, token],
 // and nil unless the family has a relative bias.
-func (b bert) hiddenStates(x, lengths, buckets *graph.Node, depth int) []*graph.Node {
+func (b blocks) hiddenStates(x, lengths, buckets *graph.Node, depth int) []*graph.Node {
 	attend := &nn.FusedSDPAConfig{QuerySeqLen: lengths, KVSeqLen: lengths}
 	if buckets != nil {
 		bias := graph.Gather(b.weight(b.relativeBias, distanceBuckets, b.Heads), graph.InsertAxes(buckets, -1))
@@ -28,13 +28,13 @@ func (b bert) hiddenStates(x, lengths, buckets *graph.Node, depth int) []*graph.
 }
 
 // block returns what a layer makes of x, which is all of its context or some rows of it.
-func (b bert) block(i int, x, context *graph.Node, attend *nn.FusedSDPAConfig) *graph.Node {
+func (b blocks) block(i int, x, context *graph.Node, attend *nn.FusedSDPAConfig) *graph.Node {
 	layer := b.layerName(i)
 	x = b.norm(layer+b.attentionNorm, graph.Add(x, b.dropout(b.attention(layer, x, context, attend))))
 	return b.norm(layer+b.outputNorm, graph.Add(x, b.dropout(b.feedForward(layer, x))))
 }
 
-func (b bert) attention(layer string, x, context *graph.Node, attend *nn.FusedSDPAConfig) *graph.Node {
+func (b blocks) attention(layer string, x, context *graph.Node, attend *nn.FusedSDPAConfig) *graph.Node {
 	queries, keys, values := b.heads(layer, x, context)
 	return b.attend(layer, queries, keys, values, attend)
 }

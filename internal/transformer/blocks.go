@@ -16,8 +16,6 @@ type blocks struct {
 	masks  *[]*graph.Node // of dropout, in the order of use; nil for none
 }
 
-type bert = blocks
-
 func (b blocks) dropout(x *graph.Node) *graph.Node {
 	if b.masks == nil {
 		return x

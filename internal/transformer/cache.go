@@ -74,8 +74,7 @@ func (c *cache) newStore(first []float32) (*tensors.Tensor, error) {
 	return t, tensors.MutableFlatData(t, func(flat []float32) { clear(flat[copy(flat, first):]) })
 }
 
-// reserve makes room for a step. The capacity depends on nothing but the slots
-// in use, so that neither does the rounding.
+// reserve makes room for a step. Capacities are few, since each shape of a graph is prepared anew.
 func (c *cache) reserve(rows int) error {
 	capacity := max(1<<bits.Len(uint(len(c.tokens)+device.Pad(rows)-1)), stepRows)
 	if capacity <= c.capacity {

@@ -24,7 +24,7 @@ const (
 )
 
 // classify is a task's head. For Sequences, only its result at the first token counts.
-func (b bert) classify(task Task, x *graph.Node, labels int) *graph.Node {
+func (b blocks) classify(task Task, x *graph.Node, labels int) *graph.Node {
 	switch {
 	case task == Tokens:
 	case b.Type == "bert":
@@ -148,7 +148,7 @@ func (c *Classifier) ClassifyTokens(ctx context.Context, texts [][]int32) ([][][
 }
 
 func (c *Classifier) logits(states [][]float32) ([][]float32, error) {
-	flat, err := c.runHead(string(c.task), slices.Concat(states...), func(b bert, x *graph.Node) *graph.Node {
+	flat, err := c.runHead(string(c.task), slices.Concat(states...), func(b blocks, x *graph.Node) *graph.Node {
 		return b.classify(c.task, x, len(c.Classes))
 	})
 	return slices.Collect(slices.Chunk(flat, len(c.Classes))), err

@@ -238,3 +238,24 @@ func TestAModelTooLargeIsToldWhatWouldFit(t *testing.T) {
 		t.Errorf("an encoder: got %v", err)
 	}
 }
+
+func TestACacheTooLargeIsRefused(t *testing.T) {
+	d := loadDecoder(t, "testdata/llama", FP32)
+	d.limit = 3e5
+	s := d.NewSession()
+	if _, err := s.Feed(t.Context(), make([]int32, 2000)...); err == nil || !strings.Contains(err.Error(), "fewer beams") || len(s.IDs()) > 0 {
+		t.Errorf("got %v", err)
+	}
+	succeeds(s.Feed(t.Context(), 1))
+}
+
+func TestExponentialsEqualThePlainSums(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		logits := slices.Repeat(rapid.SliceOfN(rapid.Float32Range(-200, 100), 1, 50).Draw(t, "logits"), rapid.IntRange(1, 99).Draw(t, "times"))
+		most, sum, moment := exponentials(logits)
+		wantSum, wantMoment := addExponentials(logits, slices.Max(logits))
+		if most != float64(slices.Max(logits)) || math.Abs(sum/wantSum-1) > 1e-5 || math.Abs(moment-wantMoment)/sum > 1e-5 {
+			t.Fatalf("got %g and %g, want %g and %g", sum, moment, wantSum, wantMoment)
+		}
+	})
+}

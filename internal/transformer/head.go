@@ -10,15 +10,15 @@ import (
 )
 
 // frozen is the architecture with the checkpoint's weights as constants of a graph.
-func (e *Encoder) frozen(weight device.Weight, dtype dtypes.DType) bert {
-	return bert{config: &e.config, weight: func(name string, shape ...int) *graph.Node {
+func (e *Encoder) frozen(weight device.Weight, dtype dtypes.DType) blocks {
+	return blocks{config: &e.config, weight: func(name string, shape ...int) *graph.Node {
 		return weight(name, func() (*tensors.Tensor, error) { return e.constant(name, shapes.Make(dtype, shape...)) })
 	}}
 }
 
 // runHead applies a head to states that lie one after another, and keeps its
 // graph under the name. A head is small enough to stay in fp32.
-func (e *Encoder) runHead(name string, states []float32, head func(bert, *graph.Node) *graph.Node) ([]float32, error) {
+func (e *Encoder) runHead(name string, states []float32, head func(blocks, *graph.Node) *graph.Node) ([]float32, error) {
 	if len(states) == 0 {
 		return nil, nil
 	}
@@ -29,7 +29,7 @@ func (e *Encoder) runHead(name string, states []float32, head func(bert, *graph.
 	return g.Rows(tensors.FromFlatDataAndDimensions(states, len(states)/e.Hidden, e.Hidden))
 }
 
-func (e *Encoder) headGraph(name string, head func(bert, *graph.Node) *graph.Node) (*device.Program, error) {
+func (e *Encoder) headGraph(name string, head func(blocks, *graph.Node) *graph.Node) (*device.Program, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.graphs[name] == nil {

@@ -146,7 +146,7 @@ func (m *MaskedLM) windowOf(c Cloze) (*window, error) {
 }
 
 // transform is the head up to its decoder.
-func (m *MaskedLM) transform(b bert, x *graph.Node) *graph.Node {
+func (m *MaskedLM) transform(b blocks, x *graph.Node) *graph.Node {
 	return b.norm(m.head.norm, b.dense(m.head.dense, x, m.Hidden, m.head.activation))
 }
 

@@ -6,7 +6,6 @@ import (
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 
-	"yuyi/internal/device"
 	"yuyi/internal/fault"
 )
 
@@ -14,7 +13,7 @@ import (
 func memoryLimit() float64 {
 	limit := math.Inf(1)
 	for _, source := range []memlimit.Provider{memlimit.FromSystem, memlimit.FromCgroup} {
-		if bytes, err := source(); err == nil && !device.OnGPU() {
+		if bytes, err := source(); err == nil {
 			limit = min(limit, float64(bytes))
 		}
 	}

@@ -72,8 +72,10 @@ func (c *checkpoint) findFiles(ctx context.Context, model *hub.Model) (err error
 		}
 	}
 	path, missing := model.File(ctx, index)
-	if missing != nil {
+	if missing != nil && fault.KindOf(missing) == fault.NotFound {
 		return err
+	} else if missing != nil {
+		return missing
 	}
 	c.path = path
 	var listed struct {

@@ -100,6 +100,7 @@ func (d *Decoder) runAll(ctx context.Context, sequences []Sequence, depth int, r
 		defer caches[i].free()
 	}
 	return parallel.Each(ctx, len(groups), func(ctx context.Context, worker, i int) error {
+		// Each group starts with the same capacity, so that its rounding does not depend on the worker.
 		c := caches[worker]
 		if c.tokens = c.tokens[:0]; c.capacity > stepRows {
 			c.free()

@@ -137,7 +137,7 @@ func (e *Encoder) CheckOutput(dir string) error {
 // loss is the mean cross-entropy of the labelled tokens; see batch for its inputs.
 func (t *tuner) loss(g train.Graph, inputs []*graph.Node) *graph.Node {
 	ids, types, positions, lengths, targets, rest := inputs[0], inputs[1], inputs[2], inputs[3], inputs[4], inputs[5:]
-	b := bert{config: &t.config, weight: func(name string, shape ...int) *graph.Node {
+	b := blocks{config: &t.config, weight: func(name string, shape ...int) *graph.Node {
 		// The architecture alone knows its weights, so each is read as it is asked for.
 		first, err := t.first(name, shape)
 		if err != nil {
