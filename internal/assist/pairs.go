@@ -80,7 +80,7 @@ func (f *finding) isRelated(first, second string) {
 		return
 	}
 	f.state(f.words("No: the wordnet does not list %[1]s among the %[2]s of %[3]s.", "不是：詞網沒有把%[1]s列為%[3]s的%[2]s。",
-		f.quote(b.lemma), f.words(wanted[0].english, wanted[0].chinese), f.quote(a.lemma)), l.cite())
+		f.quote(b.lemma), f.words(wanted[0].english, wanted[0].chinese), f.quote(a.lemma)), l.cite(), b.cite())
 }
 
 func (f *finding) compare(first, second string) {

@@ -70,7 +70,7 @@ func (f *finding) senseShares(word string) {
 	}
 	top := shares[0]
 	f.sense = top.Sense
-	f.state(f.words("The commonest sense of %[1]s in %[2]s is %[3]s (%[4]s), with %.1[5]f%% of %[6]d uses (interval %.1[7]f%% to %.1[8]f%%).",
+	f.state(f.words("The commonest sense of %[1]s in %[2]s is %[3]s (%[4]s), with %.1[5]f%% of its uses (%[6]d in all; interval %.1[7]f%% to %.1[8]f%%).",
 		"%[1]s在 %[2]s 中最常見的詞義是%[3]s（%[4]s），佔 %[6]d 筆用例的 %.1[5]f%%（區間 %.1[7]f%% 至 %.1[8]f%%）。",
 		f.named(word), f.place(), f.quote(top.Definition), top.Sense, 100*top.Share, t.Groups[0].Uses, 100*top.Low, 100*top.High), top.cite(r))
 	usual := 2
@@ -179,7 +179,7 @@ func (f *finding) senseTrend(word, by string) {
 		for _, g := range t.Groups {
 			if shares := t.real(g.Group); len(shares) > 0 {
 				top := slices.MaxFunc(shares, func(a, b share) int { return cmp.Compare(a.Share, b.Share) })
-				f.state(f.words("%[1]s: the commonest sense of %[2]s is %[3]s (%[4]s), with %.1[5]f%% of %[6]d uses.", "%[1]s：%[2]s最常見的詞義是%[3]s（%[4]s），佔 %[6]d 筆用例的 %.1[5]f%%。",
+				f.state(f.words("%[1]s: the commonest sense of %[2]s is %[3]s (%[4]s), with %.1[5]f%% of its uses (%[6]d in all).", "%[1]s：%[2]s最常見的詞義是%[3]s（%[4]s），佔 %[6]d 筆用例的 %.1[5]f%%。",
 					g.Group, f.named(word), f.quote(top.Definition), top.Sense, 100*top.Share, g.Uses), top.cite(r))
 			}
 		}

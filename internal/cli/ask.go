@@ -170,9 +170,9 @@ func renderReply(out *output, r *workbench.Reply) (err error) {
 func placeOf(c assist.Citation) string {
 	switch {
 	case c.Sense != "":
-		return c.Sense + ": "
+		return "sense " + c.Sense + " in "
 	case c.Start != nil:
-		return fmt.Sprintf("doc %s, token %d: ", c.Doc, *c.Start)
+		return fmt.Sprintf("doc %s, token %d in ", c.Doc, *c.Start)
 	}
 	return ""
 }

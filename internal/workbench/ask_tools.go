@@ -27,7 +27,7 @@ func assistantTools() []Operation {
 
 // forAssistant is false of the fields that bring files, or choose what to download.
 func (f Field) forAssistant() bool {
-	return (f.use() == asText || f.use() == asName) && (!f.IsSource() || f.Name == "text") && f.Name != "encoding" && f.Name != "prepare"
+	return f.Name == "text" || (f.use() == asText || f.use() == asName) && !f.IsSource() && f.Name != "encoding" && f.Name != "prepare"
 }
 
 // operationTools describes each operation to a model.

@@ -142,6 +142,9 @@ func (c Checker) Facts(sentence string, evidence []Evidence) *Flaw {
 func has(s, part string) bool {
 	inWord := func(r rune) bool { return !text.IsHan(r) && (unicode.IsLetter(r) || unicode.IsDigit(r)) }
 	runes := []rune(part)
+	if len(runes) == 0 {
+		return true
+	}
 	for _, first := range []rune{runes[0], unicode.SimpleFold(runes[0])} {
 		part = string(first) + string(runes[1:])
 		for at := 0; ; at++ {

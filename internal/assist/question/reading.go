@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"yuyi/internal/text"
 )
 
 // The weights of a reading. Only their order matters much.
@@ -19,6 +21,9 @@ const (
 	pronoun      = 3.5
 
 	isGrammar, isCue, isUnknown, isMissing = -3.5, -1.5, -1, -3
+	unexplained                            = -2
+	splitsPhrase                           = -2
+	usualWord                              = 3  // which a reading with one more would gain by any word at all
 	glued                                  = -1 // to something that may be the rest of it
 )
 
@@ -105,15 +110,19 @@ func (p *parser) candidate(s span) (w word, ok bool) {
 	w.span = s
 	size, first := float64(s.to-s.from), p.tokens[s.from]
 	if first.class == quoted {
-		w.score = inQuotes
+		if w.score = inQuotes; len(tokenise(first.key)) > 2 && p.entry(first.key).lemmas == nil {
+			w.score += 3 * isUnknown
+		}
 		return w, true
+	} else if text.IsDigits(first.key) && len(first.key) < 7 { // longer ones may be ids
+		return w, false
 	}
 	inside := p.cover([]span{{0, s.from}, {s.to, len(p.tokens)}})
 	inside = slices.DeleteFunc(inside, func(c piece) bool { return c.has(hole) })
 	switch known := p.entry(p.textOf(s)).lemmas != nil; {
 	case known:
-		w.score = inLexicon + 0.15*size
-	case !inside.has(leftover) && len(inside) > 1, first.class == latin && size > 1 && !(inside[0].has(leftover) && inside[len(inside)-1].has(leftover)):
+		w.score = inLexicon + map[class]float64{latin: 0.15 * size, han: 0.6*size - 0.45}[first.class]
+	case !inside.has(leftover) && len(inside) > 1, inside.has("what|many|whether|polite") && size > 2, first.class == latin && size > 1 && !(inside[0].has(leftover) && inside[len(inside)-1].has(leftover)):
 		return w, false
 	case first.class == latin:
 		w.score = isUnknown - 2*(size-1)
@@ -121,17 +130,28 @@ func (p *parser) candidate(s span) (w word, ok bool) {
 		w.score = isUnknown
 		for _, c := range inside {
 			if !c.has(leftover) {
-				w.score -= 0.5 * float64(c.to-c.from) * float64(c.to-c.from+len(inside)-2)
+				w.score -= 1.5*float64(c.to-c.from-1) + 0.6*float64(len(inside)-2)
+			}
+		}
+	}
+	for _, c := range p.whole {
+		if c.overlaps(s) && (c.from < s.from || c.to > s.to) {
+			if w.score += splitsPhrase; first.class == han {
+				w.score += splitsPhrase
 			}
 		}
 	}
 	switch {
 	case inside.has(leftover):
-	case len(inside) == 1 && inside.has(grammar) && !inside.telling() && (!inside[0].has(hints) || inside.has("it")) && inside.has("stop|article|what|be|have|of|join|it"):
+	case !inside.telling() && !slices.ContainsFunc(inside, func(c piece) bool { return !c.has("stop|article|what|be|have|of|join|it") || c.has("filler") }):
 		w.score, w.grammar = w.score+isGrammar, true
-		if inside.has("it|what") {
+		if inside.has("it|what") || first.key == "i" || first.key == "does" {
 			w.score += isGrammar
 		}
+	case inside.has("polite"):
+		w.score += 2 * isCue
+	case inside.telling() || inside.has("wordnet|noun|verb|adjective|adverb"):
+		w.score += isCue + unexplained/2.0
 	default:
 		w.score += isCue
 	}
@@ -197,11 +217,24 @@ func (r *reading) fit(w word) (score float64) {
 				score += 1.5 * glued
 			}
 		case own == han:
-			score += 0.6 * glued
+			score += glued
 		}
 	}
-	side(f.at(left), "label", "before", r.touches(w.from))
-	side(f.at(i+1), "labelled", "after", r.touches(w.to))
+	before, after := f.at(left), f.at(i+1)
+	if before.to-before.from > 1 && own != han { // it may end in "for", as "word for" does
+		before.cues = slices.Concat(before.cues, phrases()[r.tokens[before.to-1].key])
+	}
+	if after.to-after.from > 1 && (own != han || r.tokens[after.from].key == "的") {
+		after.cues = slices.Concat(after.cues, phrases()[r.tokens[after.from].key])
+	}
+	side(before, "label", "before", r.touches(w.from))
+	side(after, "labelled", "after", r.touches(w.to))
+	if own == han && before.has(pause) && (!w.grammar || w.to-w.from > 1) { // the topic comes first
+		score += inSlot - atEdge
+	}
+	if w.grammar && before.has("before|"+pause) && after.has("after") && f.telling() && (own == han || !before.has("be|often") && !after.has("article")) {
+		score -= isGrammar / 2
+	}
 	if own == han && !r.touches(w.from) && !r.touches(w.to) {
 		score, sides = score+inSlot, 2
 	}
@@ -221,8 +254,29 @@ func (p *parser) touches(i int) bool {
 
 // read is the reading that has just these words, or nil if they make no question.
 func (p *parser) read(words []word) *reading {
+	r := p.match(words)
+	if r == nil || r.follows || r.kind.explains() == "" {
+		return r
+	}
+	for i, c := range r.frame {
+		if c.telling() && !c.has(hole+"|"+leftover+"|foreign|stop|filler|word|"+r.kind.explains()) && r.matters(i) || r.standsAsWord(i) {
+			r.score += unexplained
+		}
+	}
+	return r
+}
+
+// standsAsWord is true of an English cue in a word's place, as in "the senses of change".
+func (r *reading) standsAsWord(i int) bool {
+	c, next := r.frame[i], r.frame.at(i+1)
+	return c.to-c.from == 1 && c.from > 0 && c.telling() && !c.has(hole+"|"+leftover+"|"+pause+"|corpus") &&
+		slices.Contains([]string{"of", "for", "does"}, r.tokens[c.from-1].key) && next.has(pause+"|have|mean|occur") && !r.frame[:i].has(hole)
+}
+
+func (p *parser) match(words []word) *reading {
 	r := p.reading(words, span{})
 	n := len(words)
+	r.score -= usualWord * float64(n-1)
 	if n == 1 && words[0].carried && p.earlier != nil && len(p.earlier.Words) == 2 && r.frame.has("similarity|compare|more") {
 		n = 2
 	}
@@ -297,9 +351,10 @@ func (r *reading) listed() bool {
 		return false
 	}
 	between := r.frame[from+1 : to]
-	return len(between) > 0 && !slices.ContainsFunc(between, func(c piece) bool {
-		return !c.has("article") && !slices.Contains(strings.Fields("and or of , 、 和 跟 與 及 以及 或 還有"), r.textOf(c.span))
-	}) && !(len(between) == 1 && between[0].has("of"))
+	joins := func(c piece) bool {
+		return slices.Contains(strings.Fields("and or & , 、 和 跟 與 及 以及 或 還有"), r.tokens[c.from].key) && c.to-c.from <= 2
+	}
+	return len(between) > 0 && joins(between[0]) && !slices.ContainsFunc(between, func(c piece) bool { return !joins(c) && !c.has("article|of") })
 }
 
 // observed is the frame, with cues for what rules ask about its order.
@@ -313,6 +368,11 @@ func (r *reading) observed() frame {
 	}
 	add("telling", f.telling())
 	add("listed", len(r.words) == 2 && r.listed())
+	add("joined", len(r.words) == 2 && r.first() >= 0 && (r.listed() || f[r.first():f.placeOf(r.words[1].span)].has("join")))
+	if i := f.index("language"); i >= 0 && len(r.words) > 0 && r.first() >= 0 { // the language that is named is not the word's
+		add("abroad", f[i].has("english") != (text.LangOf(r.textOf(r.words[0].span)) == text.English))
+	}
+	add("grouped", slices.ContainsFunc(f, func(c piece) bool { return len(c.values("by:")) > 0 }))
 	add("dated", len(r.years()) == 1)
 	add("subject", len(r.words) > 0 && r.first() < f.index("contain|occur") && r.language(f) != "zh")
 	add("likening", f.has("like") && !f.has(relationCues+"|related") && f.has("sentence|here|corpus"))
@@ -341,15 +401,20 @@ func (r *reading) ignored() (runs []string, weight float64) {
 // trusted is false if so much is unexplained that another question may have been asked.
 func (r *reading) trusted() bool {
 	_, weight := r.ignored()
-	quotes := slices.ContainsFunc(r.words, func(w word) bool { return w.score == inQuotes })
+	quotes := slices.ContainsFunc(r.words, func(w word) bool { return !w.carried && r.isQuotation(w.span) })
 	for i, c := range r.frame {
 		if c.has("foreign") && (r.frame.clause(i).has(hole) || !r.frame.has(hole) || r.loose) {
 			return false
 		}
 	}
+	technical := slices.ContainsFunc(r.frame, func(c piece) bool {
+		return c.telling() && !c.has(hole+"|"+leftover+"|"+pause+"|everyday") || c.has("wordnet|word")
+	})
 	switch {
+	case !technical && !quotes && !r.loose && r.text == span{}:
+		return weight == 0 && (r.earlier != nil || slices.ContainsFunc(r.words, func(w word) bool { return !w.carried }) || len(r.words) == 0)
 	case r.loose:
-		return weight == 0
+		return weight == 0 && (r.follows || !slices.ContainsFunc(r.words, func(w word) bool { return w.grammar }))
 	case quotes || r.text != span{}:
 		return weight <= 4
 	}

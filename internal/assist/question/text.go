@@ -11,6 +11,9 @@ func (p *parser) texts() (spans []span) {
 	n := len(p.tokens)
 	starts, ends := []int{0}, []int{n}
 	for i, t := range p.tokens {
+		if t.key == "'s" {
+			starts = append(starts, i+1)
+		}
 		if t.class == quoted || t.endsClause() || i > 0 && (t.class == han) != (p.tokens[i-1].class == han) {
 			starts, ends = append(starts, i, i+1), append(ends, i, i+1)
 		}
@@ -73,6 +76,10 @@ func (r *reading) textFit() (score float64, clear bool) {
 		case !c.overlaps(r.text):
 		case r.tokens[c.from].class == quoted:
 			score -= 2
+		case c.from <= r.text.from && (c.from < r.text.from || c.has("open|whether|join|find|polite|what|mean")):
+			score -= 0.8
+		case c.has("mean") && c.from <= r.text.from+3 && r.tokens[c.from].class == han:
+			score -= 0.8
 		case c.has("corpus|here|sentence|wordnet|wordfor|antonym|synonym|collocate"):
 			score--
 		case c.has(pause) || !c.has(leftover) && c.telling():
@@ -97,7 +104,7 @@ func (p *parser) readText(s span) *reading {
 	case f.has("semantic"), f.meets("like|synonym sentence|here|document"), f.meets("about sentence|document|corpus -example|sense"),
 		!isWord && f.meets("like|about find|corpus|example -word"):
 		r.kind = Like
-	case !isWord && (f.meets("wordfor -"+relationCues) || f.meets("word sense|mean find|what -label")) && !f.has("here|sentence|example|contain|corpus") &&
+	case !isWord && (f.meets("wordfor -"+relationCues) || f.meets("word sense|mean -labelled|it") && (!f.has("label") || f.has("find|what") && r.isQuotation(s) && f.index("word") > f.placeOf(s))) && !f.has("here|sentence|example|contain|corpus") &&
 		(!f.has("language") || len(tokenise(p.textOf(s))) > 2):
 		r.kind = WordFor
 	case p.earlier != nil && (p.earlier.Kind == Like || p.earlier.Kind == WordFor) && f.has("also") && !slices.ContainsFunc(f, func(c piece) bool { return c.has("sense|mean") }):
@@ -112,7 +119,7 @@ func (p *parser) readText(s span) *reading {
 
 // readInSentence is the reading that asks for a word's sense in a text that holds it, or nil.
 func (p *parser) readInSentence(w word, s span) *reading {
-	marked := w.overlaps(s) && w.score == inQuotes && w.span != s // 他「打」了電話
+	marked := w.overlaps(s) && p.isQuotation(w.span) && w.span != s // 他「打」了電話
 	if w.overlaps(s) && !marked || w.carried && (p.earlier == nil || len(p.earlier.Words) == 0) {
 		return nil
 	}
@@ -127,7 +134,7 @@ func (p *parser) readInSentence(w word, s span) *reading {
 	fit, clear := r.textFit()
 	f := r.frame
 	switch {
-	case f.has("many|often|common|compare|similarity|collocate|trend|like|" + relationCues):
+	case f.has("many|often|common|compare|similarity|collocate|trend|like|antonym|synonym|hypernym|hyponym|part"), f.has("kind") && !f.has("mean|here"):
 		return nil
 	case marked && !f.has("here"), !clear && !f.has("here") && p.strangers(s) <= w.to-w.from:
 		return nil
