@@ -1,6 +1,9 @@
 package fast
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // features are facts about a use. Each has a weight for the senses that it was met with.
 func (u use) features(all []key) []key {
@@ -30,16 +33,43 @@ func (u use) features(all []key) []key {
 	return all
 }
 
-// collocate sums a sense's weights for some features, and perhaps lists their rows.
-func (m *Model) collocate(features []key, sense key, rows *[]int) (sum float32) {
-	for _, f := range features {
-		if row := m.collocations.find(sense.with(f)); row != absent {
-			if sum += m.collocations.values[row]; rows != nil {
-				*rows = append(*rows, row)
+// A collocation's key is that of a word and a feature, plus a mark for the sense.
+// So one look finds a feature's weights for all of a word's senses.
+const marks = 1 << 14
+
+func firstKey(lemma, feature key) key { return min(lemma.with(feature), math.MaxUint32-marks) }
+
+// hit is a weight that applies to one of the candidates.
+type hit struct{ sense, row int }
+
+// collocator is room to find weights in.
+type collocator struct {
+	features []key
+	marked   [marks]uint16 // one more than the place of the candidate with each mark
+	hits     []hit
+}
+
+// collocate lists the weights that apply to a use. They last until the next call.
+func (c *collocator) collocate(t *table, u use, senses []*Sense) []hit {
+	c.features, c.hits = u.features(c.features[:0]), c.hits[:0]
+	// Candidates may be of several words, as those of "glasses" are.
+	for from, to := 0, 0; from < len(senses); from = to {
+		for ; to < len(senses) && senses[to].lemma == senses[from].lemma; to++ {
+			c.marked[senses[to].mark] = uint16(to + 1)
+		}
+		for _, f := range c.features {
+			first := firstKey(senses[from].lemma, f)
+			for row := int(t.starts[first>>t.shift]); row < len(t.keys) && t.keys[row] < first+marks; row++ {
+				if mark := t.keys[row] - first; mark < marks && c.marked[mark] != 0 {
+					c.hits = append(c.hits, hit{int(c.marked[mark]) - 1, row})
+				}
 			}
 		}
+		for _, s := range senses[from:to] {
+			c.marked[s.mark] = 0
+		}
 	}
-	return sum
+	return c.hits
 }
 
 // collocationsOf lists features with the senses that they were met with: at most n, the commonest.
@@ -51,7 +81,7 @@ func collocationsOf(lessons []lesson, n int) []key {
 		for j, s := range c.senses {
 			if c.Shares[j] >= likely {
 				for _, f := range features {
-					all = append(all, s.key.with(f))
+					all = append(all, firstKey(s.lemma, f)+s.mark)
 				}
 			}
 		}
@@ -75,23 +105,21 @@ const collocationRate = 0.4
 // collocationLearner is logistic regression by AdaGrad.
 type collocationLearner struct {
 	*Model
-	squares    []float32
-	features   []key
-	rows, ends []int
-	errors     []float64
+	collocator
+	squares []float32
+	errors  []float64
 }
 
 func (l *collocationLearner) learn(c *lesson, rate float32) {
-	l.features, l.rows, l.ends, l.errors = c.features(l.features[:0]), l.rows[:0], append(l.ends[:0], 0), l.errors[:0]
-	for _, s := range c.senses {
-		l.errors = append(l.errors, float64(l.collocate(l.features, s.key, &l.rows)))
-		l.ends = append(l.ends, len(l.rows))
+	hits := l.collocate(&l.collocations, c.use, c.senses)
+	l.errors = append(l.errors[:0], make([]float64, len(c.senses))...)
+	for _, h := range hits {
+		l.errors[h.sense] += float64(l.collocations.values[h.row])
 	}
 	c.compare(l.errors)
-	for i, e := range l.errors {
-		for _, row := range l.rows[l.ends[i]:l.ends[i+1]] {
-			l.squares[row] += float32(e * e)
-			l.collocations.values[row] -= rate * collocationRate * float32(e) / sqrt(l.squares[row]+2)
-		}
+	for _, h := range hits {
+		e := float32(l.errors[h.sense])
+		l.squares[h.row] += e * e
+		l.collocations.values[h.row] -= rate * collocationRate * e / sqrt(l.squares[h.row]+2)
 	}
 }

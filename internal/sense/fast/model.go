@@ -89,15 +89,15 @@ func (d *Description) traits() []key {
 
 // Sense is a Description as a model sees it.
 type Sense struct {
-	vector [outputWidth]float32 // its definition, its kin, and the sum of its traits
-	topic  [wordWidth]float32
-	key    key
-	traits []int32
+	vector      [outputWidth]float32 // its definition, its kin, and the sum of its traits
+	topic       [wordWidth]float32
+	lemma, mark key // of its collocations
+	traits      []int32
 }
 
 // Describe needs no training on the sense.
 func (m *Model) Describe(d *Description) *Sense {
-	s := &Sense{key: d.key()}
+	s := &Sense{lemma: keyOf(d.Lemma), mark: d.key() % marks}
 	lemma := m.Read(d.Lemma)
 	// The word itself says nothing of which of its senses is meant.
 	bag := func(texts ...string) []float32 {
@@ -159,8 +159,8 @@ type Scores struct {
 type Scorer struct {
 	*Model
 	pass
-	features []key
-	scores   []Scores
+	collocator
+	scores []Scores
 }
 
 // Score compares the word at a span with some senses. Its result lasts until the next call.
@@ -169,10 +169,12 @@ func (s *Scorer) Score(t Text, word text.Span, topic *Topic, senses []*Sense) []
 	normalise(about[:])
 	s.fill(&s.pass, u, u.neighbours())
 	s.forward(&s.pass, nil)
-	s.features, s.scores = u.features(s.features[:0]), s.scores[:0]
+	s.scores = s.scores[:0]
 	for _, sense := range senses {
-		s.scores = append(s.scores, Scores{dot(s.out[:], sense.vector[:]), s.collocate(s.features, sense.key, nil),
-			dot(s.bag(), sense.topic[:]), dot(about[:], sense.topic[:])})
+		s.scores = append(s.scores, Scores{Network: dot(s.out[:], sense.vector[:]), Sentence: dot(s.bag(), sense.topic[:]), Topic: dot(about[:], sense.topic[:])})
+	}
+	for _, h := range s.collocate(&s.collocations, u, senses) {
+		s.scores[h.sense].Collocations += s.collocations.values[h.row]
 	}
 	return s.scores
 }
