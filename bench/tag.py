@@ -1,15 +1,14 @@
 """Time `yuyi tag` beside GlossBERT's method, and on one sentence.
 
-Usage: tag.py FILE...
-A FILE is English text, or a .data.xml(.gz) set of Raganato's, whose gold words
-become targets. pwn30 must be installed.
+FILE is English text, or a .data.xml(.gz) set of Raganato's, whose gold words
+become targets. pwn30 must be installed. On ALL, one quality takes under three
+minutes on two cores; --quality fast can take some megabytes of text in that time.
 """
 
+import argparse
 import gzip
-import itertools
 import json
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -24,7 +23,10 @@ YUYI = str(Path(__file__).resolve().parent.parent / "bin" / "yuyi")
 PEER_MODEL = "google-bert/bert-base-uncased"
 # The peer would take a quarter of an hour, so it runs an even sample of its
 # pairs, and its time is scaled by their tokens.
-PEER_SAMPLE = 1500
+PEER_SAMPLE = 600
+# Of a longer text it takes the pairs of an even sample of lines.
+PEER_BYTES = 1_000_000
+QUALITIES = ["fast", "balanced", "best"]
 
 
 def with_targets(path: Path, out: Path) -> Path:
@@ -41,28 +43,31 @@ def with_targets(path: Path, out: Path) -> Path:
     return out
 
 
-def run(home: Path, *args: str) -> tuple[float, float]:
-    """Seconds and peak megabytes of a whole process. Every run in one home must give the same bytes."""
+def run(home: Path, *args: str) -> tuple[float, float, bytes]:
+    """Seconds, peak megabytes and output of a whole process."""
     command = ["/usr/bin/time", "-f", "%M", YUYI, "tag", *args, "--format", "jsonl"]
-    began = time.perf_counter()
-    done = subprocess.run(
-        command, env={**os.environ, "YUYI_HOME": str(home)},
-        capture_output=True, check=True,
-    )
-    seconds, first = time.perf_counter() - began, home / "first.jsonl"
-    if not first.exists():
-        first.write_bytes(done.stdout)
-    if first.read_bytes() != done.stdout:
+    with tempfile.TemporaryFile() as out:
+        began = time.perf_counter()
+        done = subprocess.run(command, env={**os.environ, "YUYI_HOME": str(home)}, stdout=out, stderr=subprocess.PIPE, check=True)
+        seconds = time.perf_counter() - began
+        out.seek(0)
+        return seconds, int(done.stderr.split()[-1]) * 1024 / 1e6, out.read()
+
+
+def warm(home: Path, *args: str) -> tuple[float, float, bytes]:
+    """The middle of three runs, so one that fills the cache does not count."""
+    runs = sorted(run(home, *args) for _ in range(3))
+    if len({output for _, _, output in runs}) > 1:
         sys.exit("two runs gave different results")
-    return seconds, int(done.stderr.split()[-1]) * 1024 / 1e6
+    return runs[1]
 
 
-def gloss_pairs(path: Path) -> list[tuple[str, str]]:
+def gloss_pairs(text: bytes) -> list[tuple[str, str]]:
     """A sentence and a gloss for each candidate sense of each ambiguous word."""
-    output = subprocess.check_output([YUYI, "tag", str(path), "--top", "999", "--format", "jsonl"], text=True)
+    output = subprocess.check_output([YUYI, "tag", "-", "--quality", "fast", "--top", "999", "--format", "jsonl"], input=text)
     return [
         (record["text"], f"{token['text']} : {sense['definition']}")
-        for record in map(json.loads, output.rstrip("\n").split("\n"))
+        for record in map(json.loads, output.splitlines())
         for token in record["tokens"]
         if len(token.get("top", [])) > 1
         for sense in token["top"]
@@ -85,34 +90,33 @@ def time_peer(pairs: list[tuple[str, str]]) -> float:
     return seconds * sum(map(len, rows)) / sum(len(row) for batch in sample for row in batch)
 
 
-def fresh_home(folder: Path) -> Path:
-    """A store with the user's wordnets and an empty cache."""
-    home = Path(tempfile.mkdtemp(dir=folder))
-    own = os.environ.get("YUYI_HOME", Path.home() / ".local/share/yuyi")
-    (home / "wordnets").symlink_to(Path(own).resolve() / "wordnets")
-    return home
-
-
 def main() -> None:
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        for path in map(Path, sys.argv[1:]):
-            source = with_targets(path, folder / "in.jsonl") if ".data.xml" in path.name else path
-            pairs = gloss_pairs(source)
-            peer = time_peer(pairs)
-            print(f"{path.name}: GlossBERT's method {peer:.0f} s for {len(pairs)} pairs")
-            for quality, precision in itertools.product(("balanced", "best"), ("auto", "fp32")):
-                home, args = fresh_home(folder), (str(source), "--quality", quality, "--precision", precision)
-                cold, cold_memory = run(home, *args)
-                warm, memory = sorted(run(home, *args) for _ in range(3))[1]
-                print(
-                    f"  {quality}, {precision}: empty cache {cold:.1f} s ({peer / cold:.0f}x), {cold_memory:.0f} MB;"
-                    f" warm {warm:.2f} s ({peer / warm:.0f}x), {memory:.0f} MB"
-                )
-        for precision in ("auto", "fp32"):
-            home = fresh_home(folder)
-            runs = [run(home, "--text", "She sat on the bank of the river.", "--precision", precision) for _ in range(10)][1:]
-            print(f"one sentence, warm, {precision}: {statistics.median(s for s, _ in runs):.2f} s, {max(m for _, m in runs):.0f} MB")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", type=Path)
+    parser.add_argument("--quality", choices=QUALITIES, action="append", help="may be repeated (default: all)")
+    parser.add_argument("--precision", default="auto")
+    parser.add_argument("--cold", action="store_true", help="time one run from an empty cache instead")
+    options = parser.parse_args()
+    own = Path(os.environ.get("YUYI_HOME", Path.home() / ".local/share/yuyi")).resolve()
+    with tempfile.TemporaryDirectory() as folder:
+        source = with_targets(options.file, Path(folder) / "in.jsonl") if ".data.xml" in options.file.name else options.file
+        text = source.read_bytes()
+        sample = b"".join(text.splitlines(keepends=True)[:: len(text) // PEER_BYTES or 1])
+        peer = time_peer(gloss_pairs(sample)) * len(text) / len(sample)
+        print(f"{options.file.name}: GlossBERT's method {peer:.0f} s")
+        for quality in options.quality or QUALITIES:
+            flags = ("--quality", quality, "--precision", options.precision)
+            if options.cold:
+                home = Path(tempfile.mkdtemp(dir=folder))
+                (home / "wordnets").symlink_to(own / "wordnets")
+                seconds, memory, _ = run(home, str(source), *flags)
+                print(f"  {quality}, empty cache: {seconds:.2f} s ({peer / seconds:.0f}x), {memory:.0f} MB")
+                continue
+            seconds, memory, output = warm(own, str(source), *flags)
+            tokens = sum(len(json.loads(line)["tokens"]) for line in output.splitlines())
+            print(f"  {quality}: {seconds:.2f} s ({peer / seconds:.0f}x), {tokens / seconds:,.0f} tokens a second, {memory:.0f} MB")
+            seconds, memory, _ = warm(own, "--text", "She sat on the bank of the river.", *flags)
+            print(f"  {quality}, one sentence: {seconds:.2f} s, {memory:.0f} MB")
 
 
 if __name__ == "__main__":
