@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -50,44 +49,6 @@ func Local(ctx context.Context, d *transformer.Decoder, revision string) (Model,
 }
 
 func (l *local) Info() Info { return l.info }
-
-// Tools are put to every checkpoint in one way, that of Hermes and Qwen, since most small models' templates know none.
-const (
-	callOpen, callClose = "<tool_call>", "</tool_call>"
-	toolsIntro          = "You may call these tools:\n<tools>\n%s</tools>\nTo call one, write\n" +
-		callOpen + "\n{\"name\": <its name>, \"arguments\": <a JSON object>}\n" + callClose
-)
-
-// plainTurns writes tools, calls and results into the text of turns that any template takes.
-func plainTurns(r Request) (turns []Message) {
-	var tools strings.Builder
-	for _, t := range r.Tools {
-		line, _ := json.Marshal(t.declared()) // the schemas have been compiled
-		tools.Write(append(line, '\n'))
-	}
-	messages := r.Messages
-	if tools.Len() > 0 {
-		at := 0
-		for at < len(messages) && messages[at].Role == System {
-			at++
-		}
-		messages = slices.Insert(slices.Clone(messages), at, Message{Role: System, Content: fmt.Sprintf(toolsIntro, tools.String())})
-	}
-	for _, m := range messages {
-		if m.Role == ToolResult {
-			m.Role, m.Content = User, "<tool_response>\n"+m.Content+"\n</tool_response>"
-		}
-		for _, c := range m.Calls {
-			m.Content = strings.TrimSpace(fmt.Sprintf("%s\n%s\n{\"name\": %q, \"arguments\": %s}\n%s", m.Content, callOpen, c.Name, c.validArguments(), callClose))
-		}
-		if last := len(turns) - 1; last >= 0 && turns[last].Role == m.Role {
-			turns[last].Content += "\n\n" + m.Content
-		} else {
-			turns = append(turns, Message{Role: m.Role, Content: m.Content})
-		}
-	}
-	return turns
-}
 
 // form is the grammar of a request's content or, if it has tools, of a call. It is nil for free text.
 func form(r Request) (*grammar.State, error) {
@@ -177,13 +138,8 @@ func (w *writing) reply(ctx context.Context, state *grammar.State) (reply Reply,
 	if rest, reply.Finish, err = w.constrained(ctx, state.After(opening)); err != nil || reply.Finish != Done {
 		return reply, err
 	}
-	var call struct {
-		Name      string
-		Arguments json.RawMessage
-	}
-	err = json.Unmarshal([]byte(opening+rest), &call)
-	reply.Calls = []Call{{callID(w.Request, 0), call.Name, string(call.Arguments)}}
-	return reply, err
+	reply.Calls = writtenCall(w.Request, opening+rest)
+	return reply, nil
 }
 
 func (w *writing) generate(ctx context.Context, o generate.Options, each func(generate.Token)) (generate.Result, error) {

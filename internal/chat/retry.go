@@ -37,7 +37,7 @@ const (
 func (s *server) exchange(ctx context.Context, path string, body []byte, read func(io.Reader, http.Header) error) (time.Duration, error) {
 	for tries := 0; ; tries++ {
 		began := time.Now()
-		err := s.attempt(ctx, path, body, read)
+		err := s.attempt(ctx, s.URL+path, body, read)
 		if err == nil || ctx.Err() != nil {
 			return time.Since(began), cmp.Or(ctx.Err(), err)
 		}

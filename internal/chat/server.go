@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -76,7 +77,28 @@ func connect(ctx context.Context, e Endpoint, backoff time.Duration) (Model, err
 	if err != nil {
 		return nil, s.explain(err)
 	}
-	return s, s.choose(ctx, list.Data)
+	if err := s.choose(ctx, list.Data); err != nil || s.info.Revision == "" {
+		return s, err
+	}
+	return s.asLlamaCpp(ctx), nil
+}
+
+// asLlamaCpp asks how the server words its prompts. An older one does not say.
+func (s *server) asLlamaCpp(ctx context.Context) Model {
+	var props struct {
+		Template string `json:"chat_template"`
+		Can      struct {
+			Tools *bool `json:"supports_tools"`
+		} `json:"chat_template_caps"`
+	}
+	if s.attempt(ctx, strings.TrimSuffix(s.URL, "/v1")+"/props", nil, func(body io.Reader, _ http.Header) error { return decode(body, &props) }) != nil {
+		return s
+	}
+	s.info.Revision += fmt.Sprintf(", template %.4x", sha256.Sum256([]byte(props.Template)))
+	if props.Can.Tools != nil && !*props.Can.Tools {
+		return toolless{s}
+	}
+	return s
 }
 
 type listedModel struct {
@@ -160,14 +182,14 @@ var client = sync.OnceValue(func() *http.Client {
 const maxBody = 64 << 20
 
 // attempt sends one request: a GET if there is no body.
-func (s *server) attempt(ctx context.Context, path string, body []byte, read func(io.Reader, http.Header) error) error {
+func (s *server) attempt(ctx context.Context, address string, body []byte, read func(io.Reader, http.Header) error) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, cmp.Or(s.Timeout, 10*time.Minute), errTimeout)
 	defer cancel()
 	method := http.MethodGet
 	if body != nil {
 		method = http.MethodPost
 	}
-	request, err := http.NewRequestWithContext(ctx, method, s.URL+path, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
 	if err != nil {
 		return err
 	}

@@ -36,6 +36,10 @@ func serve(t *testing.T, e Endpoint, steps ...http.HandlerFunc) (Model, *scripte
 			fmt.Fprint(w, s.models)
 			return
 		}
+		if r.URL.Path == "/props" {
+			fmt.Fprint(w, `{"chat_template_caps":{"supports_tools":false}}`)
+			return
+		}
 		var body object
 		data, _ := io.ReadAll(r.Body)
 		if json.Unmarshal(data, &body) != nil || r.URL.Path != "/v1/chat/completions" || r.Header.Get("Authorization") != "Bearer "+key {
@@ -246,6 +250,24 @@ func TestCache(t *testing.T) {
 		t.Fatal(again, err)
 	}
 	ask(again, false)
+}
+
+func TestAServerWhoseTemplateKnowsNoTools(t *testing.T) {
+	m, s := serve(t, Endpoint{}, says("Let me see. <tool_call>{"), says(`{"name":"show","arguments":{"word":"bank"}}`))
+	s.models = `{"data":[{"id":"tiny","meta":{}}]}`
+	m, err := connect(t.Context(), Endpoint{URL: m.Info().Server, Key: key}, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := question()
+	r.Tools = []Tool{{Name: "show"}}
+	reply, err := m.Reply(t.Context(), r)
+	if err != nil || reply.Content != "Let me see. " || len(reply.Calls) != 1 || reply.Calls[0].Arguments != `{"word":"bank"}` || reply.Usage.ReplyTokens != 4 {
+		t.Fatalf("got %+v, %v", reply, err)
+	}
+	if last := s.asked()[1]; last["tools"] != nil || last["response_format"] == nil || !strings.Contains(fmt.Sprint(last["messages"]), `"name":"show"`) {
+		t.Errorf("sent %v", last)
+	}
 }
 
 func TestBaseURL(t *testing.T) {
