@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"net/http"
 	"os"
+	"runtime"
 	"slices"
 	"time"
 
@@ -32,6 +33,8 @@ func newServing(cmd *cobra.Command, addr, help string) *serving {
 	return s
 }
 
+const ballast = 32 << 20 // never touched, so it takes no memory itself
+
 // listen serves HTTP until it is interrupted. Tools are at /mcp.
 func (s *serving) listen(ctx context.Context, w *workbench.Workbench, write bool, path string) error {
 	l, err := httpapi.Listen(s.addr, s.options)
@@ -42,6 +45,8 @@ func (s *serving) listen(ctx context.Context, w *workbench.Workbench, write bool
 	defer server.Close()
 	server.Handle("/mcp", mcp.Handler(w, mcp.Options{Write: write, Timeout: s.options.Timeout, Log: s.options.Log, Turn: server.Turn}))
 	server.Handle("GET /{$}", http.RedirectHandler("/openapi.json", http.StatusFound))
+	// With little else on the heap, garbage would be collected after every few requests.
+	defer runtime.KeepAlive(make([]byte, ballast))
 	printError(fmt.Sprintf("serving at http://%s%s", l.Addr(), path))
 	return server.Serve(ctx, l)
 }

@@ -58,6 +58,7 @@ func (s *Server) call(w http.ResponseWriter, r *http.Request, op workbench.Opera
 		var result bytes.Buffer
 		if err = s.run(ctx, c, record, workbench.Capped(&result, mostJSON, "ask for a page, for ?format=jsonl, or for a job")); err == nil {
 			w.Header().Set("Content-Type", jsonType)
+			w.Header().Set("Content-Length", fmt.Sprint(result.Len()))
 			_, _ = result.WriteTo(w) // a client that has gone needs no error
 		}
 	case c.format == events:
@@ -79,20 +80,20 @@ func (s *Server) problemWith(err error, c *call, record *progress.Record) *Probl
 
 // run writes the call's result in its format.
 func (s *Server) run(ctx context.Context, c *call, record *progress.Record, out io.Writer) error {
-	return s.w.Do(ctx, c.Request, func(result any) error {
-		if !c.enveloped() {
+	if !c.enveloped() {
+		return s.w.Do(ctx, c.Request, func(result any) error {
 			return s.Renderers[c.Name].Write(ctx, &marked{out, c.format.Mark()}, c.format, result)
-		}
-		_, err := io.WriteString(out, `{"result":`)
-		if err = cmp.Or(err, workbench.WriteJSON(out, result)); err != nil {
-			return err
-		}
-		about, err := table.Marshal(c.about(record))
-		if err == nil {
-			_, err = fmt.Fprintf(out, ",%s\n", about[len("{"):])
-		}
+		})
+	}
+	_, err := io.WriteString(out, `{"result":`)
+	if err = cmp.Or(err, s.w.JSON(ctx, c.Request, out)); err != nil {
 		return err
-	})
+	}
+	about, err := table.Marshal(c.about(record))
+	if err == nil {
+		_, err = fmt.Fprintf(out, ",%s\n", about[len("{"):])
+	}
+	return err
 }
 
 // marked begins a file with its format's mark, but not before there is a file.

@@ -139,10 +139,14 @@ func (x *Index) Exceptions(form string, pos POS) []string {
 // Words yields the key of every entry, sorted. Aliases are not entries.
 func (x *Index) Words() iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for place, flags := range x.flags {
-			if flags&^continues != 0 && flags&aliasOnly == 0 && !yield(x.key(uint32(place))) {
+		for place := range x.flags {
+			if x.isWord(place) && !yield(x.key(uint32(place))) {
 				return
 			}
 		}
 	}
+}
+
+func (x *Index) isWord(place int) bool {
+	return x.flags[place]&^continues != 0 && x.flags[place]&aliasOnly == 0
 }

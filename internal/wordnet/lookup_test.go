@@ -115,7 +115,8 @@ func TestEditDistanceAgreesWithItsDefinition(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		word := rapid.SliceOfN(rapid.RuneFrom([]rune("abc")), 0, 5)
 		a, b := word.Draw(t, "a"), word.Draw(t, "b")
-		equal(t, min(editDistance(a, b, 2, make([]int, 3*(len(b)+1))), 3), min(plain(a, b), 3))
+		edits, _ := editDistance(string(a), func(r rune) rune { return r }, b, 2, make([]int, 3*(len(b)+1)))
+		equal(t, min(edits, 3), min(plain(a, b), 3))
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"yuyi/internal/fault"
 )
@@ -66,11 +67,28 @@ type Field struct {
 // Fields lists the fields of the struct that request points to.
 func Fields(request any) (fields []Field) {
 	v := reflect.ValueOf(request).Elem()
-	for _, f := range reflect.VisibleFields(v.Type()) {
-		if name, _, _ := strings.Cut(f.Tag.Get("json"), ","); name != "" && name != "-" {
-			fields = append(fields, Field{name, f.Tag, v.FieldByIndex(f.Index)})
+	declared := declaredFields(v.Type())
+	fields = make([]Field, len(declared))
+	for i, f := range declared {
+		fields[i] = Field{f.Name, f.Tag, v.FieldByIndex(f.Index)}
+	}
+	return fields
+}
+
+// fieldsByType spares a server's requests the cost of reflect.VisibleFields.
+var fieldsByType sync.Map
+
+// declaredFields have their JSON names.
+func declaredFields(t reflect.Type) (fields []reflect.StructField) {
+	if known, ok := fieldsByType.Load(t); ok {
+		return known.([]reflect.StructField)
+	}
+	for _, f := range reflect.VisibleFields(t) {
+		if f.Name, _, _ = strings.Cut(f.Tag.Get("json"), ","); f.Name != "" && f.Name != "-" {
+			fields = append(fields, f)
 		}
 	}
+	fieldsByType.Store(t, fields)
 	return fields
 }
 

@@ -62,7 +62,7 @@ func (f Field) classed() (use, bool) {
 func fileUse(name string) (_ use, classed bool) {
 	switch name {
 	case "answers", "counts", "dict", "facets", "file", "files", "gold", "ic", "key", "model", "pairs", "pos_model", "query_file",
-		"segmenter", "stoplist", "vocabulary":
+		"segmenter", "stoplist", "teacher", "vocabulary":
 		return asText, true
 	}
 	return withheld, name == "head"

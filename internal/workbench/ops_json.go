@@ -11,11 +11,14 @@ import (
 	"yuyi/internal/table"
 )
 
+// jsonWriter is a result that is made as it is written.
+type jsonWriter interface{ WriteJSON(io.Writer) error }
+
 // WriteJSON writes a result as one JSON value, the one that --format json gives.
 // An iterator gives an array.
 func WriteJSON(out io.Writer, result any) error {
 	switch r := result.(type) {
-	case interface{ WriteJSON(io.Writer) error }:
+	case jsonWriter:
 		return r.WriteJSON(out)
 	case Similarity:
 		if r.Pairs != nil {

@@ -40,6 +40,9 @@ func (w *Workbench) Do(ctx context.Context, r *Request, use func(result any) err
 
 // JSON runs a request and writes its result as one JSON value.
 func (w *Workbench) JSON(ctx context.Context, r *Request, out io.Writer) error {
+	if r.isLookup() {
+		return w.lookUp(ctx, r, out)
+	}
 	return w.Do(ctx, r, func(result any) error { return WriteJSON(out, result) })
 }
 

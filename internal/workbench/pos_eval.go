@@ -63,7 +63,7 @@ func (w *Workbench) evalPOS(ctx context.Context, r EvalPOSRequest) (POSScores, e
 		}
 		return wn, nil
 	}
-	score := scoreEnglish
+	score := w.scoreEnglish
 	if result.Lang == text.Chinese {
 		score = w.scoreChinese
 	}
@@ -101,12 +101,12 @@ func (w *Workbench) helpingWordnet(ctx context.Context, id string, lang text.Lan
 	return wn, err
 }
 
-func scoreEnglish(ctx context.Context, r EvalPOSRequest, wordnetFor wordnetChooser) (given, raw segment.Scores, err error) {
+func (w *Workbench) scoreEnglish(ctx context.Context, r EvalPOSRequest, wordnetFor wordnetChooser) (given, raw segment.Scores, err error) {
 	treebank, err := readTreebank(r.Gold)
 	if err != nil {
 		return given, raw, err
 	}
-	load, err := englishAnalyser(r.WordOptions, wordnetFor)
+	load, err := w.englishAnalyser(r.WordOptions, wordnetFor)
 	if err != nil {
 		return given, raw, err
 	}

@@ -3,13 +3,11 @@ package workbench
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"yuyi/internal/fault"
+	"yuyi/internal/parallel"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
 	"yuyi/internal/wordnet"
@@ -89,24 +87,24 @@ func (w *Workbench) showSenses(ctx context.Context, wn *wordnet.Wordnet, word st
 			return nil, err
 		}
 	}
-	// Most of the time goes on checking the files' blocks, which cores can share.
 	senses := make([]ShownSense, len(refs))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, ref := range refs {
-		group.Go(func() (err error) {
-			defer fault.Recover(&err)
-			entry, err := readEntry(wn, ref)
-			if err == nil {
-				senses[i], err = entry.show(wn)
-			}
-			if err == nil {
-				senses[i].Translations, err = linked.translations(entry.sense.Synset)
-			}
-			return err
-		})
+	show := func(_ context.Context, _, i int) error {
+		entry, err := readEntry(wn, refs[i])
+		if err == nil {
+			senses[i], err = entry.show(wn)
+		}
+		if err == nil {
+			senses[i].Translations, err = linked.translations(entry.sense.Synset)
+		}
+		return err
 	}
-	return senses, group.Wait()
+	if !w.session { // most of a command's time goes on checking the files' blocks, which cores can share
+		return senses, parallel.Each(ctx, len(refs), show)
+	}
+	for i := 0; i < len(refs) && err == nil; i++ {
+		err = show(ctx, 0, i)
+	}
+	return senses, err
 }
 
 // wordnetFor chooses by script. What has none, such as a CWN id, goes to the

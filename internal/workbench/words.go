@@ -63,7 +63,7 @@ type wordnetChooser = func(text.Lang) (*wordnet.Wordnet, error)
 // output. It sets a language up, and asks wordnetFor, only when it meets that
 // language.
 func (w *Workbench) segmenter(ctx context.Context, o WordOptions, wordnetFor wordnetChooser) (*segment.Segmenter, error) {
-	en, err := englishAnalyser(o, wordnetFor)
+	en, err := w.englishAnalyser(o, wordnetFor)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func (w *Workbench) segmenter(ctx context.Context, o WordOptions, wordnetFor wor
 	return segment.New(segment.Options{English: en, Chinese: zh, Encoders: encoders, Lang: o.Lang}), err
 }
 
-func englishAnalyser(o WordOptions, wordnetFor wordnetChooser) (func() (*english.Analyser, error), error) {
+func (w *Workbench) englishAnalyser(o WordOptions, wordnetFor wordnetChooser) (func() (*english.Analyser, error), error) {
 	model, err := userModel(o.POSModel, english.Parse)
 	return func() (*english.Analyser, error) {
 		index, err := indexOf(wordnetFor(text.English))
@@ -85,7 +85,7 @@ func englishAnalyser(o WordOptions, wordnetFor wordnetChooser) (func() (*english
 		if model != nil {
 			return english.New(model, index), nil
 		}
-		shipped, err := english.Shipped()
+		shipped, err := shared(w, "english", english.Shipped)
 		return english.New(shipped, index), err
 	}, err
 }
