@@ -65,7 +65,7 @@ def run_peer(peer: Peer, texts: list[str], sizes: list[int], sort: bool) -> tupl
     run(part[:2], 2)
     size = sizes[0]
     if len(sizes) > 1:
-        size = sizes[min(range(len(sizes)), key=lambda i: timed(lambda: run(part, sizes[i]))[0][1])]  # noqa: B023
+        size = min(sizes, key=lambda n: timed(lambda: run(part, n))[0][1])
     seconds, scores = timed(lambda: run(ordered, size))
     return seconds, size, [score for _, score in sorted(zip(order, scores, strict=True))]
 

@@ -58,7 +58,7 @@ func rowsAndNotes[T any](out *output, whole any, list []T, notes ...string) erro
 
 // probed says what made a probe's result.
 func probed(m workbench.LMProvenance, start bool, s workbench.ProbeSample) string {
-	made := strings.TrimSpace("model " + m.Model + " " + m.Precision)
+	made := m.String()
 	if start {
 		made += ", with its start token"
 	}

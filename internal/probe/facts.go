@@ -158,6 +158,9 @@ func mix(into []float32, scores [][]float32, weights []float64) {
 	clear(into)
 	for t, row := range scores {
 		w := float32(weights[t])
+		if w == 0 { // a score may be infinite
+			continue
+		}
 		for i, score := range row {
 			into[i] += w * score
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -74,8 +75,8 @@ func (s *Set) Use(templates []Template, n int) (without []string) {
 	return without
 }
 
-// lamaSets are LAMA's sets, the default first.
-func lamaSets() []string { return []string{"trex", "google-re", "squad", "conceptnet"} }
+// LAMASets are LAMA's sets, the default first.
+func LAMASets() []string { return []string{"trex", "google-re", "squad", "conceptnet"} }
 
 // lamaSet tells by its folder which set a file's facts are of, and of which relation.
 func lamaSet(s text.Source) (set, relation string) {
@@ -105,14 +106,14 @@ func ReadSet(ctx context.Context, sources []text.Source, name string) (*Set, err
 	present := func(set string) bool {
 		return slices.ContainsFunc(sources, func(s text.Source) bool { of, _ := lamaSet(s); return of == set })
 	}
-	if !slices.ContainsFunc(lamaSets(), present) || name != "" && !present(name) {
+	if !slices.ContainsFunc(LAMASets(), present) || name != "" && !present(name) {
 		var err error
 		if sources, err = unpacked(sources, ".jsonl", ".txt"); err != nil {
 			return nil, err
 		}
 	}
-	if at := slices.IndexFunc(lamaSets(), present); name == "" && at >= 0 {
-		name = lamaSets()[at]
+	if at := slices.IndexFunc(LAMASets(), present); name == "" && at >= 0 {
+		name = LAMASets()[at]
 	}
 	if name != "" && !present(name) {
 		return nil, fault.Errorf(fault.NotFound, "the input holds no facts of %s; name LAMA's folder, which has TREx, Google_RE, Squad and ConceptNet in it", name)
@@ -206,7 +207,7 @@ func (s *Set) add(ctx context.Context, source text.Source, relation string) erro
 		input.Column{Headings: []string{"template", "masked_sentences", "sentence", "prompt", "模板", "句子"}, Optional: true},
 		input.Column{Headings: []string{"judgments"}, Optional: true})
 	if err != nil {
-		return err
+		return fmt.Errorf("%w (facts have the columns subject, object, relation and template)", err)
 	}
 	places := map[string]int{}
 	for i, r := range s.Relations {

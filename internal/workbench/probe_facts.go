@@ -3,6 +3,7 @@ package workbench
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"yuyi/internal/fault"
@@ -68,17 +69,17 @@ func (w *Workbench) asker(ctx context.Context, o FactOptions, set *probe.Set) (*
 		fallback = "google-bert/bert-base-chinese"
 	}
 	switch auto := o.Candidates == "auto" || o.Candidates == ""; {
+	case o.Candidates == "vocabulary" && set.Vocabulary == nil, !auto && o.Candidates != "vocabulary" && o.Vocabulary.Raw != nil:
+		return nil, made, fault.Invalidf("--candidates vocabulary and --vocabulary FILE go together; give both or neither")
 	case auto && set.Vocabulary != nil:
 		made.Candidates = "vocabulary"
 	case auto && set.Chinese(): // few models have a token for a whole Chinese word
 		made.Candidates = "objects"
 	case auto:
 		made.Candidates = "model"
-		if set.Name == "trex" || set.Name == "google-re" || set.Name == "squad" || set.Name == "conceptnet" {
+		if slices.Contains(probe.LAMASets(), set.Name) {
 			progress.Noticef(ctx, "there is no common_vocab_cased.txt, so the model chooses among all its tokens; for LAMA's published scores name it with --vocabulary")
 		}
-	case (o.Candidates == "vocabulary") != (o.Vocabulary.Raw != nil) && (o.Candidates != "vocabulary" || set.Vocabulary == nil):
-		return nil, made, fault.Invalidf("--candidates vocabulary and --vocabulary FILE go together; give both or neither")
 	case o.Candidates == "model":
 		set.Vocabulary = nil
 	}
