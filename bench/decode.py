@@ -31,13 +31,28 @@ RUNS = 3
 
 
 def load(name: str, dtype: torch.dtype) -> tuple[Any, Any]:
-    return transformers.AutoTokenizer.from_pretrained(name), transformers.AutoModelForCausalLM.from_pretrained(name, dtype=dtype).eval()
+    return transformers.AutoTokenizer.from_pretrained(name), transformers.AutoModelForCausalLM.from_pretrained(
+        name, dtype=dtype
+    ).eval()
 
 
 def generate(yuyi: Path, model: str, precision: str, prompt: str, tokens: int) -> tuple[list[int], float]:
     """Return the greedy tokens, and how many came a second."""
-    command = [str(yuyi), "lm", "generate", "--text", prompt, "--model", model, "--precision", precision,
-               "--max-tokens", str(tokens), "--format", "jsonl"]
+    command = [
+        str(yuyi),
+        "lm",
+        "generate",
+        "--text",
+        prompt,
+        "--model",
+        model,
+        "--precision",
+        precision,
+        "--max-tokens",
+        str(tokens),
+        "--format",
+        "jsonl",
+    ]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         assert process.stdout
         steps = [(json.loads(line), time.perf_counter()) for line in process.stdout][:-1]
@@ -57,15 +72,24 @@ def parity(args: argparse.Namespace, name: str, scorer: Path) -> bool:
     greedy = []
     for prompt in prompts:
         batch = tokenizer(prompt, return_tensors="pt")
-        greedy.append(model.generate(**batch, max_new_tokens=40, do_sample=False, pad_token_id=0)[0, batch.input_ids.shape[1]:].tolist())
+        greedy.append(
+            model.generate(**batch, max_new_tokens=40, do_sample=False, pad_token_id=0)[0, batch.input_ids.shape[1] :].tolist()
+        )
     passed = True
     for precision in args.precision:
-        answer = subprocess.run([str(scorer), name, precision], input=json.dumps(texts).encode(), stdout=subprocess.PIPE, check=True).stdout
+        answer = subprocess.run(
+            [str(scorer), name, precision], input=json.dumps(texts).encode(), stdout=subprocess.PIPE, check=True
+        ).stdout
         got = torch.tensor(json.loads(answer)) / math.log(2)
-        same = sum(generate(args.yuyi, name, precision, prompt, 40)[0] == ids for prompt, ids in zip(prompts, greedy, strict=True))
+        same = sum(
+            generate(args.yuyi, name, precision, prompt, 40)[0] == ids for prompt, ids in zip(prompts, greedy, strict=True)
+        )
         off = (got - want).abs()
-        print(f"{name} {precision}: {len(off)} tokens are off by {off.mean():.5f} bits on average and {off.max():.5f} at most; "
-              f"perplexity {2 ** -got.mean():.2f} against {2 ** -want.mean():.2f}; {same} of {len(prompts)} greedy texts are the same", flush=True)
+        print(
+            f"{name} {precision}: {len(off)} tokens are off by {off.mean():.5f} bits on average and {off.max():.5f} at most; "
+            f"perplexity {2 ** -got.mean():.2f} against {2 ** -want.mean():.2f}; {same} of {len(prompts)} greedy texts are the same",
+            flush=True,
+        )
         passed &= precision != "fp32" or bool(off.max() <= 0.02) and same == len(prompts)
     return passed
 
@@ -84,15 +108,35 @@ def torch_speed(name: str, dtype: torch.dtype, tokens: int) -> float:
 
 
 def speed(args: argparse.Namespace, name: str) -> None:
-    peers = {"PyTorch fp32": torch_speed(name, torch.float32, args.tokens), "PyTorch bf16": torch_speed(name, torch.bfloat16, args.tokens)}
+    peers = {
+        "PyTorch fp32": torch_speed(name, torch.float32, args.tokens),
+        "PyTorch bf16": torch_speed(name, torch.bfloat16, args.tokens),
+    }
     if args.gguf:
-        command = [args.llama_bench, "-m", args.gguf, "-p", "0", "-n", str(args.tokens), "-t", str(THREADS), "-r", str(RUNS), "-o", "json"]
+        command = [
+            args.llama_bench,
+            "-m",
+            args.gguf,
+            "-p",
+            "0",
+            "-n",
+            str(args.tokens),
+            "-t",
+            str(THREADS),
+            "-r",
+            str(RUNS),
+            "-o",
+            "json",
+        ]
         peers["llama.cpp"] = max(json.loads(subprocess.run(command, capture_output=True, check=True).stdout)[0]["samples_ts"])
     print(f"{name}, tokens a second: " + ", ".join(f"{peer} {rate:.0f}" for peer, rate in peers.items()))
     for precision in args.precision:
         runs = [generate(args.yuyi, name, precision, PROMPT, args.tokens) for _ in range(RUNS)]
         ours = max(rate for _, rate in runs)
-        print(f"yuyi {precision}: {ours:.0f} over {len(runs[0][0])} tokens; " + ", ".join(f"{ours / rate:.2f} times {peer}" for peer, rate in peers.items()))
+        print(
+            f"yuyi {precision}: {ours:.0f} over {len(runs[0][0])} tokens; "
+            + ", ".join(f"{ours / rate:.2f} times {peer}" for peer, rate in peers.items())
+        )
 
 
 def main() -> None:

@@ -22,7 +22,9 @@ TEXTS = [
     "e\u0301\u0323 ＡB\t\n a..b-½\u0898",
     "\x01a [SEP] <s>b  <mask>  Bank xbank aaaaa",
 ]
-LLAMA_3_WORDS = r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
+LLAMA_3_WORDS = (
+    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
+)
 
 
 def stage(kind: str, **settings: object) -> Json:
@@ -219,9 +221,17 @@ def variations() -> dict[str, tuple[str, Json]]:
     ]
     gappy = stage("BPE", vocab=numbered(["?", "a", "b", "n", "Ġ", "an"]), merges=[["a", "n"]])
     framing = stage("BertProcessing", cls=["</s>", 1], sep=["<s>", 0])
-    spaced = stage("Sequence", normalizers=[stage("Prepend", prepend="▁"), stage("Replace", pattern={"String": " "}, content="▁")])
-    spelt = stage("BPE", unk_token="<unk>", fuse_unk=True, byte_fallback=True, merges=[["▁", "b"], ["a", "n"]],
-                  vocab=numbered(["<unk>", "▁", "a", "b", "n", "▁b", "an", *(f"<0x{byte:02X}>" for byte in range(256))]))
+    spaced = stage(
+        "Sequence", normalizers=[stage("Prepend", prepend="▁"), stage("Replace", pattern={"String": " "}, content="▁")]
+    )
+    spelt = stage(
+        "BPE",
+        unk_token="<unk>",
+        fuse_unk=True,
+        byte_fallback=True,
+        merges=[["▁", "b"], ["a", "n"]],
+        vocab=numbered(["<unk>", "▁", "a", "b", "n", "▁b", "an", *(f"<0x{byte:02X}>" for byte in range(256))]),
+    )
     words = stage("Split", pattern={"Regex": LLAMA_3_WORDS}, behavior="Isolated", invert=False)
     return (
         {name: (name, {}) for name in BASES}
@@ -240,7 +250,10 @@ def variations() -> dict[str, tuple[str, Json]]:
             "missing bytes": ("bpe", {"model": gappy, "post_processor": None}),
             "unknown bytes": ("bpe", {"model": gappy | {"unk_token": "?"}, "post_processor": None}),
             "fused unknowns": ("bpe", {"model": gappy | {"unk_token": "?", "fuse_unk": True}, "post_processor": None}),
-            "whole words": ("bpe", {"model": gappy | {"ignore_merges": True, "vocab": gappy["vocab"] | {"Ġbanks": 6}}, "post_processor": None}),
+            "whole words": (
+                "bpe",
+                {"model": gappy | {"ignore_merges": True, "vocab": gappy["vocab"] | {"Ġbanks": 6}}, "post_processor": None},
+            ),
             "Llama 2": ("bpe", {"normalizer": spaced, "pre_tokenizer": None, "model": spelt, "post_processor": None}),
             "Llama 3": ("bpe", {"pre_tokenizer": stage("Sequence", pretokenizers=[words, byte_level(regex=False)])}),
             "Llama 3 words": ("wordpiece", {"normalizer": None, "pre_tokenizer": words}),

@@ -18,8 +18,13 @@ TEMPLATE = (
     "{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}"
 )
 LLAMA = {
-    "hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 4, "num_key_value_heads": 2,
-    "intermediate_size": 32, "max_position_embeddings": 2048, "tie_word_embeddings": True,
+    "hidden_size": 32,
+    "num_hidden_layers": 2,
+    "num_attention_heads": 4,
+    "num_key_value_heads": 2,
+    "intermediate_size": 32,
+    "max_position_embeddings": 2048,
+    "tie_word_embeddings": True,
 }
 SIZES: dict[str, dict[str, Any]] = {
     "gpt2": {"n_embd": 32, "n_layer": 2, "n_head": 2, "n_inner": 40, "n_positions": 128},
@@ -36,7 +41,10 @@ VARIANTS: dict[str, list[dict[str, Any]]] = {
         {"rope_parameters": None, "rope_theta": 50.0},
         {"rope_parameters": None, "rope_theta": 50.0, "rope_scaling": {"type": "linear", "factor": 2.0}},
         {"rope_parameters": {"rope_theta": 50.0, "rope_type": "dynamic", "factor": 2.0}},
-        {"rope_parameters": {"rope_theta": 500.0, "rope_type": "llama3", "low_freq_factor": 1.0, "high_freq_factor": 8.0} | STRETCHED},
+        {
+            "rope_parameters": {"rope_theta": 500.0, "rope_type": "llama3", "low_freq_factor": 1.0, "high_freq_factor": 8.0}
+            | STRETCHED
+        },
     ],
     "qwen3": [{"rope_parameters": {"rope_theta": 500.0, "rope_type": "yarn"} | STRETCHED}],
 }
@@ -45,8 +53,10 @@ VARIANTS: dict[str, list[dict[str, Any]]] = {
 def make_tokenizer() -> transformers.PreTrainedTokenizerFast:
     bpe = Tokenizer(models.BPE())
     bpe.pre_tokenizer, bpe.decoder = pre_tokenizers.ByteLevel(add_prefix_space=False), decoders.ByteLevel()
-    bpe.train_from_iterator(["the the the bank bank river"], trainers.BpeTrainer(
-        special_tokens=SPECIAL, initial_alphabet=pre_tokenizers.ByteLevel.alphabet(), show_progress=False))
+    bpe.train_from_iterator(
+        ["the the the bank bank river"],
+        trainers.BpeTrainer(special_tokens=SPECIAL, initial_alphabet=pre_tokenizers.ByteLevel.alphabet(), show_progress=False),
+    )
     return transformers.PreTrainedTokenizerFast(tokenizer_object=bpe, bos_token=SPECIAL[0], eos_token=SPECIAL[0])
 
 
@@ -55,7 +65,9 @@ def rounded(values: torch.Tensor) -> Any:
 
 
 def reference(folder: Path, changes: dict[str, Any], ids: torch.Tensor) -> dict[str, Any]:
-    settings = {key: value for key, value in (json.loads((folder / "config.json").read_text()) | changes).items() if value is not None}
+    settings = {
+        key: value for key, value in (json.loads((folder / "config.json").read_text()) | changes).items() if value is not None
+    }
     config = transformers.AutoConfig.for_model(**json.loads(json.dumps(settings)))
     model = transformers.AutoModelForCausalLM.from_pretrained(folder, config=config, dtype=torch.float32).eval()
     output = model(ids, output_hidden_states=True)
@@ -65,11 +77,16 @@ def reference(folder: Path, changes: dict[str, Any], ids: torch.Tensor) -> dict[
         return result
 
     def continuation(beams: int) -> Any:
-        return model.generate(ids, max_new_tokens=12, do_sample=False, num_beams=beams, pad_token_id=0)[0, ids.shape[1]:].tolist()
+        return model.generate(ids, max_new_tokens=12, do_sample=False, num_beams=beams, pad_token_id=0)[
+            0, ids.shape[1] :
+        ].tolist()
 
     return result | {
-        "ids": ids[0].tolist(), "entropies": rounded(-(logs.exp() * logs).sum(-1)),
-        "states": [rounded(state[0, -1]) for state in output.hidden_states], "greedy": continuation(1), "beam": continuation(3),
+        "ids": ids[0].tolist(),
+        "entropies": rounded(-(logs.exp() * logs).sum(-1)),
+        "states": [rounded(state[0, -1]) for state in output.hidden_states],
+        "greedy": continuation(1),
+        "beam": continuation(3),
     }
 
 
@@ -84,7 +101,9 @@ def main() -> None:
         for name, weight in model.named_parameters():
             weight += float(".ln_" in name and name.endswith("weight"))
         folder = ROOT / "internal" / "transformer" / "testdata" / kind
-        model.to(torch.float16 if kind == "gpt2" else torch.bfloat16).save_pretrained(folder, max_shard_size="40KB" if kind == "llama" else "1GB")
+        model.to(torch.float16 if kind == "gpt2" else torch.bfloat16).save_pretrained(
+            folder, max_shard_size="40KB" if kind == "llama" else "1GB"
+        )
         tokenizer.chat_template = None if kind == "gpt2" else TEMPLATE
         tokenizer.save_pretrained(folder)
         tokenizer.backend_tokenizer.save(str(folder / "tokenizer.json"), pretty=False)

@@ -137,8 +137,8 @@ func readConfig(path string, model *hub.Model) (config, error) {
 		return c, refuse("position_embedding_type", c.PositionKind)
 	case c.Quantised != nil:
 		return c, refuse("weights that are", "quantised")
-	case c.rotary() && !slices.Contains(ropeKinds, c.rope.Kind):
-		return c, refuse("rope_type", c.rope.Kind)
+	case c.rotary() && !slices.Contains(ropeKinds, c.RopeType):
+		return c, refuse("rope_type", c.RopeType)
 	case c.rotary() && c.Share != 1:
 		return c, refuse("partial_rotary_factor", c.Share)
 	case c.CrossAttention:

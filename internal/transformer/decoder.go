@@ -35,7 +35,7 @@ type Decoder struct {
 // LoadDecoder opens the model in a folder or on the hub. Scores that are to be
 // reported call for FP32; Auto is as in ForGenerating.
 func LoadDecoder(ctx context.Context, name string, precision Precision) (*Decoder, error) {
-	d := &Decoder{pretrained: pretrained{precision: precision.ForGenerating()}}
+	d := &Decoder{precision: precision.ForGenerating()}
 	if err := d.open(ctx, name, Causal); err != nil {
 		return nil, err
 	}

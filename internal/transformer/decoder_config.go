@@ -77,7 +77,7 @@ func (c *config) settleDecoder() {
 	c.unbiased.heads = !c.AttentionBias && c.Type != "qwen2"
 	c.unbiased.output, c.unbiased.feedForward = !c.AttentionBias, !c.FeedForwardBias
 	r := cmp.Or(c.Scaling, c.Rope)
-	r.Theta, r.Kind, r.Share = cmp.Or(r.Theta, c.Theta, 10000), cmp.Or(r.Kind, r.OldKind, "default"), cmp.Or(r.Share, c.Share, 1)
+	r.Theta, r.RopeType, r.Share = cmp.Or(r.Theta, c.Theta, 10000), cmp.Or(r.RopeType, r.OldType, "default"), cmp.Or(r.Share, c.Share, 1)
 	r.Trained = cmp.Or(r.Trained, c.Trained, float64(c.Positions))
 	r.Factor = cmp.Or(r.Factor, float64(c.Positions)/r.Trained)
 	c.rope = r

@@ -33,7 +33,7 @@ type Encoder struct {
 
 // Load opens the model in a folder or on the hub. Weights are read when a layer first needs them.
 func Load(ctx context.Context, name string, precision Precision) (*Encoder, error) {
-	e := &Encoder{pretrained: pretrained{precision: precision.Resolve()}, graphs: map[string]*device.Program{}}
+	e := &Encoder{precision: precision.Resolve(), graphs: map[string]*device.Program{}}
 	if err := e.open(ctx, name, Masked); err != nil {
 		return nil, err
 	}

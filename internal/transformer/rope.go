@@ -7,12 +7,12 @@ import (
 
 // rope is the settings of rotary position embeddings.
 type rope struct {
-	Theta   float64 `json:"rope_theta"`
-	Kind    string  `json:"rope_type"`
-	OldKind string  `json:"type"`
-	Share   float64 `json:"partial_rotary_factor"`
-	Factor  float64 `json:"factor"`                           // by which the context was stretched
-	Trained float64 `json:"original_max_position_embeddings"` // the context before that
+	Theta    float64 `json:"rope_theta"`
+	RopeType string  `json:"rope_type"`
+	OldType  string  `json:"type"`
+	Share    float64 `json:"partial_rotary_factor"`
+	Factor   float64 `json:"factor"`                           // by which the context was stretched
+	Trained  float64 `json:"original_max_position_embeddings"` // the context before that
 
 	// Of llama3:
 	Low  float64 `json:"low_freq_factor"`
@@ -40,7 +40,7 @@ func (r rope) rotation(width int) rotation {
 	for i := range turn.frequencies {
 		frequency := math.Pow(r.Theta, -2*float64(i)/float64(width))
 		slowed := 0.0 // the share of the frequency that is divided by Factor
-		switch r.Kind {
+		switch r.RopeType {
 		case "linear":
 			slowed = 1
 		case "llama3":

@@ -133,7 +133,10 @@ func descending(values []float32) iter.Seq[int32] {
 			q.places[i] = int32(i)
 		}
 		q.places = slices.Delete(q.places, int(first), int(first)+1)
-		for heap.Init(q); q.Len() > 0 && yield(heap.Pop(q).(int32)); {
+		for heap.Init(q); q.Len() > 0; {
+			if !yield(heap.Pop(q).(int32)) {
+				return
+			}
 		}
 	}
 }
