@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
+	"slices"
 	"time"
 
 	"yuyi/internal/fault"
@@ -14,34 +16,50 @@ import (
 	"yuyi/internal/progress"
 )
 
-var format = pack.Format{Kind: "checkpoint", Version: 1, Remedy: "delete it to train from the start"}
+var format = pack.Format{Kind: "checkpoint", Version: 2, Remedy: "delete it to train from the start"}
 
-// checkpoint is the file's one section, in gob.
+// checkpoint is the section "state", in gob. Section "variable N" has the bytes of
+// the Nth of its variables, and "best N" the Nth of the best weights, by name.
 type checkpoint struct {
 	Key       string
-	State     state
-	Variables map[string][]byte // weights, the optimiser's moments and the random state
+	State     state    // without the weights
+	Variables []string // weights, the optimiser's moments and the random state
+	Best      map[string][]int
 }
 
 func (l *loop) key() string {
 	return fmt.Sprint(l.Key, l.Seed, l.Epochs, l.LearningRate, l.WeightDecay)
 }
 
+// save copies nothing, as the variables are three times the model.
 func (l *loop) save() error {
-	if l.saved = time.Now(); l.Checkpoint == "" || l.Done+l.Step == 0 {
+	start := time.Now()
+	defer func() { l.saveAt = time.Now().Add(max(checkpointEvery, 20*time.Since(start))) }()
+	if l.Checkpoint == "" || l.Done+l.Step == 0 {
 		return nil
 	}
-	c := checkpoint{l.key(), l.state, map[string][]byte{}}
+	c := checkpoint{Key: l.key(), State: l.state, Best: map[string][]int{}}
+	c.State.Best.Weights = nil
+	var parts []pack.Part
 	for v := range l.store.IterVariables() {
-		if err := v.MustValue().ConstBytes(func(data []byte) { c.Variables[v.Path()] = bytes.Clone(data) }); err != nil {
+		// The bytes stay as they are until the next step.
+		if err := v.MustValue().ConstBytes(func(data []byte) {
+			parts = append(parts, pack.Part{Name: fmt.Sprint("variable ", len(c.Variables)), Data: data})
+		}); err != nil {
 			return err
 		}
+		c.Variables = append(c.Variables, v.Path())
 	}
-	var data bytes.Buffer
-	if err := gob.NewEncoder(&data).Encode(c); err != nil {
+	for i, name := range slices.Sorted(maps.Keys(l.Best.Weights)) {
+		c.Best[name] = l.Best.Weights[name].Shape
+		parts = append(parts, pack.Part{Name: fmt.Sprint("best ", i), Data: pack.Raw(l.Best.Weights[name].Values)})
+	}
+	// A score may be NaN or infinite, which JSON cannot hold.
+	var header bytes.Buffer
+	if err := gob.NewEncoder(&header).Encode(c); err != nil {
 		return err
 	}
-	return pack.WriteFile(l.Checkpoint, format, pack.Part{Name: "state", Data: data.Bytes()})
+	return pack.WriteFile(l.Checkpoint, format, append(parts, pack.Part{Name: "state", Data: header.Bytes()})...)
 }
 
 func (l *loop) resume(ctx context.Context) error {
@@ -71,7 +89,10 @@ func (l *loop) resume(ctx context.Context) error {
 		return err
 	}
 	for v := range l.store.IterVariables() {
-		saved := c.Variables[v.Path()]
+		saved, err := f.Bytes(fmt.Sprint("variable ", slices.Index(c.Variables, v.Path())))
+		if err != nil {
+			return err
+		}
 		if int64(len(saved)) != v.Shape().ByteSize() {
 			return f.Damaged("it lacks the variable " + v.Path())
 		}
@@ -80,6 +101,14 @@ func (l *loop) resume(ctx context.Context) error {
 		}
 	}
 	l.state = c.State
+	l.Best.Weights = Weights{}
+	for i, name := range slices.Sorted(maps.Keys(c.Best)) {
+		values, err := pack.Array[float32](f, fmt.Sprint("best ", i))
+		if err != nil {
+			return err
+		}
+		l.Best.Weights[name] = Array{c.Best[name], slices.Clone(values)}
+	}
 	progress.Noticef(ctx, "resuming from %s, at step %d of epoch %d", l.Checkpoint, l.Step+1, l.Done+1)
 	return nil
 }

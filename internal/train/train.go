@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime/debug"
 	"time"
 
 	"github.com/gomlx/compute/dtypes"
@@ -71,8 +72,8 @@ type Result struct {
 }
 
 const (
-	checkpointEvery = time.Minute
-	warmUp          = 0.03 // of all steps
+	checkpointEvery = time.Minute // or less often, so that saving takes a twentieth of the time at most
+	warmUp          = 0.03        // of all steps
 )
 
 type loop struct {
@@ -81,7 +82,7 @@ type loop struct {
 	store *model.Store
 	exec  *model.Exec
 	state
-	saved time.Time
+	saveAt time.Time
 }
 
 // state is what a checkpoint holds beside the variables.
@@ -95,12 +96,14 @@ type state struct {
 // ends, it saves a checkpoint first. The caller removes the checkpoint once
 // the result is safe.
 func Run(ctx context.Context, job Job, options Options) (Result, error) {
+	// The heap is mostly tensors, which have no pointers: cheap to scan, and costly to double.
+	defer debug.SetGCPercent(debug.SetGCPercent(15))
 	backend, err := device.NewTrainingBackend()
 	if err != nil {
 		return Result{}, err
 	}
 	defer backend.Finalize()
-	l := &loop{Job: job, Options: options, store: model.NewStore(), saved: time.Now()}
+	l := &loop{Job: job, Options: options, store: model.NewStore(), saveAt: time.Now().Add(checkpointEvery)}
 	l.store.SetParam(model.ParamInitialSeed, int64(l.Seed))
 	if l.exec, err = model.NewExec(backend, l.store, l.stepGraph); err != nil {
 		return Result{}, err
@@ -143,7 +146,7 @@ func (l *loop) epoch(ctx context.Context) error {
 	defer task.Done()
 	task.Add(int64(l.Step))
 	for ; l.Step < steps; l.Step++ {
-		if ctx.Err() != nil || time.Since(l.saved) > checkpointEvery {
+		if ctx.Err() != nil || time.Now().After(l.saveAt) {
 			if err := errors.Join(l.save(), ctx.Err()); err != nil {
 				return err
 			}
