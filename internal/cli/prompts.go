@@ -54,11 +54,11 @@ func renderStrategies(out *output, c workbench.PromptComparison) error {
 		if err := showStrategies(out, c.Scores); err != nil {
 			return err
 		}
-		made := fmt.Sprintf("%s (%s); %s; templates %s, seed %d; p is against %s", c.Task, set, c.LLM, c.Templates, c.Seed, c.Scores[0].Strategy)
+		made := []string{fmt.Sprintf("%s (%s); %s; templates %s, seed %d; p is against %s", c.Task, set, c.LLM, c.Templates, c.Seed, c.Scores[0].Strategy)}
 		for _, t := range c.Taggers {
-			made += "\nbaseline: " + table.Printable(strings.TrimSpace(t.Wordnet+" "+t.Model))
+			made = append(made, "baseline: "+strings.TrimSpace(t.Wordnet+" "+t.Model))
 		}
-		_, err := fmt.Fprintf(out, "\n%s\n", strings.Join(printableLines(made), "\n"))
+		_, err := fmt.Fprintf(out, "\n%s\n", printableLines(made, "\n"))
 		return err
 	}
 	var list []strategyRow
@@ -68,12 +68,12 @@ func renderStrategies(out *output, c workbench.PromptComparison) error {
 	return rows(out, list)
 }
 
-func printableLines(s string) []string {
-	lines := strings.Split(s, "\n")
+func printableLines(parts []string, separator string) string {
+	lines := strings.Split(strings.Join(parts, "\n"), "\n")
 	for i := range lines {
 		lines[i] = table.Printable(lines[i])
 	}
-	return lines
+	return strings.Join(lines, separator)
 }
 
 func showStrategies(out *output, scores []workbench.StrategyScore) error {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"yuyi/internal/table"
@@ -35,31 +36,38 @@ func renderDraft(out *output, d workbench.Draft) error {
 }
 
 type draftRow struct {
-	Number     int      `json:"number"`
-	State      string   `json:"state"`
-	Wordnet    string   `json:"wordnet"`
-	Word       string   `json:"word"`
-	POS        string   `json:"pos"`
-	Definition string   `json:"definition"`
-	Examples   []string `json:"examples"`
-	Relations  []string `json:"relations"`
-	Warnings   []string `json:"warnings"`
-	WrittenBy  string   `json:"written_by"`
-	Source     string   `json:"source"`
-	Review     string   `json:"review"`
+	Number     int    `json:"number"`
+	State      string `json:"state"`
+	Wordnet    string `json:"wordnet"`
+	Word       string `json:"word"`
+	POS        string `json:"pos"`
+	Definition string `json:"definition"`
+	Examples   string `json:"examples"`
+	Relations  string `json:"relations"`
+	Warnings   string `json:"warnings"`
+	WrittenBy  string `json:"written_by"`
+	Source     string `json:"source"`
+	Review     string `json:"review"`
 }
 
+// draftRowOf gives each item of a list a line of its cell, since sentences hold commas.
 func draftRowOf(d workbench.Draft) draftRow {
-	row := draftRow{d.Number, d.State, d.Wordnet, d.Word, d.POS, d.Definition, nil, nil, d.Warnings, d.WrittenBy.String(), d.Source, d.Review}
+	var examples, relations, warnings []string
 	for i, e := range d.Examples {
-		if row.Examples = append(row.Examples, fmt.Sprint(i+1, ". ", e.Text)); e.ModelWritten {
-			row.Examples[i] += " (model-written)"
+		if examples = append(examples, fmt.Sprint(i+1, ". ", e.Text)); e.ModelWritten {
+			examples[i] += " (model-written)"
 		}
 	}
 	for _, r := range d.Relations {
-		row.Relations = append(row.Relations, fmt.Sprintf("%s: %s %s, %s", r.Type, r.Lemma, r.ID, r.Definition))
+		relations = append(relations, fmt.Sprintf("%s: %s %s, %s", r.Type, r.Lemma, r.ID, r.Definition))
 	}
-	return row
+	for _, warning := range d.Warnings {
+		warnings = append(warnings, "warning: "+warning)
+	}
+	return draftRow{
+		d.Number, d.State, d.Wordnet, d.Word, d.POS, d.Definition,
+		strings.Join(examples, "\n"), strings.Join(relations, "\n"), strings.Join(warnings, "\n"), d.WrittenBy.String(), d.Source, d.Review,
+	}
 }
 
 func renderDrafts(out *output, drafts []workbench.Draft) error {
@@ -74,13 +82,10 @@ func renderDrafts(out *output, drafts []workbench.Draft) error {
 		return rows(out, list)
 	}
 	for _, d := range list {
-		lines := []string{fmt.Sprintf("draft %d, %s: %s (%s) for %s", d.Number, strings.TrimSpace(d.State+" "+d.Review), d.Word, d.POS, d.Wordnet), d.Definition}
-		lines = append(append(lines, d.Examples...), d.Relations...)
-		for _, warning := range d.Warnings {
-			lines = append(lines, "warning: "+warning)
-		}
-		lines = append(lines, "model-written: "+d.WrittenBy+"; uses: "+d.Source)
-		if _, err := fmt.Fprintln(out, strings.Join(printableLines(strings.Join(lines, "\n")), "\n    ")); err != nil {
+		heading := fmt.Sprintf("draft %d, %s: %s (%s) for %s", d.Number, strings.TrimSpace(d.State+" "+d.Review), d.Word, d.POS, d.Wordnet)
+		parts := slices.DeleteFunc([]string{heading, d.Definition, d.Examples, d.Relations, d.Warnings, "model-written: " + d.WrittenBy + "; uses: " + d.Source},
+			func(s string) bool { return s == "" })
+		if _, err := fmt.Fprintln(out, printableLines(parts, "\n    ")); err != nil {
 			return err
 		}
 	}

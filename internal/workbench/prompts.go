@@ -181,7 +181,10 @@ func (w *Workbench) evalPrompts(ctx context.Context, r EvalPromptsRequest) (resu
 	}
 	result.LLM, result.Templates, result.Taggers = a.Model.Info(), a.Templates.Digest(), set.taggers
 	result.Scores = set.score(groups, strategies, outcomes)
-	noticeUnanswered(ctx, result.Scores[:len(strategies)])
+	for s := range strategies {
+		noticeUnanswered(ctx, result.Scores[s])
+		noticeOnePlace(ctx, strategies[s], set.items, outcomes[s])
+	}
 	if r.Replies != nil {
 		err = r.Replies(func(out io.Writer, format table.Format) error {
 			return table.Write(out, format, table.Style{}, replyRows(set.items, strategies, outcomes))
@@ -259,16 +262,29 @@ func (s *promptSet) score(groups []itemGroup, strategies []prompt.Strategy, outc
 	return scores
 }
 
-func noticeUnanswered(ctx context.Context, scores []StrategyScore) {
-	for _, s := range scores {
-		if s.TooLong > 0 {
-			progress.Noticef(ctx, "%s: %d prompts did not fit the model, and count as wrong; --max-options and --shots shorten them", s.Strategy, s.TooLong)
+func noticeUnanswered(ctx context.Context, s StrategyScore) {
+	if s.TooLong > 0 {
+		progress.Noticef(ctx, "%s: %d prompts did not fit the model, and count as wrong; --max-options and --shots shorten them", s.Strategy, s.TooLong)
+	}
+	if 2*min(s.Unparsable, s.CutOff) > s.Items {
+		progress.Noticef(ctx, "%s: most replies were cut off before an answer; raise --answer-tokens, or add +constrained", s.Strategy)
+	}
+	if prompt.Strategy(s.Strategy).UsesExamples() && s.Shots == 0 {
+		progress.Noticef(ctx, "%s found no examples; name a labelled set with --examples", s.Strategy)
+	}
+}
+
+// noticeOnePlace tells of a model that takes an option for where it stands, as small ones do.
+func noticeOnePlace(ctx context.Context, strategy prompt.Strategy, items []*prompt.Item, outcomes []prompt.Outcome) {
+	chosen, right, answered := map[int]int{}, map[int]int{}, 0
+	for i, o := range outcomes {
+		if at := slices.Index(items[i].Options, o.Answer); at >= 0 {
+			chosen[at], right[at], answered = chosen[at]+1, right[at]+int(o.Score), answered+1
 		}
-		if 2*min(s.Unparsable, s.CutOff) > s.Items {
-			progress.Noticef(ctx, "%s: most replies were cut off before an answer; raise --answer-tokens, or add +constrained", s.Strategy)
-		}
-		if prompt.Strategy(s.Strategy).UsesExamples() && s.Shots == 0 {
-			progress.Noticef(ctx, "%s found no examples; name a labelled set with --examples", s.Strategy)
+	}
+	for at, n := range chosen {
+		if answered >= 20 && 5*n >= 4*answered && 3*right[at] < 2*n {
+			progress.Noticef(ctx, "%s: %d of %d answers are option %d, so the model seems to go by place and not by meaning", strategy, n, answered, at+1)
 		}
 	}
 }
