@@ -5,13 +5,13 @@
 
 Parity compares the log-probability of every token of some sentences, and greedy
 text, with PyTorch's in fp32; the exit status is 1 if fp32 misses. Speed is the best of
-three runs' tokens a second after the first token, on all cores, so loading is left out.
+three runs' tokens a second after the first token, so loading is left out. Each side has as many threads
+as PyTorch takes, which OMP_NUM_THREADS sets.
 """
 
 import argparse
 import json
 import math
-import os
 import subprocess
 import sys
 import tempfile
@@ -26,7 +26,7 @@ from encoder import ROOT
 
 MODELS = ["openai-community/gpt2", "HuggingFaceTB/SmolLM2-135M-Instruct"]
 PROMPT = "She sat on the bank of the river and"
-THREADS = os.cpu_count() or 1
+THREADS = torch.get_num_threads()
 RUNS = 3
 
 
@@ -53,6 +53,7 @@ def generate(yuyi: Path, model: str, precision: str, prompt: str, tokens: int) -
         "--format",
         "jsonl",
     ]
+    command += ["--threads", str(THREADS)]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         assert process.stdout
         steps = [(json.loads(line), time.perf_counter()) for line in process.stdout][:-1]
@@ -154,7 +155,6 @@ def main() -> None:
     if args.task == "parity" and not args.sentences or args.gguf and len(args.model) > 1:
         parser.error("parity needs sentences, and --gguf one --model")
     transformers.logging.disable_progress_bar()
-    torch.set_num_threads(THREADS)
     with torch.inference_mode(), tempfile.TemporaryDirectory() as folder:
         if args.task == "speed":
             for name in args.model:
