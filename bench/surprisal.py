@@ -115,8 +115,8 @@ def pseudo(name: str, texts: list[str]) -> list[bool]:
     return passed
 
 
-def main(english_file: str, chinese_file: str, sentences: str = "30", *names: str) -> None:
-    english, chinese = (Path(path).read_text(encoding="utf-8").splitlines() for path in (english_file, chinese_file))
+def main(english_file: str, chinese_file: str, sentences: str = "24", *names: str) -> None:
+    english, chinese = ([s.strip() for s in Path(path).read_text(encoding="utf-8").splitlines()] for path in (english_file, chinese_file))
     n, passed = int(sentences), []
     torch.set_grad_enabled(False)
     for name in names or MODELS:

@@ -64,7 +64,10 @@ func drawSurprisals(lines surprisals) (_ plot.Picture, again surprisals) {
 		heat.Title += fmt.Sprintf(": the first %d of %d texts", drawnLines, len(all))
 	}
 	return heat, func(yield func(workbench.SurprisalLine, error) bool) {
-		for i := 0; i < len(all) && yield(all[i], nil); i++ {
+		for _, line := range all {
+			if !yield(line, nil) {
+				return
+			}
 		}
 	}
 }

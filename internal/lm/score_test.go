@@ -82,7 +82,7 @@ func TestBoundariesMakeWordsADistribution(t *testing.T) {
 
 func TestWordsThatShareATokenAreJoined(t *testing.T) {
 	s := "I can't  go 喝茶好"
-	token := func(start, end int) Token { return Token{Span: text.Span{Start: start, End: end}} }
+	token := func(start, end int) Token { return Token{Start: start, End: end} }
 	// A blank token, one that ends in a blank, and byte-level ones within and across characters.
 	tokens := []Token{token(0, 1), token(1, 5), token(5, 7), token(7, 8), token(8, 12), token(12, 15), token(12, 18), token(15, 18), token(18, 21)}
 	spans := []text.Span{{End: 1}, {Start: 2, End: 4}, {Start: 4, End: 7}, {Start: 9, End: 11}, {Start: 12, End: 15}, {Start: 15, End: 18}, {Start: 18, End: 21}}

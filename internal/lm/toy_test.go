@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-
-	"yuyi/internal/text"
 )
 
 // toy has a token for each spelling, and predicts with a function. Its id 0 is special.
@@ -28,7 +26,7 @@ func (t toy) Encode(s string) (tokens []Token) {
 	for at := 0; at < len(s); at++ {
 		for id := len(t.spellings) - 1; id > 0; id-- {
 			if spelt := t.spellings[id]; strings.HasPrefix(s[at:], spelt) {
-				tokens = append(tokens, Token{ID: int32(id), Continues: at > 0 && spelt[0] != ' ', Span: text.Span{Start: at, End: at + len(spelt)}})
+				tokens = append(tokens, Token{ID: int32(id), Continues: at > 0 && spelt[0] != ' ', Start: at, End: at + len(spelt)})
 				at += len(spelt) - 1
 				break
 			}

@@ -127,7 +127,7 @@ func (r *textScorer) runs(contexts []int) (runs []contextRun, err error) {
 		return nil, err
 	}
 	for _, n := range append(contexts, whole) {
-		run := contextRun{options: r.options, ContextScore: ContextScore{Context: min(n, whole-1)}}
+		run := contextRun{options: r.options, Context: min(n, whole-1)}
 		if run.options.Context = n; n >= whole-1 && len(runs) > 0 {
 			run.options.Stride = 0 // a stride that suits a short context would take hours
 		}
