@@ -80,7 +80,9 @@ class Causal:
             space = -after[:, self.boundary].logsumexp(-1) / LN2 * torch.cat([self.boundary[ids], torch.tensor([True])])
             found["with boundaries"] += word_differences(lines[2], (bits - space[:-1] + space[1:]).tolist())
             found["in bf16"] += word_differences(lines[3], bits.tolist())
-        return [report(self.name, f"{label} words: {what}", differences, what != "in bf16") for what, differences in found.items()]
+        return [
+            report(self.name, f"{label} words: {what}", differences, what != "in bf16") for what, differences in found.items()
+        ]
 
     def window(self, text: str, size: int, stride: int) -> bool:
         ids, total, done = self.ids(text), 0.0, 1
@@ -116,7 +118,9 @@ def pseudo(name: str, texts: list[str]) -> list[bool]:
 
 
 def main(english_file: str, chinese_file: str, sentences: str = "24", *names: str) -> None:
-    english, chinese = ([s.strip() for s in Path(path).read_text(encoding="utf-8").splitlines()] for path in (english_file, chinese_file))
+    english, chinese = (
+        [s.strip() for s in Path(path).read_text(encoding="utf-8").splitlines()] for path in (english_file, chinese_file)
+    )
     n, passed = int(sentences), []
     torch.set_grad_enabled(False)
     for name in names or MODELS:
