@@ -36,14 +36,14 @@ func newServing(cmd *cobra.Command, addr, help string) *serving {
 const ballast = 32 << 20 // never touched, so it takes no memory itself
 
 // listen serves HTTP until it is interrupted. Tools are at /mcp.
-func (s *serving) listen(ctx context.Context, w *workbench.Workbench, write bool, path string) error {
+func (s *serving) listen(ctx context.Context, w *workbench.Workbench, tools []workbench.Operation, path string) error {
 	l, err := httpapi.Listen(s.addr, s.options)
 	if err != nil {
 		return err
 	}
 	server := httpapi.New(w, s.options)
 	defer server.Close()
-	server.Handle("/mcp", mcp.Handler(w, mcp.Options{Write: write, Timeout: s.options.Timeout, Log: s.options.Log, Turn: server.Turn}))
+	server.Handle("/mcp", mcp.Handler(w, mcp.Options{Operations: tools, Timeout: s.options.Timeout, Log: s.options.Log, Turn: server.Turn}))
 	server.Handle("GET /{$}", http.RedirectHandler("/openapi.json", http.StatusFound))
 	// With little else on the heap, garbage would be collected after every few requests.
 	defer runtime.KeepAlive(make([]byte, ballast))
@@ -93,7 +93,8 @@ set YUYI_TOKEN to a secret, which clients send as a bearer token.`,
 		}
 		s.options.Upload, s.options.Renderers = int64(*upload)<<20, renderers()
 		s.options.Operations = slices.DeleteFunc(workbench.Served(), func(op workbench.Operation) bool { return *readOnly && op.Access != workbench.Read })
-		return s.listen(ctx, w, false, "")
+		tools, _ := mcp.Choose(nil, false) // only a name can be wrong
+		return s.listen(ctx, w, tools, "")
 	})
 }
 
@@ -111,14 +112,19 @@ output. Each result is short, and names the command that reproduces it.`,
 		Example: "  yuyi mcp\n  yuyi mcp --addr 127.0.0.1:8391 --write",
 	}
 	s := newServing(cmd, "", "speak streamable HTTP at `HOST:PORT`, in place of standard input and output")
+	names := cmd.Flags().StringSlice("tools", nil, "offer only the tools with these `NAMES` or first words, such as wordnet,search; or all")
 	write := cmd.Flags().Bool("write", false, "also offer the tools that change wordnets, corpora and labels")
 	return s.runs(cmd, w, func(ctx context.Context) error {
+		tools, err := mcp.Choose(*names, *write)
+		if err != nil {
+			return err
+		}
 		if s.addr != "" {
-			return s.listen(ctx, w, *write, "/mcp")
+			return s.listen(ctx, w, tools, "/mcp")
 		}
 		if isTerminal(os.Stdin) {
 			printError("waiting for an MCP client on standard input; Ctrl-D ends it")
 		}
-		return mcp.Stdio(ctx, w, mcp.Options{Write: *write, Timeout: s.options.Timeout, Log: s.options.Log})
+		return mcp.Stdio(ctx, w, mcp.Options{Operations: tools, Timeout: s.options.Timeout, Log: s.options.Log})
 	})
 }

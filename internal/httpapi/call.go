@@ -50,21 +50,26 @@ func (s *Server) call(w http.ResponseWriter, r *http.Request, op workbench.Opera
 	if err != nil {
 		return err
 	}
-	defer done()
+	run := func(out io.Writer) error {
+		return workbench.Promptly(ctx, out, func(out io.Writer) error {
+			defer done()
+			return s.run(ctx, c, record, out)
+		})
+	}
 	// While it is written, a result holds its turn and its resources.
 	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(s.Timeout + 10*time.Second))
 	switch {
 	case c.enveloped():
 		var result bytes.Buffer
-		if err = s.run(ctx, c, record, workbench.Capped(&result, mostJSON, "ask for a page, for ?format=jsonl, or for a job")); err == nil {
+		if err = run(workbench.Capped(&result, mostJSON, "ask for a page, for ?format=jsonl, or for a job")); err == nil {
 			w.Header().Set("Content-Type", jsonType)
 			w.Header().Set("Content-Length", fmt.Sprint(result.Len()))
 			_, _ = result.WriteTo(w) // a client that has gone needs no error
 		}
 	case c.format == events:
-		s.sendEvents(ctx, w, c, record)
+		s.sendEvents(ctx, w, c, record, run)
 	default:
-		err = s.stream(ctx, w, c, record)
+		err = s.stream(w, c, record, run)
 	}
 	if err != nil {
 		return s.problemWith(err, c, record)
@@ -82,6 +87,9 @@ func (s *Server) problemWith(err error, c *call, record *progress.Record) *Probl
 func (s *Server) run(ctx context.Context, c *call, record *progress.Record, out io.Writer) error {
 	if !c.enveloped() {
 		return s.w.Do(ctx, c.Request, func(result any) error {
+			if c.format == events {
+				return s.writeLines(ctx, c, out, result)
+			}
 			return s.Renderers[c.Name].Write(ctx, &marked{out, c.format.Mark()}, c.format, result)
 		})
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"slices"
 	"sync"
@@ -21,9 +22,9 @@ const overStreamed = "ask for a part, or use the command line"
 
 // stream sends a result as it is made. A failure after its start breaks the
 // connection, so that no client takes a part for the whole.
-func (s *Server) stream(ctx context.Context, w http.ResponseWriter, c *call, record *progress.Record) error {
+func (s *Server) stream(w http.ResponseWriter, c *call, record *progress.Record, run func(io.Writer) error) error {
 	out := &lateStart{w: w, since: time.Now(), headers: func() { describeIn(w.Header(), c.format, About{c.Command(), record.Notices(), 0}) }}
-	err := s.run(ctx, c, record, workbench.Capped(out, mostStreamed, overStreamed))
+	err := run(workbench.Capped(out, mostStreamed, overStreamed))
 	switch {
 	case err == nil && !out.started:
 		describeIn(w.Header(), c.format, c.about(record))
@@ -74,24 +75,13 @@ type eventStream struct {
 	partial []byte
 }
 
-func (s *Server) sendEvents(ctx context.Context, w http.ResponseWriter, c *call, record *progress.Record) {
+func (s *Server) sendEvents(ctx context.Context, w http.ResponseWriter, c *call, record *progress.Record, run func(io.Writer) error) {
 	w.Header().Set("Content-Type", mediaType(events))
 	e := &eventStream{w: w, record: record}
 	running, stop := context.WithCancel(ctx)
 	var reporting sync.WaitGroup
 	reporting.Go(func() { e.report(running) })
-	err := s.w.Do(ctx, c.Request, func(result any) error {
-		out := workbench.Capped(e, mostStreamed, overStreamed)
-		if r := s.Renderers[c.Name]; slices.Contains(r.Formats, table.JSONL) {
-			return r.Write(ctx, out, table.JSONL, result)
-		}
-		var whole bytes.Buffer
-		err := workbench.WriteJSON(workbench.Capped(&whole, mostJSON, overStreamed), result)
-		if err == nil {
-			_, err = out.Write(append(bytes.ReplaceAll(whole.Bytes(), []byte("\n"), nil), '\n'))
-		}
-		return err
-	})
+	err := run(workbench.Capped(e, mostStreamed, overStreamed))
 	stop()
 	reporting.Wait()
 	if err != nil {
@@ -99,6 +89,19 @@ func (s *Server) sendEvents(ctx context.Context, w http.ResponseWriter, c *call,
 	} else {
 		e.send("done", c.about(record))
 	}
+}
+
+// writeLines writes a result's rows or, if it has none, all of it on one line.
+func (s *Server) writeLines(ctx context.Context, c *call, out io.Writer, result any) error {
+	if r := s.Renderers[c.Name]; slices.Contains(r.Formats, table.JSONL) {
+		return r.Write(ctx, out, table.JSONL, result)
+	}
+	var whole bytes.Buffer
+	err := workbench.WriteJSON(workbench.Capped(&whole, mostJSON, overStreamed), result)
+	if err == nil {
+		_, err = out.Write(append(bytes.ReplaceAll(whole.Bytes(), []byte("\n"), nil), '\n'))
+	}
+	return err
 }
 
 func (e *eventStream) report(ctx context.Context) {

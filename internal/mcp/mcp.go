@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"log/slog"
 	"net/http"
 	"slices"
@@ -23,9 +24,9 @@ import (
 
 // Options say what the tools may do.
 type Options struct {
-	Write   bool // also offer the operations that change the store
-	Timeout time.Duration
-	Log     *slog.Logger
+	Operations []workbench.Operation // see Choose
+	Timeout    time.Duration
+	Log        *slog.Logger
 	// Turn, if not nil, waits until a request of some size may run.
 	Turn func(context.Context, workbench.Operation, int64) (done func(), err error)
 }
@@ -42,6 +43,28 @@ const (
 	mostResult          = 32 << 20 // before it is shortened
 )
 
+// Choose lists the operations whose tools have one of the names, or begin with one as wordnet_show
+// does with wordnet. With no names it leaves out experiments, which outlast a call.
+func Choose(names []string, write bool) (chosen []workbench.Operation, err error) {
+	offered := slices.DeleteFunc(workbench.Served(), func(op workbench.Operation) bool { return op.Exports() || op.Access != workbench.Read && !write })
+	named := func(op workbench.Operation, names ...string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return name == "all" || strings.HasPrefix(nameOf(op)+"_", name+"_") })
+	}
+	for _, name := range names {
+		if !slices.ContainsFunc(offered, func(op workbench.Operation) bool { return named(op, name) }) {
+			return nil, fault.Invalidf("no tool is named %q; give names such as wordnet, corpus_freq or all, and --write for those that change the store", name)
+		}
+	}
+	return slices.DeleteFunc(offered, func(op workbench.Operation) bool {
+		if len(names) == 0 {
+			return named(op, "eval", "train", "probe", "prompts")
+		}
+		return !named(op, names...)
+	}), nil
+}
+
+func nameOf(op workbench.Operation) string { return strings.ReplaceAll(op.Name, " ", "_") }
+
 type server struct {
 	Options
 	w *workbench.Workbench
@@ -51,14 +74,10 @@ func newServer(w *workbench.Workbench, o Options) *sdk.Server {
 	build, _ := workbench.Version.Call(context.Background(), w, struct{}{}) // it cannot fail
 	s := sdk.NewServer(&sdk.Implementation{Name: "yuyi", Version: build.Version},
 		&sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}})
-	for _, op := range workbench.Served() {
-		// A file is no short result, and training and scoring outlast a call.
-		noun := strings.Fields(op.Name)[0]
-		if (op.Access == workbench.Read || o.Write) && !op.Exports() && noun != "eval" && noun != "train" {
-			s.AddTool(toolOf(op), func(ctx context.Context, r *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-				return server{o, w}.call(ctx, op, r), nil
-			})
-		}
+	for _, op := range o.Operations {
+		s.AddTool(toolOf(op), func(ctx context.Context, r *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+			return server{o, w}.call(ctx, op, r), nil
+		})
 	}
 	return s
 }
@@ -93,7 +112,7 @@ func toolOf(op workbench.Operation) *sdk.Tool {
 	words := strings.Fields(op.Name)
 	verb, reads := words[len(words)-1], op.Access == workbench.Read
 	return &sdk.Tool{
-		Name: strings.Join(words, "_"), Title: op.Summary, Description: strings.TrimSpace(op.Summary + ".\n" + op.Help), InputSchema: schema,
+		Name: nameOf(op), Title: op.Summary, Description: strings.TrimSpace(op.Summary + ".\n" + op.Help), InputSchema: schema,
 		Annotations: &sdk.ToolAnnotations{
 			ReadOnlyHint: reads, IdempotentHint: reads, OpenWorldHint: new(false),
 			DestructiveHint: new(!reads && (properties["force"] != nil || !slices.Contains([]string{"add", "append"}, verb))),
@@ -141,15 +160,18 @@ func (s server) run(ctx context.Context, op workbench.Operation, arguments []byt
 	if err != nil {
 		return a, err
 	}
+	done := func() {}
 	if s.Turn != nil {
-		done, err := s.Turn(ctx, op, int64(len(arguments)))
-		if err != nil {
+		if done, err = s.Turn(ctx, op, int64(len(arguments))); err != nil {
 			return a, err
 		}
-		defer done()
 	}
 	var whole bytes.Buffer
-	if err := s.w.JSON(ctx, request, workbench.Capped(&whole, mostResult, "give a limit")); err != nil {
+	err = workbench.Promptly(ctx, workbench.Capped(&whole, mostResult, "give a limit"), func(out io.Writer) error {
+		defer done()
+		return s.w.JSON(ctx, request, out)
+	})
+	if err != nil {
 		return a, err
 	}
 	a.Command = request.Command()

@@ -11,7 +11,7 @@ import (
 // there twice, since it may have a form that takes uploads in place of paths.
 func Operations() []Operation {
 	// An operation that calls Tools goes here, since Go refuses a cycle of initialisation.
-	return append(plainOperations(), erase(Ask)...)
+	return append(plainOperations(), erase(sentEvalPrompts(), Ask)...)
 }
 
 func plainOperations() []Operation {

@@ -3,10 +3,8 @@ package workbench
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"reflect"
-	"time"
 
 	"yuyi/internal/fault"
 	"yuyi/internal/hub"
@@ -44,34 +42,6 @@ func (w *Workbench) JSON(ctx context.Context, r *Request, out io.Writer) error {
 		return w.lookUp(ctx, r, out)
 	}
 	return w.Do(ctx, r, func(result any) error { return WriteJSON(out, result) })
-}
-
-// OverLimit says that a request took more time or room than it is allowed.
-type OverLimit string
-
-func (e OverLimit) Error() string { return string(e) }
-
-// Within ends the context with an OverLimit when the time is up.
-func Within(ctx context.Context, limit time.Duration, remedy string) (context.Context, context.CancelFunc) {
-	return context.WithTimeoutCause(ctx, limit, OverLimit(fmt.Sprintf("the request took over %g seconds; %s", limit.Seconds(), remedy)))
-}
-
-// Capped passes on at most a number of bytes, and fails with an OverLimit after them.
-func Capped(out io.Writer, most int64, remedy string) io.Writer {
-	return &capped{out, most, OverLimit(fmt.Sprintf("the result is over %d MB; %s", most>>20, remedy))}
-}
-
-type capped struct {
-	io.Writer
-	left int64
-	over error
-}
-
-func (c *capped) Write(p []byte) (int, error) {
-	if c.left -= int64(len(p)); c.left < 0 {
-		return 0, c.over
-	}
-	return c.Writer.Write(p)
 }
 
 // extras are fields that the command line has and a request's struct lacks, or that only clients need.

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/progress"
 	"yuyi/internal/sense"
 	"yuyi/internal/text"
 	"yuyi/internal/wordnet/catalogue"
@@ -37,16 +38,34 @@ func sent[Sent, Request, Result any](op Op[Request, Result], access Access, loca
 				}
 			}
 		}
+		hidden := hiding{ctx, dir + string(filepath.Separator)}
 		request, err := local(w, r)
 		if err == nil {
-			result, err = op.Call(ctx, w, request)
+			result, err = op.Call(progress.With(ctx, hidden), w, request)
+		}
+		if v, ok := any(&result).(*Validation); ok {
+			v.Wordnet = hidden.in(v.Wordnet)
 		}
 		if err != nil && strings.Contains(err.Error(), dir) {
-			err = fault.Errorf(fault.KindOf(err), "%s", strings.ReplaceAll(err.Error(), dir+string(filepath.Separator), ""))
+			err = fault.Errorf(fault.KindOf(err), "%s", hidden.in(err.Error()))
 		}
 		return result, err
 	}
 	return Op[Sent, Result]{op.Name, op.Summary, op.Help, access, run}
+}
+
+// hiding passes notices on without the folder in their files' names.
+type hiding struct {
+	ctx    context.Context
+	folder string
+}
+
+func (h hiding) in(s string) string { return strings.ReplaceAll(s, h.folder, "") }
+
+func (h hiding) Notice(message string) { progress.Noticef(h.ctx, "%s", h.in(message)) }
+
+func (h hiding) Start(label string, total int64, unit progress.Unit) progress.Task {
+	return progress.Start(h.ctx, h.in(label), total, unit)
 }
 
 func copyInto(dir, field string, file text.Source) (text.Source, error) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -12,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"yuyi/internal/fault"
 	"yuyi/internal/parallel"
@@ -174,6 +177,23 @@ func TestEveryResultCanBeJSON(t *testing.T) {
 			t.Errorf("%s: %v; give its result a WriteJSON", o.Name, err)
 		}
 	}
+}
+
+func TestATimeLimitHoldsForWorkThatIgnoresIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, cancel := Within(t.Context(), time.Minute, "wait")
+		defer cancel()
+		var out bytes.Buffer
+		err := Promptly(ctx, &out, func(out io.Writer) error {
+			time.Sleep(time.Hour)
+			_, err := out.Write([]byte("late"))
+			return err
+		})
+		time.Sleep(2 * time.Hour)
+		if _, over := errors.AsType[OverLimit](err); !over || out.Len() > 0 {
+			t.Errorf("got %v and %q", err, &out)
+		}
+	})
 }
 
 func TestAPanicIsItsRequestsError(t *testing.T) {

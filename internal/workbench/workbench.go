@@ -14,6 +14,7 @@ import (
 	"github.com/adrg/xdg"
 
 	"yuyi/internal/corpus/store"
+	"yuyi/internal/fault"
 )
 
 // Workbench is a user's store, and the resources that are open from it. It is
@@ -68,7 +69,7 @@ func (w *Workbench) Close() error {
 // cache, until ctx ends.
 func (w *Workbench) Maintain(ctx context.Context) {
 	for tick := time.Tick(time.Minute); ; {
-		w.tidy()
+		_ = fault.Guard(func() error { w.tidy(); return nil }) // the next request meets the same damage, and reports it
 		select {
 		case <-tick:
 		case <-ctx.Done():

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
+	"yuyi/internal/fault"
 	"yuyi/internal/progress"
 	"yuyi/internal/wordnet"
 )
@@ -102,9 +102,13 @@ func (b *builder) finish(ctx context.Context) {
 		return
 	}
 	moved := b.rank()
-	var members sync.WaitGroup // the two steps write different fields
-	members.Go(func() { b.listMembers(moved) })
-	defer members.Wait()
+	listed := make(chan error) // the two steps write different fields
+	go func() { listed <- fault.Guard(func() error { b.listMembers(moved); return nil }) }()
+	defer func() {
+		if err := <-listed; err != nil {
+			b.err = err
+		}
+	}()
 	if missing := b.resolve(moved); missing > 0 {
 		progress.Noticef(ctx, "%s: %d relations point to something that the lexicon lacks; they are kept, and marked as missing", b.id, missing)
 	}
