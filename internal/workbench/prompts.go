@@ -36,7 +36,7 @@ type ParallelOption struct {
 type EvalPromptsRequest struct {
 	Task       string      `json:"task" arg:"TASK" required:"true" enum:"wsd,code-switched,wsi,action,qa" doc:"wsd, code-switched, wsi, action or qa"`
 	File       text.Source `json:"file" arg:"FILE" doc:"the labelled set"`
-	Strategies []string    "json:\"strategy\" doc:\"compare these `STRATEGIES`, separated by commas, or all (default zero-shot,few-shot,chain-of-thought)\""
+	Strategies []string    "json:\"strategy\" serve:\"text\" doc:\"compare these `STRATEGIES`, separated by commas, or all (default zero-shot,few-shot,chain-of-thought)\""
 	By         []string    "json:\"by\" doc:\"also score each value of these `COLUMNS`, such as lang\""
 	Sample     int         "json:\"sample\" default:\"100\" minimum:\"0\" doc:\"ask a random `N` of the items; 0 asks all\""
 	Seed       uint64      "json:\"seed\" default:\"1\" doc:\"`N` chooses the sample, the order of options and the samples of self-consistency\""
@@ -45,7 +45,7 @@ type EvalPromptsRequest struct {
 	Replies Sink "json:\"replies\" doc:\"write each item's prompt, reply and score to `FILE`\""
 
 	Shots           int         "json:\"shots\" default:\"3\" minimum:\"1\" maximum:\"100\" doc:\"few-shot shows `N` examples\""
-	Examples        text.Source "json:\"examples\" doc:\"few-shot retrieves them from the labelled set `FILE`\""
+	Examples        text.Source "json:\"examples\" serve:\"text\" doc:\"few-shot retrieves them from the labelled set `FILE`\""
 	Votes           int         "json:\"votes\" default:\"5\" minimum:\"1\" maximum:\"1000\" doc:\"self-consistency draws `N` samples\""
 	Temperature     float64     "json:\"temperature\" default:\"0.7\" minimum:\"0\" maximum:\"2\" doc:\"it draws them at the temperature `T`\""
 	ReasoningTokens int         "json:\"reasoning_tokens\" default:\"256\" minimum:\"1\" doc:\"a chain of thought has at most `N` tokens\""
@@ -95,6 +95,11 @@ Without FILE, code-switched, action and qa take a small, model-labelled set.
 A strategy is zero-shot, few-shot, chain-of-thought, self-consistency, constrained,
 push-back, persona, polite, rude, deep-breath, tip, a section of your own templates,
 or several of these joined by +. Replies are cached, so a run that was stopped resumes.`,
+}
+
+// sentEvalPrompts asks the server's own chat model.
+func sentEvalPrompts() Op[EvalPromptsRequest, PromptComparison] {
+	return sent(EvalPrompts, Read, func(_ *Workbench, r EvalPromptsRequest) (EvalPromptsRequest, error) { return r, nil })
 }
 
 // PromptTemplates gives the built-in templates.
@@ -196,13 +201,16 @@ func (w *Workbench) evalPrompts(ctx context.Context, r EvalPromptsRequest) (resu
 // arrange gives items and their examples their language and their order of options. That depends
 // on the item alone, so a larger sample finds a smaller one's replies in the cache.
 func (o PromptOptions) arrange(items []*prompt.Item, shuffle bool, seed uint64) {
-	done := map[*prompt.Item]bool{}
-	for _, asked := range items {
-		for _, it := range append([]*prompt.Item{asked}, asked.Pool...) {
-			if !done[it] && shuffle {
-				it.Shuffle(rand.New(rand.NewPCG(seed, xxh3.HashString(cmp.Or(it.ID, it.Text)))))
-			}
-			done[it], it.Lang = true, cmp.Or(o.PromptLang, it.Lang)
+	all, pooled := map[*prompt.Item]bool{}, map[*prompt.Item]bool{}
+	for _, it := range items {
+		all[it] = true
+		for i := 0; i < len(it.Pool) && !pooled[it.Pool[i]]; i++ { // a table's items share one pool
+			all[it.Pool[i]], pooled[it.Pool[i]] = true, true
+		}
+	}
+	for it := range all {
+		if it.Lang = cmp.Or(o.PromptLang, it.Lang); shuffle {
+			it.Shuffle(rand.New(rand.NewPCG(seed, xxh3.HashString(cmp.Or(it.ID, it.Text)))))
 		}
 	}
 }
@@ -226,7 +234,8 @@ func groupItems(items []*prompt.Item, columns []string) ([]itemGroup, error) {
 		}
 		byValue := map[string][]int{}
 		for i, it := range items {
-			byValue[it.Columns[column]] = append(byValue[it.Columns[column]], i)
+			value := cleanText(it.Columns[column])
+			byValue[value] = append(byValue[value], i)
 		}
 		for _, value := range slices.Sorted(maps.Keys(byValue)) {
 			groups = append(groups, itemGroup{column + "=" + value, byValue[value]})
