@@ -52,7 +52,7 @@ func TestACheckpointIsHeldToItsForm(t *testing.T) {
 			t.Errorf("wrote %q", got)
 		}
 		c := ask(Request{Tools: []Tool{{Name: "show", Parameters: schema}, {Name: "list"}}, MustCall: true}).Calls[0]
-		if called[c.Name] = true; !(c.Name == "show" && fits(c.Arguments) || c.Name == "list" && c.Arguments == "{}") {
+		if called[c.Name] = true; !map[string]bool{"show": fits(c.Arguments), "list": c.Arguments == "{}"}[c.Name] {
 			t.Errorf("called %+v", c)
 		}
 	}

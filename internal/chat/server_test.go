@@ -28,7 +28,7 @@ type scripted struct {
 	bodies []object
 }
 
-func serve(t *testing.T, e Endpoint, steps ...http.HandlerFunc) (Model, *scripted) {
+func serve(t *testing.T, steps ...http.HandlerFunc) (Model, *scripted) {
 	t.Helper()
 	s := &scripted{models: `{"data":[{"id":"tiny"}]}`}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -52,8 +52,7 @@ func serve(t *testing.T, e Endpoint, steps ...http.HandlerFunc) (Model, *scripte
 		step(w, r)
 	}))
 	t.Cleanup(server.Close)
-	e.URL, e.Key = server.URL, key
-	m, err := connect(t.Context(), e, time.Microsecond)
+	m, err := connect(t.Context(), Endpoint{URL: server.URL, Key: key}, time.Microsecond)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -112,7 +111,7 @@ func TestFaults(t *testing.T) {
 		"error in stream": {[]http.HandlerFunc{streams(`{"error":{"message":"overloaded"}}`), says("ok")}, 2, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			m, s := serve(t, Endpoint{}, c.steps...)
+			m, s := serve(t, c.steps...)
 			if name == "time-out" {
 				m.(*server).Timeout = 200 * time.Millisecond
 			}
@@ -153,7 +152,7 @@ func TestRetryAfter(t *testing.T) {
 
 func TestAWaitEndsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	m, _ := serve(t, Endpoint{}, func(w http.ResponseWriter, r *http.Request) {
+	m, _ := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		answers(429, "", "Retry-After", "100")(w, r)
 		time.AfterFunc(10*time.Millisecond, cancel)
 	})
@@ -165,7 +164,7 @@ func TestAWaitEndsWithItsContext(t *testing.T) {
 func TestNothingFollowsARedirect(t *testing.T) {
 	other := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the other server was asked") }))
 	defer other.Close()
-	m, _ := serve(t, Endpoint{}, answers(307, "", "Location", other.URL))
+	m, _ := serve(t, answers(307, "", "Location", other.URL))
 	if _, err := m.Reply(t.Context(), question()); err == nil || !strings.Contains(err.Error(), "follows no redirect") {
 		t.Errorf("got %v", err)
 	}
@@ -189,7 +188,7 @@ func TestStreams(t *testing.T) {
 		"cut off":     {[]string{call(0, "a", "f", `{"x"`), cut, usage}, "", nil, CutOff},
 		"refusal":     {[]string{delta(`{"refusal":"no"}`), usage, "[DONE]"}, "", nil, Filtered},
 	} {
-		m, _ := serve(t, Endpoint{}, streams(c.events...))
+		m, _ := serve(t, streams(c.events...))
 		r, shown := question(), ""
 		r.Stream = func(piece string) { shown += piece }
 		reply, err := m.Reply(t.Context(), r)
@@ -200,7 +199,7 @@ func TestStreams(t *testing.T) {
 }
 
 func TestAStreamThatBreaksOffIsNoReply(t *testing.T) {
-	m, s := serve(t, Endpoint{}, streams(delta(`{"content":"half"}`)))
+	m, s := serve(t, streams(delta(`{"content":"half"}`)))
 	r := question()
 	r.Stream = func(string) {}
 	if _, err := m.Reply(t.Context(), r); err == nil || !strings.Contains(err.Error(), "broke off") || len(s.asked()) != 1 {
@@ -212,7 +211,7 @@ func TestAReasoningModelsParameters(t *testing.T) {
 	refuses := func(parameter string) http.HandlerFunc {
 		return answers(400, `{"error":{"param":"`+parameter+`","code":"unsupported_parameter"}}`)
 	}
-	m, s := serve(t, Endpoint{}, refuses("max_tokens"), refuses("temperature"), says(`{"answer":"b"}`))
+	m, s := serve(t, refuses("max_tokens"), refuses("temperature"), says(`{"answer":"b"}`))
 	r := question()
 	r.Choices = []string{"a", "b"}
 	reply, err := m.Reply(t.Context(), r)
@@ -222,7 +221,7 @@ func TestAReasoningModelsParameters(t *testing.T) {
 }
 
 func TestCache(t *testing.T) {
-	m, s := serve(t, Endpoint{}, answers(400, ""), says("it is "+key))
+	m, s := serve(t, answers(400, ""), says("it is "+key))
 	dir, r := t.TempDir(), question()
 	ask := func(m Model, wantCached bool) {
 		t.Helper()
@@ -253,7 +252,7 @@ func TestCache(t *testing.T) {
 }
 
 func TestAServerWhoseTemplateKnowsNoTools(t *testing.T) {
-	m, s := serve(t, Endpoint{}, says("Let me see. <tool_call>{"), says(`{"name":"show","arguments":{"word":"bank"}}`))
+	m, s := serve(t, says("Let me see. <tool_call>{"), says(`{"name":"show","arguments":{"word":"bank"}}`))
 	s.models = `{"data":[{"id":"tiny","meta":{}}]}`
 	m, err := connect(t.Context(), Endpoint{URL: m.Info().Server, Key: key}, 0)
 	if err != nil {

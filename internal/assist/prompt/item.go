@@ -197,10 +197,8 @@ func (it *Item) Chance() (score float64) {
 }
 
 // terms are a text's words, and its Chinese characters singly and in pairs.
-func terms(s string) (found []string) {
-	for _, word := range strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N) || text.IsHan(r) }) {
-		found = append(found, word)
-	}
+func terms(s string) []string {
+	found := strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N) || text.IsHan(r) })
 	last := ""
 	for _, r := range s {
 		if !text.IsHan(r) {
