@@ -18,7 +18,7 @@ var layers = [][]string{
 	{"segment", "sense", "retrieve", "probe"},
 	{"assist"},
 	{"workbench"},
-	{"cli", "httpapi", "mcp"},
+	{"figure", "cli", "httpapi", "mcp", "web"},
 }
 
 func layerOf(path string) int {

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"yuyi/internal/plot"
+	"yuyi/internal/figure"
 	"yuyi/internal/table"
 	"yuyi/internal/workbench"
 )
@@ -11,7 +11,7 @@ var collocatesCommand = plotted[workbench.CollocatesRequest, workbench.Collocate
 	example: `  yuyi corpus collocates wiki volcano --attribute lemma --pos 'ADJ|VERB'
   yuyi corpus collocates news 颱風 --left 0 --right 3 --within s --measure log-likelihood
   yuyi corpus collocates wiki '[synset="bank.n.01"]' --plot bank.svg`,
-}, drawCollocates}
+}, figure.Collocates}
 
 func renderCollocates(out *output, r workbench.Collocates) (err error) {
 	switch out.format {
@@ -46,22 +46,4 @@ func renderCollocateTable(out *output, r workbench.Collocates) error {
 		list[i] = row{c.Collocate, c.O, c.FA, c.FB, c.N, c.LogDice, c.MI, c.MI3, c.TScore, c.LogLikelihood}
 	}
 	return rows(out, list)
-}
-
-func drawCollocates(r workbench.Collocates) plot.Picture {
-	scores, counts := plot.Bars{Title: r.Measure + ", by the convention of " + r.Convention}, plot.Bars{Title: "Co-occurrences"}
-	n, remark := firstOf(len(r.Rows), mostBars, "collocates")
-	for _, c := range r.Rows[:n] {
-		score := map[string]float64{"logdice": c.LogDice, "mi": c.MI, "mi3": c.MI3, "t": c.TScore}[r.Measure]
-		if r.Measure == "log-likelihood" && c.LogLikelihood != nil {
-			score = *c.LogLikelihood
-		}
-		scores.Bars = append(scores.Bars, plot.Bar{Label: c.Collocate, Values: []float64{score}})
-		counts.Bars = append(counts.Bars, plot.Bar{Label: c.Collocate, Values: []float64{float64(c.O)}})
-	}
-	figure := plot.Figure{Title: "Collocates of " + r.Query + " in " + r.Corpus + remark, Charts: []plot.Chart{scores, counts}}
-	if r.Measure == "count" {
-		figure.Charts = figure.Charts[1:]
-	}
-	return figure
 }

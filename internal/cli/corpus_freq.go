@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"yuyi/internal/figure"
 	"yuyi/internal/table"
 	"yuyi/internal/workbench"
 )
@@ -19,7 +20,7 @@ func frequencyCommands() []face {
   yuyi corpus freq wiki --ngram 2 --pos 'ADJ NOUN' --limit 0 --output pairs.tsv
   yuyi corpus freq ptt 口罩 疫苗 --by date:month --plot trend.svg
   yuyi corpus freq news,blogs bank --attribute lemma+sense`,
-			}, drawFrequencies,
+			}, figure.Frequencies,
 		},
 		plotted[workbench.CorpusKeywordsRequest, workbench.Keywords]{
 			command[workbench.CorpusKeywordsRequest, workbench.Keywords]{
@@ -27,7 +28,7 @@ func frequencyCommands() []face {
 				example: `  yuyi corpus keywords blogs --against news --attribute lemma
   yuyi corpus keywords ptt --where board=Stock --ngram 2 --plot stock.svg
   yuyi corpus keywords ptt --where date=2021 --against-where date=2019 --negative`,
-			}, drawKeywords,
+			}, figure.Keywords,
 		},
 	}
 }
@@ -58,25 +59,7 @@ func renderCounts(out *output, result any, rows table.Rows, note string) error {
 }
 
 func describeCounted(c workbench.Counted) string {
-	return fmt.Sprintf("%d tokens of %s", c.Tokens, nameCounted(c, true))
-}
-
-func nameCounted(c workbench.Counted, digests bool) string {
-	var names []string
-	for _, name := range c.Corpora {
-		if !digests {
-			name, _, _ = strings.Cut(name, "@")
-		}
-		names = append(names, name)
-	}
-	name := strings.Join(names, ", ")
-	if c.Rest {
-		name = "the rest of " + name
-	}
-	if len(c.Where) > 0 {
-		name += " (" + strings.Join(c.Where, ", ") + ")"
-	}
-	return name
+	return fmt.Sprintf("%d tokens of %s", c.Tokens, figure.NameCounted(c, true))
 }
 
 func describeCounting(c workbench.Counting) string {

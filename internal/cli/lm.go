@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"yuyi/internal/figure"
 	"yuyi/internal/plot"
 	"yuyi/internal/table"
 	"yuyi/internal/workbench"
@@ -142,13 +143,13 @@ func drawScores(s workbench.TextScores) plot.Picture {
 				bars.Bars = append(bars.Bars, plot.Bar{Label: text.Text, Values: []float64{*text.BitsPerCharacter}})
 			}
 		}
-		return plot.Figure{Title: shortModel(s.Model), Charts: []plot.Chart{bars}}
+		return plot.Figure{Title: figure.ShortModel(s.Model), Charts: []plot.Chart{bars}}
 	}
 	var points []plot.Point
 	for _, c := range s.Contexts {
 		points = append(points, plot.Point{X: float64(c.Context), Y: *c.BitsPerToken})
 	}
-	return plot.Figure{Title: shortModel(s.Model), Charts: []plot.Chart{plot.Scatter{
+	return plot.Figure{Title: figure.ShortModel(s.Model), Charts: []plot.Chart{plot.Scatter{
 		Title: "What context is worth", X: plot.Axis{Label: "tokens of context", Log: true}, Y: plot.Axis{Label: "bits per token"},
 		Series: []plot.Series{{Points: points, Line: true}},
 	}}}
@@ -231,7 +232,7 @@ func drawContexts(found workbench.ContextClusters) plot.Picture {
 	for _, c := range found.Contexts {
 		series[c.Cluster-1].Points = append(series[c.Cluster-1].Points, plot.Point{X: c.X, Y: c.Y})
 	}
-	return plot.Figure{Title: shortModel(found.Corpus) + " in " + shortModel(found.Model), Charts: []plot.Chart{
+	return plot.Figure{Title: figure.ShortModel(found.Corpus) + " in " + figure.ShortModel(found.Model), Charts: []plot.Chart{
 		plot.Scatter{Title: "Contexts by hidden state (t-SNE), and what follows", Series: series},
 	}}
 }

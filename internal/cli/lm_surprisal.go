@@ -6,15 +6,13 @@ import (
 	"io"
 	"iter"
 
+	"yuyi/internal/figure"
 	"yuyi/internal/plot"
 	"yuyi/internal/table"
 	"yuyi/internal/workbench"
 )
 
 type surprisals = iter.Seq2[workbench.SurprisalLine, error]
-
-// A picture of more sentences than this would not be read.
-const drawnLines = 300
 
 func surprisalCommand() face {
 	// The result can be read once, so what the picture has read is kept for the rows.
@@ -46,24 +44,13 @@ func (u unfinished) SVG(io.Writer) error { return u.error }
 
 func drawSurprisals(lines surprisals) (_ plot.Picture, again surprisals) {
 	var all []workbench.SurprisalLine
-	heat := plot.HeatText{Title: "Surprisal", Unit: "bits"}
 	for line, err := range lines {
 		if err != nil {
 			return unfinished{err}, nil
 		}
-		if all = append(all, line); len(all) > drawnLines {
-			continue
-		}
-		cells := make([]plot.Cell, len(line.Tokens))
-		for i, word := range line.Tokens {
-			cells[i] = plot.Cell{Text: word.Text, Value: word.Surprisal, Struck: word.Kept != nil && !*word.Kept}
-		}
-		heat.Title, heat.Lines = "Surprisal in "+shortModel(line.Reading.Model), append(heat.Lines, cells)
+		all = append(all, line)
 	}
-	if len(all) > drawnLines {
-		heat.Title += fmt.Sprintf(": the first %d of %d texts", drawnLines, len(all))
-	}
-	return heat, func(yield func(workbench.SurprisalLine, error) bool) {
+	return figure.Surprisal(all), func(yield func(workbench.SurprisalLine, error) bool) {
 		for _, line := range all {
 			if !yield(line, nil) {
 				return

@@ -3,10 +3,9 @@ package cli
 import (
 	"fmt"
 	"math"
-	"path/filepath"
 	"slices"
-	"strings"
 
+	"yuyi/internal/figure"
 	"yuyi/internal/plot"
 	"yuyi/internal/probe"
 	"yuyi/internal/workbench"
@@ -24,7 +23,7 @@ func shareBar(label string, value, low, high float64, others ...float64) plot.Ba
 }
 
 func drawPairs(r workbench.PairsResult) plot.Picture {
-	figure := plot.Figure{Title: "Minimal pairs: " + shortModel(r.Model)}
+	drawn := plot.Figure{Title: "Minimal pairs: " + figure.ShortModel(r.Model)}
 	bar := func(label string, a probe.PairScore) plot.Bar { return shareBar(label, a.Accuracy, a.Low, a.High) }
 	chance := shareBar("(chance)", 0.5, 0.5, 0.5)
 	overview := plot.Bars{Title: "Accuracy, with 95% intervals", Bars: []plot.Bar{bar("(all)", r.PairScore), chance}}
@@ -37,11 +36,11 @@ func drawPairs(r workbench.PairsResult) plot.Picture {
 			}
 		}
 		if r.By == "paradigm" {
-			figure.Charts = append(figure.Charts, panel)
+			drawn.Charts = append(drawn.Charts, panel)
 		}
 	}
-	figure.Charts = slices.Insert(figure.Charts, 0, plot.Chart(overview))
-	return figure
+	drawn.Charts = slices.Insert(drawn.Charts, 0, plot.Chart(overview))
+	return drawn
 }
 
 func drawFacts(r workbench.FactsResult) plot.Picture {
@@ -55,11 +54,11 @@ func drawFacts(r workbench.FactsResult) plot.Picture {
 		}
 		return bars
 	}
-	figure := plot.Figure{Title: fmt.Sprintf("Facts of %s: %s", r.Set, shortModel(r.Model)), Charts: []plot.Chart{panel("P@1", r.FactSummary)}}
+	drawn := plot.Figure{Title: fmt.Sprintf("Facts of %s: %s", r.Set, figure.ShortModel(r.Model)), Charts: []plot.Chart{panel("P@1", r.FactSummary)}}
 	if r.Unfiltered != nil {
-		figure.Charts = []plot.Chart{panel("P@1", *r.Unfiltered), panel("P@1 after UHN", r.FactSummary)}
+		drawn.Charts = []plot.Chart{panel("P@1", *r.Unfiltered), panel("P@1 after UHN", r.FactSummary)}
 	}
-	return figure
+	return drawn
 }
 
 func drawPromptGains(r workbench.PromptsResult) plot.Picture {
@@ -70,7 +69,7 @@ func drawPromptGains(r workbench.PromptsResult) plot.Picture {
 	for _, g := range r.Relations {
 		bars.Bars = append(bars.Bars, bar(g.Relation, g.Comparison))
 	}
-	return plot.Figure{Title: fmt.Sprintf("Templates for %s: %s", r.Set, shortModel(r.Model)), Charts: []plot.Chart{bars}}
+	return plot.Figure{Title: fmt.Sprintf("Templates for %s: %s", r.Set, figure.ShortModel(r.Model)), Charts: []plot.Chart{bars}}
 }
 
 // drawFairness has the tokenisers side by side on one scale, in the first one's order of languages.
@@ -88,10 +87,4 @@ func drawFairness(r workbench.FairnessResult) plot.Picture {
 		bars.Bars[at].Values = append(bars.Bars[at].Values, math.Round(p.Premium*100)/100)
 	}
 	return plot.Figure{Title: "Token premiums", Charts: []plot.Chart{bars}}
-}
-
-// shortModel leaves out the owner and the revision, for which a title has no room.
-func shortModel(name string) string {
-	name, _, _ = strings.Cut(name, "@")
-	return filepath.Base(name)
 }

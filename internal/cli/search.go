@@ -9,10 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"yuyi/internal/corpus/frequency"
 	"yuyi/internal/fault"
-	"yuyi/internal/metric"
-	"yuyi/internal/plot"
+	"yuyi/internal/figure"
 	"yuyi/internal/table"
 	"yuyi/internal/workbench"
 )
@@ -29,7 +27,7 @@ func (searchCommand) cobra(w *workbench.Workbench) *cobra.Command {
   yuyi search wiki '"strong" a:[pos="NOUN"]' --by a.lemma
   yuyi search ptt 機車 --by board,date:year --plot trend.svg
   yuyi search wiki bank --sample 200 --context s --output sample.xlsx`,
-	}, drawGroups}.cobra(w)
+	}, figure.Groups}.cobra(w)
 	checkPlot, flags := cmd.PreRunE, cmd.Flags()
 	cmd.PreRunE = func(cmd *cobra.Command, args []string) error {
 		if flags.Changed("plot") && !flags.Changed("by") {
@@ -143,52 +141,4 @@ func renderGroups(out *output, r *workbench.SearchResult) error {
 		return err
 	}
 	return footer(out, "groups", r.Offset, len(r.Groups.Rows), r.Groups.Total, hitsCounted(r), r.Source())
-}
-
-func drawGroups(r *workbench.SearchResult) plot.Picture {
-	figure := plot.Figure{Title: r.Query + " in " + r.Corpus}
-	if len(r.Groups.Rows) < r.Groups.Total {
-		figure.Title += fmt.Sprintf(" (%d of %d groups)", len(r.Groups.Rows), r.Groups.Total)
-	}
-	if chart, ok := drawTrend(r.Groups); ok {
-		figure.Charts = []plot.Chart{chart}
-		return figure
-	}
-	n, remark := firstOf(len(r.Groups.Rows), mostBars, "groups")
-	counts, rates := plot.Bars{Title: "Hits by " + strings.Join(r.Groups.By, ", ") + remark}, plot.Bars{Title: "Per million tokens of each group"}
-	sizes := map[int]bool{}
-	for _, g := range r.Groups.Rows[:n] {
-		counts.Bars = append(counts.Bars, plot.Bar{Label: groupLabel(g.Values), Values: []float64{float64(g.Hits)}})
-		if g.PerMillion != nil {
-			rates.Bars, sizes[g.Tokens] = append(rates.Bars, plot.Bar{Label: groupLabel(g.Values), Values: []float64{*g.PerMillion}}), true
-		}
-	}
-	if figure.Charts = []plot.Chart{counts}; len(sizes) > 1 {
-		figure.Charts = append(figure.Charts, rates)
-	}
-	return figure
-}
-
-// drawTrend has a line through time for each group of the other keys.
-func drawTrend(groups *workbench.HitGroups) (chart plot.Lines, ok bool) {
-	if groups.Trend < 0 {
-		return chart, false
-	}
-	f := workbench.Frequencies{By: groups.By}
-	for _, g := range groups.Rows {
-		f.Groups = append(f.Groups, frequency.Group{Labels: g.Values})
-	}
-	t, ok := newTimeline(&f, groups.Trend)
-	n, remark := firstOf(len(t.series), mostLines, "groups")
-	chart = t.axis
-	chart.Title = "Hits by " + strings.Join(groups.By, ", ") + remark
-	for _, series := range t.series[:n] {
-		line := plot.Line{Name: series}
-		for _, i := range t.groups[series] {
-			low, high := metric.Wilson(groups.Rows[i].Hits, groups.Rows[i].Tokens)
-			line.Estimates = append(line.Estimates, plot.Estimate{At: t.at[i], Value: *groups.Rows[i].PerMillion, Low: 1e6 * low, High: 1e6 * high})
-		}
-		chart.Lines = append(chart.Lines, line)
-	}
-	return chart, ok
 }

@@ -1,14 +1,12 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
-	"yuyi/internal/plot"
-	"yuyi/internal/sense"
+	"yuyi/internal/figure"
 	"yuyi/internal/table"
 	"yuyi/internal/workbench"
 )
@@ -20,7 +18,7 @@ func shareCommands() []face {
 				op: workbench.SenseFreq, render: renderSenseFreq,
 				example: "  yuyi sense freq 開 --corpus news\n  yuyi sense freq bank --corpus wiki --pos noun --by genre --plot bank.svg",
 			},
-			drawSenseFreq,
+			figure.SenseFreq,
 		},
 		plotted[workbench.SenseTrendRequest, workbench.SenseTrends]{
 			command[workbench.SenseTrendRequest, workbench.SenseTrends]{
@@ -28,7 +26,7 @@ func shareCommands() []face {
 				example: "  yuyi sense trend 家 --corpus eras --by period --hold genre --plot 家.svg\n  yuyi sense trend 家 --corpus eras --by period --inside\n" +
 					"  yuyi sense trend 打 --corpus textbooks --by grade\n  yuyi sense trend --corpus news --by date:decade",
 			},
-			drawSenseTrend,
+			figure.SenseTrend,
 		},
 		command[workbench.EvalFreqRequest, workbench.FreqScores]{
 			op: workbench.EvalFreq, render: renderFreqScores, example: "  yuyi eval freq --corpus semcor --held-out",
@@ -88,7 +86,7 @@ type shareRow struct {
 
 func shareRows(within string, t workbench.ShareTable) (all []shareRow) {
 	for g, group := range t.Groups {
-		for k, s := range sharesIn(t, g) {
+		for k, s := range figure.SharesIn(t, g) {
 			row := shareRow{Within: within, SenseShare: s, Examples: joinExamples(s.Examples), Unfamiliar: group.Unfamiliar}
 			if t.Test != nil {
 				row.P, row.Q, row.H = t.Test.Senses[k].P, t.Test.Senses[k].Q, &t.Test.Senses[k].H
@@ -97,11 +95,6 @@ func shareRows(within string, t workbench.ShareTable) (all []shareRow) {
 		}
 	}
 	return all
-}
-
-func sharesIn(t workbench.ShareTable, group int) []workbench.SenseShare {
-	n := len(t.Senses) / len(t.Groups)
-	return t.Senses[group*n:][:n]
 }
 
 func joinExamples(examples []workbench.SenseExample) string {
@@ -124,22 +117,6 @@ func renderSenseFreq(out *output, f workbench.SenseFrequencies) error {
 	return rows(out, shareRows("", f.ShareTable))
 }
 
-// leastShown is the share that a sense must reach in some group to be in a table or a figure.
-const leastShown = 0.01
-
-// shownSenses are indexes into each group's shares. The answers that are no sense, which have no lemma, need only occur.
-func shownSenses(t workbench.ShareTable) (shown []int) {
-	for k := range sharesIn(t, 0) {
-		for g := range t.Groups {
-			if s := sharesIn(t, g)[k]; s.Share >= leastShown || s.Lemma == "" && (s.Share > 0 || s.Basis != workbench.Gold) {
-				shown = append(shown, k)
-				break
-			}
-		}
-	}
-	return shown
-}
-
 func inPercent(share float64) string { return fmt.Sprintf("%.1f", 100*share) }
 
 func basisOf(g workbench.ShareGroup) string {
@@ -152,16 +129,8 @@ func basisOf(g workbench.ShareGroup) string {
 	return basis
 }
 
-// meaning names a multiword too.
-func meaning(word string, s workbench.SenseName) string {
-	if s.Lemma != "" && !strings.EqualFold(s.Lemma, word) {
-		return s.Lemma + ": " + s.Definition
-	}
-	return s.Definition
-}
-
 func (r *report) shares(title, word string, t workbench.ShareTable) {
-	shown := shownSenses(t)
+	shown := figure.ShownSenses(t)
 	if g := t.Groups[0]; len(t.Groups) == 1 {
 		r.printf("%s: %d uses, %d examined, in %d units; %s", strings.TrimSpace(title+" "+g.Group), g.Uses, g.Examined, g.Units, basisOf(g))
 	} else {
@@ -174,8 +143,8 @@ func (r *report) shares(title, word string, t workbench.ShareTable) {
 	}
 	r.printf("")
 	r.estimates(word, t, shown)
-	if hidden := len(sharesIn(t, 0)) - len(shown); hidden > 0 {
-		r.printf("%d more are under %g%%; --format csv lists all", hidden, 100*leastShown)
+	if hidden := len(figure.SharesIn(t, 0)) - len(shown); hidden > 0 {
+		r.printf("%d more are under %g%%; --format csv lists all", hidden, 100*figure.LeastShown)
 	}
 	if t.Test != nil {
 		r.test(t.Test, shown)
@@ -187,17 +156,17 @@ func (r *report) estimates(word string, t workbench.ShareTable, shown []int) {
 	var cells [][]any
 	for _, k := range shown {
 		for g := range t.Groups {
-			s := sharesIn(t, g)[k]
+			s := figure.SharesIn(t, g)[k]
 			row := func(name, words string) {
 				cells = append(cells, []any{name, inPercent(s.Share), inPercent(s.Low) + "–" + inPercent(s.High),
 					int(math.Round(s.Count)), fmt.Sprintf("%.0f–%.0f", s.CountLow, s.CountHigh), words})
 			}
 			examples := s.Examples
 			if len(t.Groups) == 1 {
-				row(s.Sense, meaning(word, s.SenseName))
+				row(s.Sense, figure.Meaning(word, s.SenseName))
 			} else {
 				if g == 0 {
-					cells = append(cells, []any{s.Sense, nil, nil, nil, nil, meaning(word, s.SenseName)})
+					cells = append(cells, []any{s.Sense, nil, nil, nil, nil, figure.Meaning(word, s.SenseName)})
 				}
 				first := min(len(examples), 1)
 				row("  "+s.Group, "  "+joinExamples(examples[:first]))
@@ -237,42 +206,11 @@ func (r *report) test(t *workbench.GroupTest, shown []int) {
 		if s.Trend != nil {
 			trend = fmt.Sprintf("%+.1f", *s.Trend)
 		}
-		if s.Difference >= leastShown {
+		if s.Difference >= figure.LeastShown {
 			cells = append(cells, []any{s.Sense, s.Lowest, s.Highest, inPercent(s.Difference), fmt.Sprintf("%.2f", s.H), probability(s.P), probability(s.Q), trend}[:len(columns)])
 		}
 	}
 	r.table(columns, cells)
-}
-
-func senseLabel(word string, s workbench.SenseName) string {
-	return cmp.Or(meaning(word, s), strings.NewReplacer(sense.NoListedSense, "no listed sense", "wrong-boundary", "wrong boundary").Replace(s.Sense))
-}
-
-// basisNote is for a figure, which may be seen without its table.
-func basisNote(groups []workbench.ShareGroup) string {
-	if slices.ContainsFunc(groups, func(g workbench.ShareGroup) bool { return g.Basis == workbench.Unaudited }) {
-		return ", not audited"
-	}
-	return ""
-}
-
-func drawSenseFreq(f workbench.SenseFrequencies) plot.Picture {
-	groups, remark := firstOf(len(f.Groups), mostLines, "groups")
-	shown := shownSenses(f.ShareTable)
-	n, cut := firstOf(len(shown), mostBars/groups, "senses")
-	bars := plot.Bars{Title: "% of uses, with 95% intervals" + remark + cut}
-	for _, g := range f.Groups[:groups] {
-		bars.Series = append(bars.Series, g.Group)
-	}
-	for _, k := range shown[:n] {
-		bar := plot.Bar{Label: senseLabel(f.Word, f.Senses[k].SenseName)}
-		for g := range groups {
-			s := sharesIn(f.ShareTable, g)[k]
-			bar.Values, bar.Ranges = append(bar.Values, math.Round(1000*s.Share)/10), append(bar.Ranges, plot.Range{Low: 100 * s.Low, High: 100 * s.High})
-		}
-		bars.Bars = append(bars.Bars, bar)
-	}
-	return plot.Figure{Title: fmt.Sprintf("Senses of %s in %s%s", f.Word, f.Corpus, basisNote(f.Groups)), Charts: []plot.Chart{bars}}
 }
 
 func renderFreqScores(out *output, s workbench.FreqScores) error {

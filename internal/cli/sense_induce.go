@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"yuyi/internal/plot"
+	"yuyi/internal/figure"
 	"yuyi/internal/table"
 	"yuyi/internal/workbench"
 )
@@ -20,7 +20,7 @@ func induceCommands() []face {
 				op: workbench.SenseInduce, render: renderInduction,
 				example: "  yuyi sense induce mouse --corpus wiki --plot mouse.svg\n  yuyi sense induce 打 --corpus news --clusters 6 --output 打.xlsx",
 			},
-			drawInduction,
+			figure.Induction,
 		},
 		command[workbench.EvalWSIRequest, workbench.WSIScores]{
 			op: workbench.EvalWSI, render: renderWSI, formats: []table.Format{keyFormat},
@@ -74,30 +74,6 @@ func showInduction(in workbench.Induction) string {
 	}
 	made += fmt.Sprintf(", masked model %s in %s, seed %d; %s", in.Model, in.Numbers, in.Seed, in.String())
 	return b.String() + "\n" + strings.TrimSuffix(made, "; ") + "\n"
-}
-
-// drawInduction is a map of the uses, beside the sizes of their clusters.
-func drawInduction(in workbench.Induction) plot.Picture {
-	places := plot.Scatter{Title: "Uses, with like ones near (t-SNE)"}
-	sizes := plot.Bars{Title: "Uses in each cluster, and its substitutes"}
-	for _, c := range in.Clusters {
-		name := fmt.Sprint(c.Cluster)
-		if c.Uncovered {
-			name += " (no sense)"
-		} else if c.Doubtful {
-			name += " (no sense?)"
-		}
-		label := func(words int) string {
-			return strings.TrimSpace(name + " " + strings.Join(c.Substitutes[:min(words, len(c.Substitutes))], ", "))
-		}
-		places.Series = append(places.Series, plot.Series{Name: label(1)})
-		sizes.Bars = append(sizes.Bars, plot.Bar{Label: label(3), Values: []float64{float64(c.Size)}})
-	}
-	for _, u := range in.Uses {
-		series := &places.Series[u.Cluster-1]
-		series.Points = append(series.Points, plot.Point{X: u.X, Y: u.Y})
-	}
-	return plot.Figure{Title: fmt.Sprintf("%s in %s", in.Word, in.Corpus), Charts: []plot.Chart{places, sizes}}
 }
 
 func renderWSI(out *output, s workbench.WSIScores) error {

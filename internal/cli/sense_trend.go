@@ -1,14 +1,10 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
-	"yuyi/internal/corpus/frequency"
-	"yuyi/internal/plot"
 	"yuyi/internal/table"
 	"yuyi/internal/workbench"
 )
@@ -96,91 +92,4 @@ func (r *report) inside(inside *workbench.InsideWords, groups []string) {
 	}
 	r.section("Types")
 	r.table(append([]string{"word", "position", "count"}, groups...), cells)
-}
-
-// mostPanels is the most senses that a trend's figure shows.
-const mostPanels = 6
-
-func drawSenseTrend(t workbench.SenseTrends) plot.Picture {
-	if t.Changes != nil {
-		n, remark := firstOf(len(t.Changes), mostBars, "words")
-		bars := plot.Bars{Title: "Cramér's V beyond chance; * q < 0.05" + remark}
-		for _, c := range t.Changes[:n] {
-			if c.Q != nil && *c.Q < 0.05 {
-				c.Word += " *"
-			}
-			bars.Bars = append(bars.Bars, plot.Bar{Label: c.Word, Values: []float64{math.Round(100*c.Change) / 100}})
-		}
-		return plot.Figure{Title: "Change of senses in " + t.Corpus + ", by " + t.By, Charts: []plot.Chart{bars}}
-	}
-	var groups []workbench.ShareGroup
-	for _, s := range t.Series {
-		groups = append(groups, s.Groups...)
-	}
-	axis, at := trendAxis(t, groups)
-	senses := trendSenses(t)
-	n, remark := firstOf(len(senses), mostPanels, "senses")
-	figure := plot.Figure{Title: fmt.Sprintf("Senses of %s in %s%s%s", t.Word, t.Corpus, basisNote(groups), remark)}
-	if t.Inside != nil {
-		figure.Title = fmt.Sprintf("Positions of %s in the words of %s", t.Word, t.Corpus)
-	}
-	for _, name := range senses[:n] {
-		chart := axis
-		chart.Title = senseLabel(t.Word, name)
-		if name.Lemma != "" {
-			chart.Title = name.Sense + " " + chart.Title
-		}
-		for _, series := range t.Series {
-			line := plot.Line{Name: series.Within}
-			for _, s := range series.Senses {
-				if s.Sense == name.Sense {
-					line.Estimates = append(line.Estimates, plot.Estimate{At: at[s.Group], Value: 100 * s.Share, Low: 100 * s.Low, High: 100 * s.High})
-				}
-			}
-			chart.Lines = append(chart.Lines, line)
-		}
-		figure.Charts = append(figure.Charts, chart)
-	}
-	return figure
-}
-
-// trendAxis spaces the groups by their times if they have them, and else evenly. All panels share its scale.
-func trendAxis(t workbench.SenseTrends, groups []workbench.ShareGroup) (axis plot.Lines, at map[string]float64) {
-	axis, at = plot.Lines{X: t.By, Y: "% of uses, with 95% interval"}, map[string]float64{}
-	timed := true
-	for i, group := range t.Order {
-		moment, ok := frequency.Moment(group)
-		at[group], timed = moment, timed && ok && (i == 0 || moment > at[t.Order[i-1]])
-	}
-	for i, group := range t.Order {
-		if !timed {
-			at[group] = float64(i)
-		}
-		label := group
-		if slices.ContainsFunc(groups, func(g workbench.ShareGroup) bool { return g.Group == group && g.Unfamiliar }) {
-			label, axis.X = group+"*", t.By+" (* unlike the text that the tagger knows)"
-		}
-		axis.Moments = append(axis.Moments, plot.Moment{Label: label, At: at[group]})
-	}
-	for _, series := range t.Series {
-		for _, s := range series.Senses {
-			axis.Top = max(axis.Top, 100*min(s.High, 1.5*s.Share))
-		}
-	}
-	return axis, at
-}
-
-// trendSenses lists the senses by the highest share that they reach.
-func trendSenses(t workbench.SenseTrends) (senses []workbench.SenseName) {
-	var all []workbench.SenseShare
-	for _, series := range t.Series {
-		all = append(all, series.Senses...)
-	}
-	slices.SortStableFunc(all, func(a, b workbench.SenseShare) int { return cmp.Compare(b.Share, a.Share) })
-	for _, s := range all {
-		if s.Share >= leastShown && !slices.Contains(senses, s.SenseName) {
-			senses = append(senses, s.SenseName)
-		}
-	}
-	return senses
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/figure"
 	"yuyi/internal/httpapi"
 	"yuyi/internal/progress"
 	"yuyi/internal/table"
@@ -72,7 +73,7 @@ func (judging) renderer() httpapi.Renderer {
 
 func (searchCommand) renderer() httpapi.Renderer {
 	c := command[workbench.SearchRequest, *workbench.SearchResult]{render: renderSearch}
-	return plotted[workbench.SearchRequest, *workbench.SearchResult]{c, drawGroups}.renderer()
+	return plotted[workbench.SearchRequest, *workbench.SearchResult]{c, figure.Groups}.renderer()
 }
 
 func (reviewCommand) renderer() httpapi.Renderer {

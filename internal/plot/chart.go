@@ -1,10 +1,12 @@
 package plot
 
 import (
+	"fmt"
 	"io"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 const (
@@ -17,6 +19,8 @@ const (
 type Figure struct {
 	Title  string
 	Charts []Chart
+	// Link, if set, gives the address that a bar or a point leads to, or "", from what that stands for.
+	Link func(of any) string
 }
 
 // Chart is one panel of a figure: Bars, Lines or Scatter.
@@ -27,7 +31,7 @@ type Chart interface {
 
 // SVG draws the figure.
 func (f Figure) SVG(w io.Writer) error {
-	var c canvas
+	c := canvas{link: f.Link}
 	width := float64(max(1, min(2, len(f.Charts))))*(panelWidth+panelGap) - panelGap
 	c.text(margin, margin+8, "start", titleFont, titleFont.shorten(f.Title, width))
 	top, bottom := 0.0, margin+6
@@ -40,6 +44,23 @@ func (f Figure) SVG(w io.Writer) error {
 		c.printf(`</g>`)
 	}
 	return c.write(w, f.Title, width+2*margin, bottom+margin)
+}
+
+// Panel is one chart as a picture of its own, for a page that lays the charts out itself.
+func (f Figure) Panel(i int) Picture { return panel{f, f.Charts[i]} }
+
+type panel struct {
+	of    Figure
+	chart Chart
+}
+
+func (p panel) SVG(w io.Writer) error {
+	const edge = margin / 2
+	c := canvas{link: p.of.Link}
+	c.printf(`<g transform="translate(%g %[1]g)">`, edge)
+	height := p.chart.draw(&c)
+	c.printf(`</g>`)
+	return c.write(w, p.of.Title, panelWidth+margin+edge, height+margin)
 }
 
 // heading writes a chart's title and its legend, and returns the height of both.
@@ -72,6 +93,7 @@ type Bar struct {
 	Label  string
 	Values []float64
 	Ranges []Range // of the values, if they are estimates
+	Of     []any   // what each value stands for, for Figure.Link
 }
 
 // Range is the bounds of an estimate.
@@ -96,14 +118,17 @@ func (b Bars) draw(c *canvas) float64 {
 	for _, bar := range b.Bars {
 		c.text(left-8, y+barPitch*float64(len(bar.Values))/2, "end", labelFont, labelFont.shorten(bar.Label, longestLabel))
 		for i, value := range bar.Values {
-			end := length(value)
-			c.printf(`<rect x="%.1f" y="%g" width="%.1f" height="%g" fill="%s"/>`, left, y+2, end, barPitch-4, colour(i))
-			if bar.Ranges != nil {
-				start := length(bar.Ranges[i].Low)
-				end = length(bar.Ranges[i].High)
-				c.printf(`<path d="M%.1f %gv8m0-4H%.1fm0-4v8" stroke="%s" fill="none"/>`, left+start, y+barPitch/2-4, left+end, ink)
-			}
-			c.text(left+end+4, y+barPitch/2, "start", noteFont, number(value))
+			row := fmt.Sprintf(`<rect y="%g" width="%g" height="%g"`, y, panelWidth, barPitch)
+			c.linked(nth(bar.Of, i), b.tip(bar, i), row, false, func() {
+				end := length(value)
+				c.printf(`<rect x="%.1f" y="%g" width="%.1f" height="%g" fill="%s"/>`, left, y+2, end, barPitch-4, colour(i))
+				if bar.Ranges != nil {
+					start := length(bar.Ranges[i].Low)
+					end = length(bar.Ranges[i].High)
+					c.printf(`<path d="M%.1f %gv8m0-4H%.1fm0-4v8" stroke="%s" fill="none"/>`, left+start, y+barPitch/2-4, left+end, ink)
+				}
+				c.text(left+end+4, y+barPitch/2, "start", noteFont, number(value))
+			})
 			y += barPitch
 		}
 		if len(bar.Values) > 1 {
@@ -111,6 +136,18 @@ func (b Bars) draw(c *canvas) float64 {
 		}
 	}
 	return y
+}
+
+func (b Bars) tip(bar Bar, i int) string {
+	if i < len(b.Series) {
+		return tip(bar.Values[i], bar.Label, b.Series[i])
+	}
+	return tip(bar.Values[i], bar.Label)
+}
+
+// tip words a mark for a pointer or a screen reader.
+func tip(value float64, names ...string) string {
+	return strings.Join(slices.DeleteFunc(names, func(name string) bool { return name == "" }), ", ") + ": " + number(value)
 }
 
 // number writes 117,659 and 0.125.

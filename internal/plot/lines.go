@@ -29,7 +29,10 @@ type Line struct {
 }
 
 // Estimate is a value between its bounds.
-type Estimate struct{ At, Value, Low, High float64 }
+type Estimate struct {
+	At, Value, Low, High float64
+	Of                   any // what it stands for, for Figure.Link
+}
 
 func (l Lines) draw(c *canvas) float64 {
 	var names []string
@@ -60,9 +63,6 @@ func (l Lines) draw(c *canvas) float64 {
 			point := func(at, value float64) string { return fmt.Sprintf("%.1f,%.1f", x.at(at), plotHeight-y.at(value)) }
 			for _, e := range line.Estimates {
 				middle, band = append(middle, point(e.At, e.Value)), append(band, point(e.At, e.High))
-				if len(l.Moments) <= 60 || len(line.Estimates) == 1 {
-					dot(c, x.at(e.At), plotHeight-y.at(e.Value), i)
-				}
 			}
 			for _, e := range slices.Backward(line.Estimates) {
 				band = append(band, point(e.At, e.Low))
@@ -70,5 +70,23 @@ func (l Lines) draw(c *canvas) float64 {
 			c.printf(`<polygon points="%s" fill="%s" stroke="%[2]s" opacity="0.15"/>`, strings.Join(band, " "), colour(i))
 			polyline(c, strings.Join(middle, " "), i)
 		}
+		l.dots(c, x, y) // above all bands, which would take their clicks
 	})
+}
+
+func (l Lines) dots(c *canvas, x, y scale) {
+	crowded, labels := len(l.Moments) > 60, map[float64]string{}
+	for _, m := range l.Moments {
+		labels[m.At] = m.Label
+	}
+	for i, line := range l.Lines {
+		for _, e := range line.Estimates {
+			at := Point{x.at(e.At), plotHeight - y.at(e.Value)}
+			c.linked(e.Of, tip(e.Value, line.Name, labels[e.At]), around(at, 9), crowded, func() {
+				if !crowded || len(line.Estimates) == 1 {
+					dot(c, at.X, at.Y, i)
+				}
+			})
+		}
+	}
 }

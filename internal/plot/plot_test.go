@@ -57,7 +57,7 @@ func parse(t rapid.TB, p Picture) (svg svgGroup) {
 func TestLabelsStayText(t *testing.T) {
 	const label = `<b>茶&"\N`
 	tree := Tree{Title: label, Root: Node{Label: "x", Children: []Node{{ID: `a\`, Label: label, Tip: "a\x00\n\xff", Edge: label}}}}
-	for _, p := range []Picture{tree, Figure{Charts: []Chart{Bars{Bars: []Bar{{label, []float64{1234567}, []Range{{1e6, 2e6}}}}}}}} {
+	for _, p := range []Picture{tree, Figure{Charts: []Chart{Bars{Bars: []Bar{{Label: label, Values: []float64{1234567}, Ranges: []Range{{1e6, 2e6}}}}}}}} {
 		if !parse(t, p).has(label) {
 			t.Errorf("%T lost its label", p)
 		}

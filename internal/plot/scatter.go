@@ -2,6 +2,7 @@ package plot
 
 import (
 	"fmt"
+	"iter"
 	"math"
 	"strings"
 )
@@ -26,6 +27,9 @@ type Series struct {
 	// Line joins the points. If the chart also has dots, they alone set the
 	// scales, so that a fit which runs off does not squeeze the data.
 	Line bool
+	// Of is what each point stands for, for Figure.Link, and Tips are the links' names.
+	Of   []any
+	Tips []string
 }
 
 // Point is a place on a chart.
@@ -38,14 +42,15 @@ func (a Axis) transform(v float64) float64 {
 	return v
 }
 
-// placed returns a series' points as the axes transform them.
-func (s Scatter) placed(series Series) (points []Point) {
-	for _, p := range series.Points {
-		if p = (Point{s.X.transform(p.X), s.Y.transform(p.Y)}); !math.IsNaN(p.X+p.Y) && !math.IsInf(p.X+p.Y, 0) {
-			points = append(points, p)
+// placed yields a series' points as the axes transform them, with their indexes.
+func (s Scatter) placed(series Series) iter.Seq2[int, Point] {
+	return func(yield func(int, Point) bool) {
+		for i, p := range series.Points {
+			if p = (Point{s.X.transform(p.X), s.Y.transform(p.Y)}); !math.IsNaN(p.X+p.Y) && !math.IsInf(p.X+p.Y, 0) && !yield(i, p) {
+				return
+			}
 		}
 	}
-	return points
 }
 
 // scale maps the transformed values from low to high onto a length.
@@ -148,6 +153,10 @@ func dot(c *canvas, x, y float64, series int) {
 	c.printf(`<circle cx="%.1f" cy="%.1f" r="2.6" fill="%s"/>`, x, y, colour(series))
 }
 
+func around(p Point, radius float64) string {
+	return fmt.Sprintf(`<circle cx="%.1f" cy="%.1f" r="%g"`, p.X, p.Y, radius)
+}
+
 func polyline(c *canvas, points string, series int) {
 	c.printf(`<polyline points="%s" fill="none" stroke="%s" stroke-width="1.6"/>`, points, colour(series))
 }
@@ -156,7 +165,10 @@ func (s Scatter) draw(c *canvas) float64 {
 	var names []string
 	points := map[bool][]Point{}
 	for _, series := range s.Series {
-		names, points[series.Line] = append(names, series.Name), append(points[series.Line], s.placed(series)...)
+		names = append(names, series.Name)
+		for _, p := range s.placed(series) {
+			points[series.Line] = append(points[series.Line], p)
+		}
 	}
 	ruling := points[len(points[false]) == 0]
 	x := newScale(s.X, ruling, func(p Point) float64 { return p.X }, plotWidth)
@@ -164,11 +176,14 @@ func (s Scatter) draw(c *canvas) float64 {
 	return frame(c, heading(c, s.Title, names), x, y, x.marks(), func() {
 		for i, series := range s.Series {
 			var path strings.Builder
-			for _, p := range s.placed(series) {
-				if series.Line {
-					fmt.Fprintf(&path, "%.1f,%.1f ", x.at(p.X), plotHeight-y.at(p.Y))
-				} else {
-					dot(c, x.at(p.X), plotHeight-y.at(p.Y), i)
+			for j, p := range s.placed(series) {
+				switch p = (Point{x.at(p.X), plotHeight - y.at(p.Y)}); {
+				case series.Line:
+					fmt.Fprintf(&path, "%.1f,%.1f ", p.X, p.Y)
+				case j < len(series.Tips):
+					c.linked(nth(series.Of, j), series.Tips[j], around(p, 4), true, func() { dot(c, p.X, p.Y, i) })
+				default:
+					dot(c, p.X, p.Y, i)
 				}
 			}
 			if series.Line {

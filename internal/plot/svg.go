@@ -107,7 +107,38 @@ func (f font) lineEnd(s string, width float64) int {
 func (f font) shorten(s string, width float64) string { return strings.Join(f.wrap(s, width, 1), "") }
 
 // canvas gathers the elements of a picture, whose size is known only at the end.
-type canvas struct{ bytes.Buffer }
+type canvas struct {
+	bytes.Buffer
+	link func(of any) string // may be nil
+}
+
+// linked makes a mark a link, if it stands for something that has an address. The area is
+// the start of a shape that takes clicks. A crowd of marks is left out of the order of tabbing.
+func (c *canvas) linked(of any, tip, area string, crowded bool, draw func()) {
+	address := ""
+	if c.link != nil && of != nil {
+		address = c.link(of)
+	}
+	if address == "" {
+		draw()
+		return
+	}
+	order := ""
+	if crowded {
+		order = ` tabindex="-1"`
+	}
+	c.printf(`<a href="%s" aria-label="%s"%s><title>%[2]s</title>%[4]s class="target" fill="transparent"/>`, escape(address), escape(tip), order, area)
+	draw()
+	c.printf(`</a>`)
+}
+
+// nth is nil past the list's end.
+func nth(list []any, i int) any {
+	if i < len(list) {
+		return list[i]
+	}
+	return nil
+}
 
 func (c *canvas) printf(format string, args ...any) { fmt.Fprintf(c, format+"\n", args...) }
 

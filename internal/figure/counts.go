@@ -1,4 +1,6 @@
-package cli
+// Package figure draws the results of operations, for --plot and for the web pages alike.
+// Each bar and point says what it stands for, so that a page can make it a link.
+package figure
 
 import (
 	"cmp"
@@ -13,14 +15,21 @@ import (
 	"yuyi/internal/workbench"
 )
 
+// Count is what a bar or a point of Frequencies or Keywords stands for.
+type Count struct {
+	Item      []string
+	Group     []string // a label for each criterion, if there are groups
+	Reference bool     // it was counted in the reference
+}
+
 // The most that a figure shows. It says so if there is more.
 const (
-	mostBars  = 40
+	MostBars  = 40
 	mostLines = 8
 )
 
-// firstOf is n or, if that is too many, most with a remark for a title.
-func firstOf(n, most int, what string) (int, string) {
+// FirstOf is n or, if that is too many, most with a remark for a title.
+func FirstOf(n, most int, what string) (int, string) {
 	if n <= most {
 		return n, ""
 	}
@@ -37,18 +46,19 @@ func groupLabel(labels []string) string {
 	return strings.Join(shown, ", ")
 }
 
-func drawFrequencies(f workbench.Frequencies) plot.Picture {
-	figure := plot.Figure{Title: "Frequencies in " + nameCounted(f.Counted, false)}
+// Frequencies has bars for items or groups, or lines if the groups are times.
+func Frequencies(f workbench.Frequencies) plot.Picture {
+	figure := plot.Figure{Title: "Frequencies in " + NameCounted(f.Counted, false)}
 	if f.By == nil {
-		n, remark := firstOf(f.Items.Len(), mostBars, "items")
+		n, remark := FirstOf(f.Items.Len(), MostBars, "items")
 		bars := plot.Bars{Title: "Count of each " + strings.Join(f.Attributes, " / ") + remark}
 		for i := range n {
-			bars.Bars = append(bars.Bars, plot.Bar{Label: itemLabel(f.Items, i), Values: []float64{float64(f.Items.Counts[i])}})
+			bars.Bars = append(bars.Bars, plot.Bar{Label: itemLabel(f.Items, i), Values: []float64{float64(f.Items.Counts[i])}, Of: []any{Count{Item: f.Items.Item(i)}}})
 		}
 		figure.Charts = []plot.Chart{bars}
 		return figure
 	}
-	items, remark := firstOf(f.Items.Len(), mostLines, "items")
+	items, remark := FirstOf(f.Items.Len(), mostLines, "items")
 	figure.Title += remark
 	for criterion := range slices.Backward(f.By) {
 		if t, ok := newTimeline(&f, criterion); ok {
@@ -56,11 +66,14 @@ func drawFrequencies(f workbench.Frequencies) plot.Picture {
 			return figure
 		}
 	}
-	groups, remark := firstOf(len(f.Groups), mostBars, "groups")
+	groups, remark := FirstOf(len(f.Groups), MostBars, "groups")
 	for item := range items {
 		bars := plot.Bars{Title: itemLabel(f.Items, item) + ", per million" + remark}
 		for group := range groups {
-			bars.Bars = append(bars.Bars, plot.Bar{Label: groupLabel(f.Groups[group].Labels), Values: []float64{f.In(item, group).PerMillion}})
+			bars.Bars = append(bars.Bars, plot.Bar{
+				Label: groupLabel(f.Groups[group].Labels), Values: []float64{f.In(item, group).PerMillion},
+				Of: []any{Count{Item: f.Items.Item(item), Group: f.Groups[group].Labels}},
+			})
 		}
 		figure.Charts = append(figure.Charts, bars)
 	}
@@ -113,7 +126,7 @@ func (t timeline) charts(items int) (charts []plot.Chart) {
 			chart.Lines = append(chart.Lines, t.line(itemLabel(t.Items, item), item, t.groups[""]))
 			continue
 		}
-		n, remark := firstOf(len(t.series), mostLines, "groups")
+		n, remark := FirstOf(len(t.series), mostLines, "groups")
 		chart.Title, chart.Lines = itemLabel(t.Items, item)+remark, nil
 		for _, series := range t.series[:n] {
 			chart.Lines = append(chart.Lines, t.line(series, item, t.groups[series]))
@@ -131,14 +144,17 @@ func (t timeline) line(name string, item int, groups []int) plot.Line {
 	line := plot.Line{Name: name}
 	for _, group := range groups {
 		rate := t.In(item, group)
-		line.Estimates = append(line.Estimates, plot.Estimate{At: t.at[group], Value: rate.PerMillion, Low: rate.Low, High: rate.High})
+		line.Estimates = append(line.Estimates, plot.Estimate{
+			At: t.at[group], Value: rate.PerMillion, Low: rate.Low, High: rate.High, Of: Count{Item: t.Items.Item(item), Group: t.Groups[group].Labels},
+		})
 	}
 	return line
 }
 
-func drawKeywords(k workbench.Keywords) plot.Picture {
-	focus, reference := nameCounted(k.Focus, false), nameCounted(k.Reference, false)
-	n, remark := firstOf(k.Items.Len(), mostBars, "items")
+// Keywords has the scores beside the rates on both sides.
+func Keywords(k workbench.Keywords) plot.Picture {
+	focus, reference := NameCounted(k.Focus, false), NameCounted(k.Reference, false)
+	n, remark := FirstOf(k.Items.Len(), MostBars, "items")
 	title, score := "Keywords of ", keyness.Named(k.Measure, k.Smoothing)
 	scores := plot.Bars{Title: "Keyness: " + strings.ReplaceAll(k.Measure, "-r", " r")}
 	if k.Measure == "simple-maths" {
@@ -150,13 +166,33 @@ func drawKeywords(k workbench.Keywords) plot.Picture {
 	rates := plot.Bars{Title: "Per million", Series: []string{focus, reference}}
 	for i := range n {
 		key, label := k.Contrast(i), itemLabel(k.Items, i)
-		rates.Bars = append(rates.Bars, plot.Bar{Label: label, Values: []float64{
+		sides := []any{Count{Item: k.Items.Item(i)}, Count{Item: k.Items.Item(i), Reference: true}}
+		rates.Bars = append(rates.Bars, plot.Bar{Label: label, Of: sides, Values: []float64{
 			frequency.PerMillion(key.Count, key.Tokens), frequency.PerMillion(key.ReferenceCount, key.ReferenceTokens),
 		}})
 		if k.Negative {
-			key = key.Reversed()
+			key, sides = key.Reversed(), sides[1:]
 		}
-		scores.Bars = append(scores.Bars, plot.Bar{Label: label, Values: []float64{score(key)}})
+		scores.Bars = append(scores.Bars, plot.Bar{Label: label, Values: []float64{score(key)}, Of: sides})
 	}
 	return plot.Figure{Title: title + focus + " against " + reference + remark, Charts: []plot.Chart{scores, rates}}
+}
+
+// NameCounted names the corpora, and the part of them that was counted.
+func NameCounted(c workbench.Counted, digests bool) string {
+	var names []string
+	for _, name := range c.Corpora {
+		if !digests {
+			name, _, _ = strings.Cut(name, "@")
+		}
+		names = append(names, name)
+	}
+	name := strings.Join(names, ", ")
+	if c.Rest {
+		name = "the rest of " + name
+	}
+	if len(c.Where) > 0 {
+		name += " (" + strings.Join(c.Where, ", ") + ")"
+	}
+	return name
 }
