@@ -17,7 +17,7 @@ End each sentence with the number of its result, as in [1]. Copy quotations, num
 const (
 	mostCalls   = 6 // in one reply
 	mostRetries = 1
-	replyTokens = 600
+	replyTokens = 400
 )
 
 // dialogue is a model's work on one question.

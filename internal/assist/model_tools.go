@@ -65,7 +65,7 @@ func (d *dialogue) offered() (tools []chat.Tool) {
 
 // answerCalls gives each call its results, or tells the model what was wrong with it.
 func (d *dialogue) answerCalls(calls []chat.Call) error {
-	const mostBytes = 3000 // of one call's results, for a small context
+	const mostBytes = 2000 // of one call's results, for a small context
 	for i, call := range calls {
 		d.step("call", call.Name+" "+call.Arguments, "")
 		f := d.finding(question.Question{Corpus: d.read.Corpus, Where: d.read.Where})

@@ -89,7 +89,9 @@ func (f *finding) lookUp(word string) (e entry, ok bool) {
 		e.senses = f.ofClass(e.senses)
 	}
 	if len(e.senses) > 0 {
-		e.lemma = e.senses[0].Lemma
+		if e.lemma = e.senses[0].Lemma; slices.ContainsFunc(e.senses, func(s sense) bool { return s.Lemma == word }) {
+			e.lemma = word
+		}
 		e.senses = slices.DeleteFunc(e.senses, func(s sense) bool {
 			if !sameWord(s.Lemma, e.lemma) && !slices.Contains(e.others, s.Lemma) {
 				e.others = append(e.others, s.Lemma)

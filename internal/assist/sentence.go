@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"yuyi/internal/fault"
-	"yuyi/internal/text"
 )
 
 type taggedToken struct {
@@ -30,7 +29,9 @@ func (f *finding) inSentence() {
 	if len(f.Words) > 0 {
 		word := f.Words[0]
 		whole, holding := f.tokensOf(word, tokens)
-		tokens = slices.Concat(whole, holding)[:cmp.Or(len(whole), len(holding))]
+		if tokens = whole; whole == nil {
+			tokens = holding
+		}
 		// The segmenter may have cut otherwise than the user does, or the tagger passed the word over.
 		if before, _, found := strings.Cut(f.Text, word); found && !slices.ContainsFunc(tokens, func(t taggedToken) bool { return t.Top != nil }) {
 			start := utf8.RuneCountInString(before)
@@ -69,14 +70,14 @@ func (f *finding) tag(input request) (tokens []taggedToken, r *result) {
 	return tokens, r
 }
 
-// tokensOf finds a word's uses, and the longer words that hold it.
+// tokensOf finds a word's uses, and the multiwords that hold it.
 func (f *finding) tokensOf(word string, tokens []taggedToken) (whole, holding []taggedToken) {
 	lemmas, _ := f.Lexicon.Lemmas(word)
 	for _, t := range tokens {
 		parts := strings.Fields(strings.ToLower(t.Text + " " + t.Lemma))
 		if sameWord(t.Text, word) || sameWord(t.Lemma, word) || slices.Contains(lemmas, t.Lemma) {
 			whole = append(whole, t)
-		} else if slices.Contains(parts, strings.ToLower(word)) || text.LangOf(word) == text.Chinese && strings.Contains(t.Text, word) {
+		} else if slices.Contains(parts, strings.ToLower(word)) {
 			holding = append(holding, t)
 		}
 	}

@@ -3,6 +3,7 @@ package workbench
 import (
 	"context"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -81,7 +82,7 @@ func (w *Workbench) ask(ctx context.Context, r AskRequest) (_ *Reply, err error)
 	case !file && r.TextColumn != "":
 		err = fault.Invalidf("--text-column is given without a file; add --file")
 	case file:
-		a.File = r.File.Name
+		a.File = filepath.Base(r.File.Name)
 		a.Corpus, err = w.fileCorpus(ctx, r)
 	}
 	if err == nil && w.hasLLM(r.LLMOptions) {

@@ -108,10 +108,13 @@ func (c Checker) Facts(sentence string, evidence []Evidence) *Flaw {
 	}
 	for _, q := range Quotations(s, false) {
 		for part := range strings.SplitSeq(q.Of(s), "\x00") {
-			part = strings.Trim(part, " .,;。")
-			if part != "" && !sourced(part) && !slices.ContainsFunc(c.Asked, func(asked string) bool { return has(fold(asked), part) }) {
+			if part = strings.Trim(part, " .,;。"); sourced(part) {
+				continue
+			}
+			if !slices.ContainsFunc(c.Asked, func(asked string) bool { return has(fold(asked), part) }) {
 				return &Flaw{BadQuotation, part}
-			} else if n := Numbers(part); !sourced(part) && len(n) == 1 && n[0].Of(part) == part && !anyHas(statements, part) {
+			}
+			if !anyHas(statements, part) && len(Numbers(part)) > 0 { // the user's guess is no evidence
 				return &Flaw{BadNumber, part}
 			}
 		}
@@ -119,16 +122,16 @@ func (c Checker) Facts(sentence string, evidence []Evidence) *Flaw {
 	}
 	for _, at := range patterns().id.FindAllStringIndex(s, -1) {
 		id := s[at[0]:at[1]]
-		for i := range id { // Chinese has no space before a name such as 狗.n.01
-			if text.IsHan([]rune(id[i:])[0]) && slices.Contains(results, id[i:]) || i > 0 && text.IsHan([]rune(id)[0]) && id[i] < 0x80 && id[i] != '.' && slices.Contains(results, id[i:]) {
-				id = id[i:]
-				break
-			}
+		for !slices.Contains(results, id) && text.IsHan([]rune(id)[0]) { // Chinese has no space before a name such as 狗.n.01
+			id = string([]rune(id)[1:])
 		}
-		if !sourced(id) || !c.IsID(id) && !slices.Contains(results, id) {
-			return &Flaw{BadID, id}
+		if !slices.Contains(results, id) || !anyHas(statements, id) || strings.ContainsAny(id, "%.") && !c.IsID(id) {
+			return &Flaw{BadID, s[at[0]:at[1]]}
 		}
-		s = blank(s, text.Span{Start: at[0], End: at[1]})
+		s = blank(s, text.Span{Start: at[1] - len(id), End: at[1]})
+	}
+	if i := strings.IndexFunc(s, func(r rune) bool { return r > unicode.MaxASCII && r != '〇' && unicode.IsNumber(r) }); i >= 0 {
+		return &Flaw{BadNumber, string([]rune(s[i:])[0])} // in a script that is not read
 	}
 	for _, n := range Numbers(s) {
 		if !slices.ContainsFunc(evidence, func(e Evidence) bool { return e.gives(n, s) }) {
@@ -194,10 +197,6 @@ func repeats(sentence string, n text.Span, source string) bool {
 			return true
 		}
 	}
-	next := words(sentence[n.End:])
-	if len(next) == 0 {
-		return false
-	}
-	end := n.End + strings.Index(strings.ToLower(sentence[n.End:]), next[0]) + len(next[0])
-	return end <= len(sentence) && !patterns().counted.MatchString(strings.TrimSuffix(sentence[n.End:end], "s")) && has(source, sentence[n.Start:end])
+	next := patterns().nextWord.FindString(sentence[n.End:])
+	return next != "" && !patterns().counted.MatchString(strings.TrimSuffix(next, "s")) && has(source, n.Of(sentence)+next)
 }

@@ -147,7 +147,7 @@ func (n *Number) readChinese(s string) {
 	}
 	var group, last float64
 	for _, r := range s {
-		switch scale := map[rune]float64{'十': 10, '廿': 20, '卅': 30, '百': 100, '千': 1e3, '萬': 1e4, '万': 1e4, '億': 1e8, '亿': 1e8}[r]; {
+		switch scale := map[rune]float64{'十': 10, '拾': 10, '佰': 100, '仟': 1e3, '廿': 20, '卅': 30, '百': 100, '千': 1e3, '萬': 1e4, '万': 1e4, '億': 1e8, '亿': 1e8}[r]; {
 		case scale >= 1e4:
 			n.Value, group, last = n.Value+max(group+last, 1)*scale, 0, 0
 		case scale > 0:

@@ -7,15 +7,15 @@ import (
 )
 
 type expressions struct {
-	number, digits, percent, exactly, counted, another   *regexp.Regexp
-	citation, trailing, opening, abbreviated, id, bullet *regexp.Regexp
+	number, digits, percent, exactly, counted, another             *regexp.Regexp
+	citation, trailing, opening, abbreviated, id, bullet, nextWord *regexp.Regexp
 }
 
 var patterns = sync.OnceValue(func() expressions {
 	const (
 		digits   = `(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+`
 		percent  = `\s?(?:%|percent\b|per cent\b)`
-		numeral  = `[零〇一二兩两三四五六七八九十廿卅百千萬万億亿壹貳叁玖柒捌]+`
+		numeral  = `[零〇一二兩两三四五六七八九十廿卅百千萬万億亿壹貳叁玖柒捌拾佰仟]+`
 		citation = `[\[【]\s*\d+(?:\s*[,，、]\s*\d+)*\s*[\]】]`
 	)
 	either := func(words string) string { return `(?:` + strings.ReplaceAll(words, " ", "|") + `)\b` }
@@ -29,6 +29,7 @@ var patterns = sync.OnceValue(func() expressions {
 		exactly:     regexp.MustCompile(`(?i)(?:\b(?:only|just|exactly|occurs|appears|used|is|has) |只有|僅有|僅|只)$`),
 		counted:     regexp.MustCompile(`(?i)^(?: (?:\w+ )?(?:sense|meaning|time|occurrence|hit|token|use|document|definition)\b|[個種項條]?(?:意思|意義|詞義|義項|次|筆|篇))`),
 		another:     regexp.MustCompile(`(?i)(?:\bin |另|每|其中|這|那|哪|同)$`),
+		nextWord:    regexp.MustCompile(`^(?:[ -]\p{Latin}+|\p{Han}{2})`),
 		bullet:      regexp.MustCompile(`^(?:[-*•#]+|\d{1,2}[.)、])\s+`),
 		citation:    regexp.MustCompile(` ?` + citation),
 		trailing:    regexp.MustCompile(`^(?: ?` + citation + `)*`),

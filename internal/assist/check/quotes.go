@@ -87,8 +87,12 @@ func Sentences(s string) (sentences []string, rest string) {
 	for at := 0; at < len(s); {
 		r, size := utf8.DecodeRuneInString(s[at:])
 		if len(quotes) > 0 && quotes[0].Outer.Start <= at {
-			at, quotes = quotes[0].Outer.End, quotes[1:]
-			continue
+			// A quotation's own full stop ends the sentence if a citation follows.
+			r, _ = utf8.DecodeLastRuneInString(quotes[0].Of(s))
+			at, size, quotes = quotes[0].Outer.End, 0, quotes[1:]
+			if r == '\n' || patterns().trailing.FindString(s[at:]) == "" {
+				continue
+			}
 		}
 		if at += size; !strings.ContainsRune(".!?。！？\n", r) {
 			continue

@@ -11,7 +11,7 @@ import (
 // ownWords are those in which any answer may be put.
 const ownWords = `a an the of in on at to for from by with as and or but also than that this these those which it its they their there here is are was were be
 has have had can may does do yes no not only just both each all some most more about such other another one first while whereas so when example examples
-include includes including word words term sense senses meaning meanings mean means refer refers defined definition used use uses usage wordnet corpus according
+include includes including word words term sense senses meaning meanings mean means refer refers defined definition used use uses usage mostly usually text texts wordnet corpus according
 lists listed shows gives says found occurs appears times total different distinct noun verb adjective adverb sentence common commonest frequent frequently often
 i you your we answer`
 

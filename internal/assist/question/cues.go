@@ -25,7 +25,7 @@ func (c cues) has(names string) bool {
 
 const (
 	// grammar only holds a question together.
-	grammar = "stop|article|what|be|whether|have|of|join|also|it|who|before|after|open|close|since|until|every|how|everyday|differs"
+	grammar = "stop|article|what|be|whether|have|of|join|also|it|who|before|after|open|close|since|until|every|how|everyday|differs|when|few"
 	// hints and details say nothing of which question it is.
 	hints   = "filler|polite|label|labelled"
 	details = "word|wordnet|noun|verb|adjective|adverb|number|ordinal|help"

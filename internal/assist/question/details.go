@@ -60,7 +60,7 @@ func (r *reading) takeWords(q *Question) {
 		}
 	}
 	if r.follows && q.Earlier == nil {
-		if q.Rank, q.POS = 0, ""; q.Kind == WordFor || q.Kind == Like {
+		if q.Rank = 0; q.Kind == WordFor || q.Kind == Like {
 			q.Text, words = strings.Join(words, " "), nil
 		} else if q.Kind == Size || q.Kind == TopWords {
 			q.Kind = Count

@@ -78,13 +78,15 @@ type Reader struct {
 func (r Reader) Read(s string, earlier *Question) Question {
 	p := r.parse(s, earlier)
 	best := p.best()
-	if best == nil || !best.trusted() {
-		q := Question{Lang: p.language(p.cover(nil))}
-		if earlier != nil && earlier.Text == "" && (earlier.Kind == InSentence || earlier.Kind == Like) { // it was asked for
-			q = *earlier
-			q.Text = p.textOf(span{0, len(p.tokens)})
-		}
+	understood := best != nil && best.trusted()
+	awaited := earlier != nil && earlier.Text == "" && (earlier.Kind == Like || earlier.Kind == InSentence && len(earlier.Words) > 0 && p.holds(s, earlier.Words[0]))
+	switch {
+	case awaited && (!understood || !best.frame.telling() && len(p.tokens) > 3): // the sentence that the last answer asked for
+		q := *earlier
+		q.Text, q.Earlier = p.textOf(span{0, len(p.tokens)}), nil
 		return q
+	case !understood:
+		return Question{Lang: p.language(p.whole)}
 	}
 	return best.question()
 }

@@ -82,82 +82,6 @@ func (p *parser) best() (best *reading) {
 	return best
 }
 
-// candidates lists the runs of tokens that may be a word, and what may stand for an earlier one.
-func (p *parser) candidates() (words []word) {
-	for i, first := range p.tokens {
-		longest := map[class]int{latin: 5, han: 6, quoted: 1}[first.class]
-		for j := i + 1; j <= min(i+longest, len(p.tokens)) && p.tokens[j-1].class == first.class; j++ {
-			if first.class == han && j > i+1 && p.tokens[j-2].End != p.tokens[j-1].Start {
-				break
-			}
-			if w, ok := p.candidate(span{i, j}); ok {
-				words = append(words, w)
-			}
-		}
-	}
-	if p.earlier == nil || len(p.earlier.Words) == 0 && p.earlier.Kind != WordFor {
-		return append(words, word{score: isMissing, carried: true})
-	}
-	for _, c := range p.whole {
-		if c.has("it") {
-			words = append(words, word{span: c.span, score: pronoun, carried: true})
-		}
-	}
-	return append(words, word{carried: true})
-}
-
-func (p *parser) candidate(s span) (w word, ok bool) {
-	w.span = s
-	size, first := float64(s.to-s.from), p.tokens[s.from]
-	if first.class == quoted {
-		if w.score = inQuotes; len(tokenise(first.key)) > 2 && p.entry(first.key).lemmas == nil {
-			w.score += 3 * isUnknown
-		}
-		return w, true
-	} else if text.IsDigits(first.key) && len(first.key) < 7 { // longer ones may be ids
-		return w, false
-	}
-	inside := p.cover([]span{{0, s.from}, {s.to, len(p.tokens)}})
-	inside = slices.DeleteFunc(inside, func(c piece) bool { return c.has(hole) })
-	switch known := p.entry(p.textOf(s)).lemmas != nil; {
-	case known:
-		w.score = inLexicon + map[class]float64{latin: 0.15 * size, han: 0.6*size - 0.45}[first.class]
-	case !inside.has(leftover) && len(inside) > 1, inside.has("what|many|whether|polite") && size > 2, first.class == latin && size > 1 && !(inside[0].has(leftover) && inside[len(inside)-1].has(leftover)):
-		return w, false
-	case first.class == latin:
-		w.score = isUnknown - 2*(size-1)
-	default:
-		w.score = isUnknown
-		for _, c := range inside {
-			if !c.has(leftover) {
-				w.score -= 1.5*float64(c.to-c.from-1) + 0.6*float64(len(inside)-2)
-			}
-		}
-	}
-	for _, c := range p.whole {
-		if c.overlaps(s) && (c.from < s.from || c.to > s.to) {
-			if w.score += splitsPhrase; first.class == han {
-				w.score += splitsPhrase
-			}
-		}
-	}
-	switch {
-	case inside.has(leftover):
-	case !inside.telling() && !slices.ContainsFunc(inside, func(c piece) bool { return !c.has("stop|article|what|be|have|of|join|it") || c.has("filler") }):
-		w.score, w.grammar = w.score+isGrammar, true
-		if inside.has("it|what") || first.key == "i" || first.key == "does" {
-			w.score += isGrammar
-		}
-	case inside.has("polite"):
-		w.score += 2 * isCue
-	case inside.telling() || inside.has("wordnet|noun|verb|adjective|adverb"):
-		w.score += isCue + unexplained/2.0
-	default:
-		w.score += isCue
-	}
-	return w, true
-}
-
 // reading scores all but the rule.
 func (p *parser) reading(words []word, text span) *reading {
 	holes := []span{text}
@@ -184,6 +108,8 @@ func (p *parser) reading(words []word, text span) *reading {
 			r.score -= 0.4
 		case class == han:
 			r.score -= 1.3
+		case r.isImperative(i):
+			r.score -= 0.5
 		default:
 			r.score -= 2
 		}
@@ -191,66 +117,14 @@ func (p *parser) reading(words []word, text span) *reading {
 	return r
 }
 
+// isImperative is true of an unknown first word that is probably a verb, as in "rank the senses of ...".
+func (r *reading) isImperative(i int) bool {
+	f := r.frame
+	return r.tokens[f[i].from].class == latin && f.at(i-1).has(pause+"|polite") && f.at(i+1).has("article|"+hole) && f.clause(i).telling()
+}
+
 // matters is false in an aside, such as "for my thesis, ...".
 func (r *reading) matters(i int) bool { return r.frame.clause(i).telling() || !r.frame.telling() }
-
-// fit says how well a word's neighbours suit it.
-func (r *reading) fit(w word) (score float64) {
-	f, own := r.frame, r.tokens[w.from].class
-	i := f.placeOf(w.span)
-	left := i - 1
-	if f.at(left).has("article") && own != han {
-		left, score = left-1, 0.3
-	}
-	sides := 0
-	side := func(c piece, label, slot string, touches bool) {
-		switch {
-		case c.has(label):
-			score, sides = score+labelledSlot, sides+2
-		case c.has(slot) || c.has("join") && len(r.words) == 2:
-			score, sides = score+inSlot, sides+1
-		case c.has(pause) || !touches && own == han:
-			score, sides = score+atEdge, sides+1
-		case c.has(leftover) && r.tokens[c.from].class == own:
-			score += glued
-			if own == han {
-				score += 1.5 * glued
-			}
-		case own == han:
-			score += glued
-		}
-	}
-	before, after := f.at(left), f.at(i+1)
-	if before.to-before.from > 1 && own != han { // it may end in "for", as "word for" does
-		before.cues = slices.Concat(before.cues, phrases()[r.tokens[before.to-1].key])
-	}
-	if after.to-after.from > 1 && (own != han || r.tokens[after.from].key == "的") {
-		after.cues = slices.Concat(after.cues, phrases()[r.tokens[after.from].key])
-	}
-	side(before, "label", "before", r.touches(w.from))
-	side(after, "labelled", "after", r.touches(w.to))
-	if own == han && before.has(pause) && (!w.grammar || w.to-w.from > 1) { // the topic comes first
-		score += inSlot - atEdge
-	}
-	if w.grammar && before.has("before|"+pause) && after.has("after") && f.telling() && (own == han || !before.has("be|often") && !after.has("article")) {
-		score -= isGrammar / 2
-	}
-	if own == han && !r.touches(w.from) && !r.touches(w.to) {
-		score, sides = score+inSlot, 2
-	}
-	if own != quoted && (own == han) != (r.language(f) == "zh") {
-		score += inOwnScript
-	}
-	if w.grammar && sides < 2 {
-		score += 2 * isGrammar
-	}
-	return score
-}
-
-// touches reports whether there is a Chinese character on both sides of a token's start, and no space.
-func (p *parser) touches(i int) bool {
-	return 0 < i && i < len(p.tokens) && p.tokens[i-1].End == p.tokens[i].Start && p.tokens[i-1].class == han && p.tokens[i].class == han
-}
 
 // read is the reading that has just these words, or nil if they make no question.
 func (p *parser) read(words []word) *reading {
@@ -284,7 +158,7 @@ func (p *parser) match(words []word) *reading {
 		return nil
 	}
 	rules := rulesFor(n)
-	if n == 2 && r.listed() {
+	if len(words) == 2 && r.listed() {
 		rules = append(rules, rulesFor(1)...)
 	}
 	seen := r.observed()
@@ -341,6 +215,9 @@ func (r *reading) paired() bool {
 	if a.from == a.to {
 		return r.earlier != nil && r.frame.has("similarity|compare|more")
 	}
+	if between := r.frame[r.first():r.frame.placeOf(b.span)]; between.has(pause) && len(between) > 3 && !b.carried {
+		return false
+	}
 	return a.to < b.from || a.carried || r.tokens[a.from].class == quoted || r.tokens[b.from].class == quoted || r.frame.has("similarity|compare|be")
 }
 
@@ -372,6 +249,8 @@ func (r *reading) observed() frame {
 	if i := f.index("language"); i >= 0 && len(r.words) > 0 && r.first() >= 0 { // the language that is named is not the word's
 		add("abroad", f[i].has("english") != (text.LangOf(r.textOf(r.words[0].span)) == text.English))
 	}
+	add("pointed", len(r.words) == 1 && r.first() >= 0 && (r.isQuotation(r.words[0].span) || f.at(r.first()-1).has("label") || f.at(r.first()+1).has("labelled")))
+	add("wordy", len(r.words) == 2 && r.words[0].to == r.words[1].from && r.first() > 2)
 	add("grouped", slices.ContainsFunc(f, func(c piece) bool { return len(c.values("by:")) > 0 }))
 	add("dated", len(r.years()) == 1)
 	add("subject", len(r.words) > 0 && r.first() < f.index("contain|occur") && r.language(f) != "zh")
@@ -382,7 +261,7 @@ func (r *reading) observed() frame {
 // ignored lists what is left over in the clauses that matter, and weighs it in English words.
 func (r *reading) ignored() (runs []string, weight float64) {
 	for i, c := range r.frame {
-		if !c.has(leftover) || !r.matters(i) && r.tokens[c.from].class != quoted && !r.loose {
+		if !c.has(leftover) || !r.loose && r.isImperative(i) || !r.matters(i) && r.tokens[c.from].class != quoted && !r.loose {
 			continue
 		}
 		s, unit, space := r.textOf(c.span), 1.0, " "

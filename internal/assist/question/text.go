@@ -104,7 +104,7 @@ func (p *parser) readText(s span) *reading {
 	case f.has("semantic"), f.meets("like|synonym sentence|here|document"), f.meets("about sentence|document|corpus -example|sense"),
 		!isWord && f.meets("like|about find|corpus|example -word"):
 		r.kind = Like
-	case !isWord && (f.meets("wordfor -"+relationCues) || f.meets("word sense|mean -labelled|it") && (!f.has("label") || f.has("find|what") && r.isQuotation(s) && f.index("word") > f.placeOf(s))) && !f.has("here|sentence|example|contain|corpus") &&
+	case !isWord && !f.has("it") && (f.meets("wordfor -"+relationCues) || f.meets("word sense|mean -labelled|it") && (!f.has("label") || f.has("find|what") && r.isQuotation(s) && f.index("word") > f.placeOf(s))) && !f.has("here|sentence|example|contain|corpus") &&
 		(!f.has("language") || len(tokenise(p.textOf(s))) > 2):
 		r.kind = WordFor
 	case p.earlier != nil && (p.earlier.Kind == Like || p.earlier.Kind == WordFor) && f.has("also") && !slices.ContainsFunc(f, func(c piece) bool { return c.has("sense|mean") }):
@@ -113,7 +113,9 @@ func (p *parser) readText(s span) *reading {
 	default:
 		return nil
 	}
-	r.score += firmRule + fit + 0.2
+	if r.score += firmRule + fit + 0.2; r.kind == Like && f.has("about|semantic") { // even one word is then a topic
+		r.score += usualWord
+	}
 	return r
 }
 
@@ -136,6 +138,8 @@ func (p *parser) readInSentence(w word, s span) *reading {
 	switch {
 	case f.has("many|often|common|compare|similarity|collocate|trend|like|antonym|synonym|hypernym|hyponym|part"), f.has("kind") && !f.has("mean|here"):
 		return nil
+	case r.isQuotation(s) && !f.has("foreign|example|find"), p.isQuotation(w.span) && !marked && !f.telling() && f.has("what") && p.strangers(s) > 1:
+		// Why else would a word be named beside a sentence that has it?
 	case marked && !f.has("here"), !clear && !f.has("here") && p.strangers(s) <= w.to-w.from:
 		return nil
 	case !f.has("sense|mean|used|tag|here") && (p.earlier == nil || f.telling()):
