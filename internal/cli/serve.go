@@ -4,23 +4,26 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
-	"net/http"
+	"net"
 	"os"
 	"runtime"
 	"slices"
 	"time"
 
+	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
 	"yuyi/internal/fault"
 	"yuyi/internal/httpapi"
 	"yuyi/internal/mcp"
+	"yuyi/internal/web"
 	"yuyi/internal/workbench"
 )
 
 // serving is the flags that serve and mcp share.
 type serving struct {
 	addr    string
+	open    bool
 	options httpapi.Options
 }
 
@@ -44,11 +47,25 @@ func (s *serving) listen(ctx context.Context, w *workbench.Workbench, tools []wo
 	server := httpapi.New(w, s.options)
 	defer server.Close()
 	server.Handle("/mcp", mcp.Handler(w, mcp.Options{Operations: tools, Timeout: s.options.Timeout, Log: s.options.Log, Turn: server.Turn}))
-	server.Handle("GET /{$}", http.RedirectHandler("/openapi.json", http.StatusFound))
+	if path == "" {
+		web.Mount(server, w)
+	}
 	// With little else on the heap, garbage would be collected after every few requests.
 	defer runtime.KeepAlive(make([]byte, ballast))
 	printError(fmt.Sprintf("serving at http://%s%s", l.Addr(), path))
+	if s.open {
+		go openBrowser(*l.Addr().(*net.TCPAddr))
+	}
 	return server.Serve(ctx, l)
+}
+
+func openBrowser(at net.TCPAddr) {
+	if at.IP.IsUnspecified() {
+		at.IP = net.IPv4(127, 0, 0, 1)
+	}
+	if err := browser.OpenURL("http://" + at.String()); err != nil {
+		printError(fmt.Sprintf("no browser could be opened (%v); open http://%s yourself", err, &at))
+	}
 }
 
 func (s *serving) runs(cmd *cobra.Command, w *workbench.Workbench, serve func(context.Context) error) *cobra.Command {
@@ -73,17 +90,18 @@ func (serveCommand) name() string { return "serve" }
 
 func (serveCommand) cobra(w *workbench.Workbench) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "serve", Short: "Offer the commands over HTTP",
-		Long: `Offer the commands over HTTP.
+		Use: "serve", Short: "Offer the web workbench, and the commands over HTTP",
+		Long: `Offer the web workbench, and the commands over HTTP.
 
 'yuyi wordnet show' is /v1/wordnet/show, and so on; /openapi.json describes them
 all. Read-only MCP tools are at /mcp. On an address that other machines can reach,
-set YUYI_TOKEN to a secret, which clients send as a bearer token.`,
-		Example: `  yuyi serve
+set YUYI_TOKEN to a secret, which clients send as a bearer token and browsers ask for.`,
+		Example: `  yuyi serve --open
   curl 'http://127.0.0.1:8390/v1/wordnet/show?word=bank'
   curl http://127.0.0.1:8390/v1/tag -d '{"text": "She sat on the bank."}'`,
 	}
 	s := newServing(cmd, "127.0.0.1:8390", "listen at `HOST:PORT`; port 0 takes any that is free")
+	cmd.Flags().BoolVar(&s.open, "open", false, "open the web workbench in your browser")
 	cmd.Flags().DurationVar(&s.options.JobTime, "job-timeout", 24*time.Hour, "give up on a job after `TIME`")
 	upload := cmd.Flags().Uint32("max-upload", 2048, "take at most `MB` of files in a request")
 	readOnly := cmd.Flags().Bool("read-only", false, "offer nothing that changes wordnets, corpora or labels")

@@ -47,7 +47,7 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request) error {
 	if site := r.Header.Get("Sec-Fetch-Site"); strings.HasSuffix(site, "-site") && strings.HasPrefix(r.URL.Path, "/v1/") {
 		return refuse(http.StatusForbidden, "another site's page may not use this server; enter the address yourself")
 	}
-	if !s.authorised(r) && r.URL.Path != "/healthz" {
+	if _, pattern := s.mux.Handler(r); !s.Authorised(r) && r.URL.Path != "/healthz" && !slices.Contains(s.open, pattern) {
 		w.Header().Set("WWW-Authenticate", `Bearer realm="yuyi"`)
 		return refuse(http.StatusUnauthorized, "the token is missing or wrong; send the header Authorization: Bearer TOKEN")
 	}
@@ -62,7 +62,27 @@ func (s *Server) answersTo(host string) bool {
 	return slices.ContainsFunc(append([]string{"localhost"}, s.Hosts...), func(name string) bool { return strings.EqualFold(name, host) })
 }
 
-func (s *Server) authorised(r *http.Request) bool {
+// A browser gives the token and its user's name in these cookies.
+const (
+	TokenCookie = "yuyi-token"
+	UserCookie  = "yuyi-user"
+)
+
+// Cookie is a cookie's percent-decoded value, or "".
+func Cookie(r *http.Request, name string) (value string) {
+	if c, err := r.Cookie(name); err == nil {
+		value, _ = url.PathUnescape(c.Value)
+	}
+	return value
+}
+
+// Authorised reports whether a request bears the token, if there is one.
+func (s *Server) Authorised(r *http.Request) bool {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	return s.Token == "" || strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare([]byte(token), []byte(s.Token)) == 1
+	return strings.EqualFold(scheme, "Bearer") && s.IsToken(token) || s.IsToken(Cookie(r, TokenCookie))
+}
+
+// IsToken reports whether a secret opens the server.
+func (s *Server) IsToken(secret string) bool {
+	return s.Token == "" || subtle.ConstantTimeCompare([]byte(secret), []byte(s.Token)) == 1
 }

@@ -63,6 +63,9 @@ func (s *Server) problemOf(err error, path string) *Problem {
 	return newProblem(status, kind, err.Error())
 }
 
+// Problem words an error for a mounted face.
+func (s *Server) Problem(err error, path string) *Problem { return s.problemOf(err, path) }
+
 func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	p := s.problemOf(err, r.URL.Path)
 	if p.Status == http.StatusTooManyRequests {

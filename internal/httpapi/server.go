@@ -57,6 +57,7 @@ type Server struct {
 	quick, heavy *turns
 	jobs         *jobs
 	openAPI      func() []byte
+	open         []string // patterns whose handlers ask for the token themselves
 }
 
 // New returns a server, which the caller must close.
@@ -89,6 +90,12 @@ func pathOf(op workbench.Operation) string { return "/v1/" + strings.ReplaceAll(
 
 // Handle mounts another face, behind the same checks.
 func (s *Server) Handle(pattern string, h http.Handler) { s.mux.Handle(pattern, h) }
+
+// HandleOpen mounts pages that show a sign-in form to a request that is not Authorised.
+func (s *Server) HandleOpen(pattern string, h http.Handler) {
+	s.open = append(s.open, pattern)
+	s.mux.Handle(pattern, h)
+}
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("X-Content-Type-Options", "nosniff")
@@ -172,7 +179,7 @@ type Load struct {
 
 func (s *Server) health(w http.ResponseWriter, r *http.Request) error {
 	h := Health{Status: "ok"}
-	if s.authorised(r) {
+	if s.Authorised(r) {
 		heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(heap)
 		h.Load = &Load{Memory: heap[0].Value.Uint64()}
@@ -209,5 +216,5 @@ func userOf(ctx context.Context) string {
 // serves to share the machine fairly, and proves nothing.
 func userOfRequest(r *http.Request) string {
 	host, _, _ := net.SplitHostPort(r.RemoteAddr)
-	return cmp.Or(r.Header.Get("Yuyi-User"), host)
+	return cmp.Or(r.Header.Get("Yuyi-User"), Cookie(r, UserCookie), host)
 }
