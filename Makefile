@@ -10,7 +10,7 @@ LINT_VERSION := v2.16.0
 LINT := .tools/$(LINT_VERSION)/golangci-lint
 
 .DEFAULT_GOAL := build
-.PHONY: toolchain build install demo test lint lint-scripts clean
+.PHONY: toolchain build install demo test browser-tools lint lint-scripts clean
 
 # An older Go ignores GOTOOLCHAIN, and fails with a message that does not say so.
 toolchain:
@@ -33,6 +33,13 @@ demo: build
 
 test: toolchain
 	RAPID_SEED=1 go test ./...
+
+# The web pages' tests are skipped without Chromium, and audit the pages only with axe-core.
+browser-tools: .tools/axe/axe.min.js
+
+.tools/axe/axe.min.js:
+	mkdir -p $(@D)
+	cd $(@D) && tar -xzf "$$(npm pack --silent axe-core@4.14.1)" --strip-components=1 package/axe.min.js
 
 lint: $(LINT)
 	$(LINT) run ./...
