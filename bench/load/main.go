@@ -144,11 +144,11 @@ func (s server) run(title string, clients int, length time.Duration, kinds ...ki
 	var memory []string
 	for range 6 {
 		time.Sleep(length / 6)
-		memory = append(memory, s.resident())
+		memory = append(memory, fmt.Sprintf("%s/%.0f", s.resident(), s.health().Memory/(1<<20)))
 	}
 	working.Wait()
 	seconds, all := time.Since(start).Seconds(), 0
-	fmt.Printf("%s: %d errors; MB resident, without mapped files, at each sixth: %s\n", title, failures, strings.Join(memory, " "))
+	fmt.Printf("%s: %d errors; MB resident/live, without mapped files, at each sixth: %s\n", title, failures, strings.Join(memory, " "))
 	for _, k := range kinds {
 		t := times[k.name]
 		slices.Sort(t)
@@ -163,6 +163,7 @@ func (s server) run(title string, clients int, length time.Duration, kinds ...ki
 }
 
 type health struct {
+	Memory  float64 `json:"memory"`
 	Texts   float64 `json:"tag_texts"`
 	Batches float64 `json:"tag_batches"`
 }

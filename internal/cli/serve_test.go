@@ -182,6 +182,7 @@ func TestServerTakesUploads(t *testing.T) {
 	s.upload("/v1/corpus/add", "../big5.csv", []byte("body\n\xa5\xb4\n"), 200, "name", "b", "text_column", "body", "encoding", "big5")
 	s.call("GET", "/v1/search?name=b&query=打&count=True", "", 200, `"total":1`)
 	s.upload("/v1/segment", "a.txt", make([]byte, 1<<20), 413)
+	s.call("POST", "/v1/segment", `{"text": "a", "pos_model": "no model"}`, 400, "train pos")
 	var packed bytes.Buffer
 	z := gzip.NewWriter(&packed)
 	_, _ = z.Write(bytes.Repeat([]byte(" "), 32<<20))

@@ -67,7 +67,7 @@ func newJobs(places int) *jobs { return &jobs{turns: newTurns(places, 1)} }
 
 func (s *Server) startJob(w http.ResponseWriter, r *http.Request, c *call) error {
 	j := &job{call: c, user: userOf(r.Context()), ended: make(chan struct{})}
-	j.status = Job{ID: rand.Text(), Operation: c.Name, State: "waiting", Created: time.Now().UTC(), About: About{Command: c.Command()}}
+	j.status = Job{ID: rand.Text(), Operation: c.Name, State: "waiting", Created: time.Now().UTC(), Command: c.Command()}
 	var ctx context.Context
 	ctx, j.cancel = context.WithCancel(progress.With(context.Background(), &j.record))
 	if err := s.jobs.add(j); err != nil {

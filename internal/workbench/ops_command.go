@@ -3,11 +3,13 @@ package workbench
 import (
 	"fmt"
 	"io"
+	"net/url"
 	"reflect"
 	"slices"
 	"strings"
 	"unicode"
 
+	"yuyi/internal/fault"
 	"yuyi/internal/text"
 )
 
@@ -49,9 +51,66 @@ func (r *Request) Command() string {
 	return strings.Join(append([]string{"yuyi", r.Name}, words...), " ")
 }
 
+// ReadCommand undoes Command for one of the assistant's tools, so that a citation can be opened. It ignores --format.
+func ReadCommand(command string) (op Operation, form url.Values, err error) {
+	words, tools := shellWords(command), assistantTools()
+	i := slices.IndexFunc(tools, func(o Operation) bool { return strings.HasPrefix(command+" ", "yuyi "+o.Name+" ") })
+	if i < 0 {
+		return op, nil, fault.Invalidf("%.100q is no command that an answer cites; run it in a terminal", command)
+	}
+	op, form = tools[i], url.Values{}
+	fields := op.Fields()
+	positional := slices.DeleteFunc(op.Fields(), func(f Field) bool { return f.Tag.Get("arg") == "" })
+	for flags, words := true, words[1+len(strings.Fields(op.Name)):]; len(words) > 0; words = words[1:] {
+		name, value, valued := strings.Cut(strings.ReplaceAll(strings.TrimPrefix(words[0], "--"), "-", "_"), "=")
+		switch isFlag := flags && strings.HasPrefix(words[0], "--"); {
+		case isFlag && name == "":
+			flags = false
+		case !isFlag && len(positional) == 0:
+			return op, nil, fault.Invalidf("%s takes no argument %.80q; leave it out", op.Name, words[0])
+		case !isFlag:
+			if form.Add(positional[0].Name, words[0]); positional[0].Value.Kind() != reflect.Slice {
+				positional = positional[1:]
+			}
+		case valued:
+			form.Add(name, value)
+		case len(words) == 1 || slices.ContainsFunc(fields, func(f Field) bool { return f.Name == name && f.Value.Kind() == reflect.Bool }):
+			form.Add(name, "true")
+		default:
+			words = words[1:]
+			form.Add(name, words[0])
+		}
+	}
+	form.Del("format")
+	return op, form, nil
+}
+
+// shellWords undoes shellWord for each word of a line.
+func shellWords(line string) (words []string) {
+	var word strings.Builder
+	quoted, escaped := false, false
+	for _, r := range line + " " {
+		switch {
+		case escaped:
+			word.WriteRune(r)
+			escaped = false
+		case r == '\'':
+			quoted = !quoted
+		case !quoted && r == '\\':
+			escaped = true
+		case !quoted && r == ' ':
+			words = append(words, word.String())
+			word.Reset()
+		default:
+			word.WriteRune(r)
+		}
+	}
+	return words
+}
+
 // strings spells the values of a field that holds no file.
 func (f Field) strings() []string {
-	switch list, ok := f.Value.Interface().([]string); {
+	switch list, ok := reflect.TypeAssert[[]string](f.Value); {
 	case ok:
 		return list
 	case f.Value.Kind() == reflect.String:

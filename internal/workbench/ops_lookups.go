@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"yuyi/internal/progress"
 )
@@ -19,7 +20,9 @@ type lookups struct {
 	mu           sync.Mutex
 	stamp        string // of the wordnets that gave them
 	newer, older map[string]lookup
-	bytes        int // in newer
+	bytes        int    // in newer
+	recent       string // the stamp at the time checked
+	checked      time.Time
 }
 
 type lookup struct {
@@ -39,8 +42,26 @@ func (w *Workbench) wordnetsStamp() string {
 	return strings.Join(ids, " ")
 }
 
+// recentStamp may be a millisecond old, which is less than another process takes
+// from its change to its end. A change by this one clears it.
+func (w *Workbench) recentStamp() string {
+	l := &w.open.lookups
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if time.Since(l.checked) > time.Millisecond {
+		l.checked, l.recent = time.Now(), w.wordnetsStamp()
+	}
+	return l.recent
+}
+
+func (l *lookups) recheck() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.checked = time.Time{}
+}
+
 func (w *Workbench) lookUp(ctx context.Context, r *Request, out io.Writer) (err error) {
-	key, stamp := r.Command(), w.wordnetsStamp()
+	key, stamp := r.Command(), w.recentStamp()
 	answer, known := w.open.lookups.get(key, stamp)
 	if !known {
 		var result bytes.Buffer

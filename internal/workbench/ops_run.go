@@ -4,10 +4,14 @@ import (
 	"context"
 	"errors"
 	"io"
+	"io/fs"
 	"reflect"
+	"slices"
+	"strings"
 
 	"yuyi/internal/fault"
 	"yuyi/internal/hub"
+	"yuyi/internal/text"
 )
 
 // Do runs a request in a session of its own, and hands its result to use. A long
@@ -29,11 +33,26 @@ func (w *Workbench) Do(ctx context.Context, r *Request, use func(result any) err
 	})
 	if err != nil && ctx.Err() != nil {
 		err = context.Cause(ctx)
+	} else if err != nil && r.blamesUpload(err) {
+		err = fault.Invalidf("%w", err)
 	}
 	if closing := s.Close(); closing != nil {
 		return errors.Join(err, closing)
 	}
 	return err
+}
+
+// blamesUpload reports whether what seems the machine's fault is that of a file that the client sent.
+func (r *Request) blamesUpload(err error) bool {
+	if _, ofDisk := errors.AsType[*fs.PathError](err); ofDisk || fault.KindOf(err) != fault.Damaged && fault.KindOf(err) != fault.Failed {
+		return false
+	}
+	return slices.ContainsFunc(Fields(r.value), func(f Field) bool {
+		return slices.ContainsFunc(f.sources(), func(file *text.Source) bool {
+			rest, named := strings.CutPrefix(err.Error(), file.Name)
+			return named && strings.IndexAny(rest, " :/") == 0
+		})
+	})
 }
 
 // JSON runs a request and writes its result as one JSON value.
@@ -54,7 +73,7 @@ type extras struct {
 // rowList is a result whose request has a limit but no offset.
 type rowList interface {
 	// without drops the first rows, and counts the rest.
-	without(n int) (any, int, error)
+	without(n int) (any, int)
 }
 
 func (o Operation) isList() bool {
@@ -75,7 +94,7 @@ func (r *Request) limit() (_ int, own bool) {
 }
 
 // page cuts a list to the rows that were asked for, and notes where the next begin.
-func (r *Request) page(result any) (_ any, err error) {
+func (r *Request) page(result any) (any, error) {
 	limit, own := r.limit()
 	offset, more := r.extras.Offset, false
 	switch list := result.(type) {
@@ -85,8 +104,11 @@ func (r *Request) page(result any) (_ any, err error) {
 	case Collocates:
 		offset, more = list.Offset, list.Offset+limit < list.Total
 	case rowList:
+		if f, ok := list.(Frequencies); ok && f.By != nil && offset > 0 {
+			return nil, fault.Invalidf("counts by group have no pages; raise the limit in place of giving an offset")
+		}
 		var n int
-		result, n, err = list.without(offset)
+		result, n = list.without(offset)
 		more = n == limit
 	default:
 		if v := reflect.ValueOf(result); r.isList() {
@@ -100,7 +122,7 @@ func (r *Request) page(result any) (_ any, err error) {
 	if more && limit > 0 {
 		r.next = func() int { return offset + limit }
 	}
-	return result, err
+	return result, nil
 }
 
 // Next is the offset of the next page once the result has been read, or 0 if there is none.
@@ -124,27 +146,25 @@ func (r *SearchResult) next(limit int) int {
 	return r.Offset + limit
 }
 
-func (f FoundSenses) without(n int) (any, int, error) {
+func (f FoundSenses) without(n int) (any, int) {
 	f.Senses = f.Senses[min(n, len(f.Senses)):]
-	return f, len(f.Senses), nil
+	return f, len(f.Senses)
 }
 
-func (s SimilarPassages) without(n int) (any, int, error) {
+func (s SimilarPassages) without(n int) (any, int) {
 	s.Passages = s.Passages[min(n, len(s.Passages)):]
-	return s, len(s.Passages), nil
+	return s, len(s.Passages)
 }
 
-func (k Keywords) without(n int) (any, int, error) {
+func (k Keywords) without(n int) (any, int) {
 	k.Rows = k.Rows.From(n)
-	return k, k.Rows.Len, nil
+	return k, k.Rows.Len
 }
 
-func (f Frequencies) without(n int) (any, int, error) {
-	if f.By != nil && n > 0 {
-		return nil, 0, fault.Invalidf("counts by group have no pages; raise the limit in place of giving an offset")
-	} else if f.By != nil {
-		return f, 0, nil
+func (f Frequencies) without(n int) (any, int) {
+	if f.By != nil {
+		return f, 0
 	}
 	f.Rows = f.Rows.From(n)
-	return f, f.Rows.Len, nil
+	return f, f.Rows.Len
 }

@@ -157,6 +157,7 @@ func (w *Workbench) hold(r *resource) (_ *resource, kept bool) {
 
 // forget retires resources that w has changed. Whoever has the old ones may go on using them.
 func (w *Workbench) forget(keys ...string) {
+	w.open.lookups.recheck()
 	w.open.mu.Lock()
 	for key, r := range w.byKey {
 		if slices.Contains(keys, key) || slices.ContainsFunc(r.needs, func(need *resource) bool { return slices.Contains(keys, need.key) }) {

@@ -90,6 +90,7 @@ func TestChangesByAnotherProcessAreSeen(t *testing.T) {
 	defer other.Close()
 	expect := func(name, request, want string) {
 		t.Helper()
+		time.Sleep(2 * time.Millisecond) // as a process takes to end
 		if out, err := served(t, server, name, request); !strings.Contains(out+fmt.Sprint(err), want) {
 			t.Fatalf("want %q in %s, %v", want, out, err)
 		}
