@@ -69,7 +69,7 @@ type Answer struct {
 	Citations []Citation `json:"citations" doc:"only those that the answer uses"`
 	Status    Status     `json:"status" enum:"answered,no-evidence,incomplete,not-understood"`
 	Lang      text.Lang  `json:"lang"`
-	WordedBy  string     `json:"worded_by" enum:"rules,model"`
+	WordedBy  string     `json:"worded_by" enum:"rules,model,both"`
 	Removed   []Removal  `json:"removed" doc:"the sentences that failed their check; only the trace has their text"`
 
 	Model *chat.Info  `json:"model,omitempty"`
@@ -134,7 +134,7 @@ func (a Assistant) Ask(ctx context.Context, asked string, history []string) (Ans
 	if s.answer.Lang = q.Lang; a.Model != nil {
 		err = s.converse(questions, q)
 	}
-	if err == nil && len(s.lines) == 0 {
+	if err == nil {
 		err = s.byRules(q)
 	}
 	if err == nil {
@@ -170,10 +170,22 @@ func (s *session) read(questions []string) (q question.Question, err error) {
 	return q, f.err
 }
 
+// byRules gives the rules' answer, unless a model has answered from the same evidence. A small
+// model often calls the wrong tool, and then says what is true and beside the point.
 func (s *session) byRules(q question.Question) error {
-	f := s.finding(q)
-	if f.find(); f.err != nil {
+	f, byModel := s.finding(q), len(s.lines) > 0
+	if byModel && (q.Kind == "" || q.Kind == question.Help || len(q.Ignored) > 0) {
+		return nil
+	}
+	f.find()
+	switch {
+	case byModel && (f.err != nil || f.status == Incomplete || slices.ContainsFunc(f.claims, s.cites)):
+		return s.ctx.Err()
+	case f.err != nil:
 		return f.err
+	case byModel:
+		s.answer.WordedBy = "both"
+		s.show(s.words("(The model may have missed the question. Without it, the answer is this.)", "（模型可能答非所問。以下是不用模型的回答。）"), nil)
 	}
 	s.answer.Status = f.status
 	for _, c := range f.claims {
@@ -186,10 +198,19 @@ func (s *session) byRules(q question.Question) error {
 	if len(q.Ignored) > 0 && f.status != NotUnderstood {
 		s.show(s.words("(I did not take into account: %s.)", "（沒有考慮：%s。）", strings.Join(q.Ignored, ", ")), nil)
 	}
-	if s.Model != nil {
+	if s.Model != nil && !byModel {
 		s.show(s.words("(The model gave no answer that passed the checks, so this was worded without it.)", "（模型沒有給出能通過查核的回答，以上內容未使用模型。）"), nil)
 	}
 	return nil
+}
+
+// cites reports whether the answer so far has a claim's first source.
+func (s *session) cites(c claim) bool {
+	return c.citations != nil && slices.ContainsFunc(s.answer.Citations, c.citations[0].same)
+}
+
+func (c Citation) same(d Citation) bool {
+	return c.Command == d.Command && c.Sense == d.Sense && c.Quote == d.Quote && c.Doc == d.Doc
 }
 
 func (s *session) step(kind, text, detail string) {
@@ -202,9 +223,7 @@ func (s *session) step(kind, text, detail string) {
 func (s *session) show(line string, sources []Citation) {
 	first, marks := len(s.answer.Citations), ""
 	for _, source := range sources {
-		i := slices.IndexFunc(s.answer.Citations, func(c Citation) bool {
-			return c.Command == source.Command && c.Sense == source.Sense && c.Quote == source.Quote && c.Doc == source.Doc
-		})
+		i := slices.IndexFunc(s.answer.Citations, source.same)
 		if i < 0 {
 			i, source.N = len(s.answer.Citations), len(s.answer.Citations)+1
 			s.answer.Citations = append(s.answer.Citations, source)

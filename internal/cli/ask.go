@@ -161,8 +161,8 @@ func renderReply(out *output, r *workbench.Reply) (err error) {
 	for _, c := range r.Citations {
 		write(fmt.Sprintf("[%d] %s%s", c.N, placeOf(c), c.Command))
 	}
-	if r.WordedBy == "model" {
-		write("", "worded by "+r.Model.String())
+	if r.WordedBy != "rules" {
+		write("", "model: "+r.Model.String())
 	}
 	return err
 }

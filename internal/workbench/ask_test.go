@@ -115,7 +115,9 @@ func TestWhatIsInventedIsRetriedThenRemoved(t *testing.T) {
 			t.Errorf("the first sentence was shown only after %d bytes", m.written)
 		}
 	})
-	want := "Dog has 1 sense. [1][2]\nIt occurs twice. [3]\n(Text was removed for a quotation that is not in its source.)"
+	want := "Dog has 1 sense. [1][2]\nIt occurs twice. [3]\n" +
+		"(The model may have missed the question. Without it, the answer is this.)\ndog (noun) means “a tame animal that barks”. [4]\n" +
+		"(Text was removed for a quotation that is not in its source.)"
 	if a.Answer != want || strings.Join(streamed, "\n") != want || len(a.Removed) != 1 {
 		t.Errorf("got %+v, streamed as %q", a, streamed)
 	}

@@ -25,7 +25,7 @@ func rulesFor(words int) []rule {
 			{Size, "many word|sentence|document corpus -sense|it|often", true},
 			{Size, "many word|sense wordnet -it", true},
 			{Size, "many word|sentence|document -occur|it|sense|" + relationCues, true},
-			{Like, "like here|sentence -sense|mean", true},
+			{Like, "like here|sentence -mean", false},
 			{Help, "help -differs|find", true},
 		}
 	case 2:
@@ -62,11 +62,11 @@ func rulesFor(words int) []rule {
 		{Count, "many occur|corpus|document|used -example|hyponym|hypernym|synonym|antonym", false},
 		{Count, "many sentence contain|have", false},
 		{Count, "rate", false},
-		{Examples, "example|sentence -hyponym|hypernym|kind|synonym|antonym|here|instance", false},
+		{Examples, "example|sentence -likening|hyponym|hypernym|kind|synonym|antonym|here|instance", false},
 		{Examples, "example here -sense|mean", false},
 		{Examples, "example instance -hyponym|hypernym|kind", false},
 		{Examples, "instance corpus", false},
-		{Examples, "find|contain corpus|document", false},
+		{Examples, "find|contain corpus|document -likening", false},
 		{Translate, "translate", false},
 		{Translate, "abroad -many|antonym|hypernym|hyponym|kind|part", false},
 		{Translate, "language -sense|mean|antonym|hypernym|hyponym|kind|part|label|synonym", false},

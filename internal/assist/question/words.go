@@ -60,7 +60,7 @@ func (p *parser) candidate(s span) (w word, ok bool) {
 	}
 	for _, c := range p.whole {
 		if c.overlaps(s) && (c.from < s.from || c.to > s.to) {
-			if w.score += splitsPhrase; first.class == han {
+			if w.score += splitsPhrase; first.class == han || c.has("pos") {
 				w.score += splitsPhrase
 			}
 		}
