@@ -80,6 +80,7 @@ def pairs(args: argparse.Namespace) -> bool:
     items, masked = result["items"], result["model_kind"] == "masked"
     if masked:
         model, sizes = scorer.MaskedLMScorer(args.model), [2, 4, 8, 16]
+        model.tokenizer.batch_encode_plus = model.tokenizer  # minicons calls what transformers 5 has dropped
         options = {"PLL_metric": {"token": "original", "word": "within_word_l2r"}[args.masking]}
     else:
         model, sizes = scorer.IncrementalLMScorer(args.model, dtype=torch.float32), [16, 32, 64, 128]
