@@ -86,7 +86,7 @@ func (f *finding) corpora() (names []string) {
 
 // corpusIfAny is the corpus that the question or the user named, or else the only one.
 func (f *finding) corpusIfAny() string {
-	name := cmp.Or(f.Question.Corpus, f.Assistant.Corpus)
+	name := cmp.Or(f.Corpus, f.Assistant.Corpus)
 	if all := f.corpora(); name == "" && len(all) == 1 {
 		return all[0]
 	}
@@ -95,11 +95,11 @@ func (f *finding) corpusIfAny() string {
 
 // meansCorpus is for the questions that a wordnet can answer too.
 func (f *finding) meansCorpus() bool {
-	return f.Has("corpus") || !f.Has("wordnet") && cmp.Or(f.Question.Corpus, f.Assistant.Corpus) != ""
+	return f.Has("corpus") || !f.Has("wordnet") && cmp.Or(f.Corpus, f.Assistant.Corpus) != ""
 }
 
 func (f *finding) corpusLabel() string {
-	name := cmp.Or(f.Question.Corpus, f.Assistant.Corpus)
+	name := cmp.Or(f.Corpus, f.Assistant.Corpus)
 	if f.File != "" && name == f.Assistant.Corpus {
 		return f.File
 	}
@@ -116,11 +116,11 @@ func (f *finding) place() string {
 
 // corpus asks for one if there is none.
 func (f *finding) corpus() (c corpusInfo, ok bool) {
-	if f.Question.Corpus = f.corpusIfAny(); f.Question.Corpus == "" {
+	if f.Corpus = f.corpusIfAny(); f.Corpus == "" {
 		f.needs(f.words("That needs a corpus: name one with --corpus, or give your own data with --file.", "這個問題需要語料：請用 --corpus 指定語料庫，或用 --file 提供自己的資料。"))
 		return c, false
 	}
-	c = f.info(f.Question.Corpus)
+	c = f.info(f.Corpus)
 	f.Where = slices.Clone(f.Where)
 	for i, condition := range f.Where {
 		if rest, dated := strings.CutPrefix(condition, "date"); dated && strings.ContainsAny(rest[:1], "=<>") {
@@ -135,6 +135,6 @@ func (f *finding) corpus() (c corpusInfo, ok bool) {
 
 // in completes a request about the corpus.
 func (f *finding) in(r request) request {
-	r["name"], r["where"] = f.Question.Corpus, f.Where
+	r["name"], r["where"] = f.Corpus, f.Where
 	return r
 }

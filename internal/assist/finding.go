@@ -142,7 +142,7 @@ func (f *finding) deny(sentence string, sources ...source) {
 	if f.err != nil {
 		return
 	}
-	c := claim{Evidence: check.Evidence{Statement: sentence, Texts: slices.Concat([]string{f.corpusLabel()}, f.Words, f.Where)}}
+	c := claim{Statement: sentence, Texts: slices.Concat([]string{f.corpusLabel()}, f.Words, f.Where)}
 	for _, s := range sources {
 		c.citations, c.Numbers = append(c.citations, s.Citation), append(c.Numbers, s.numbers...)
 		c.Texts = append(c.Texts, s.texts...)
@@ -154,7 +154,7 @@ func (f *finding) deny(sentence string, sources ...source) {
 }
 
 func (f *finding) remark(sentence string) {
-	f.claims = append(f.claims, claim{Evidence: check.Evidence{Statement: sentence}})
+	f.claims = append(f.claims, claim{Statement: sentence})
 }
 
 func (f *finding) needs(sentence string) {
@@ -202,7 +202,7 @@ func (f *finding) resolve() {
 		!slices.Contains([]question.Kind{question.InSentence, question.WordFor, question.SenseShares}, f.Earlier.Kind) {
 		return
 	}
-	earlier := f.session.finding(*f.Earlier)
+	earlier := f.finding(*f.Earlier)
 	earlier.find()
 	if f.Kind == question.Like {
 		f.Text = earlier.passage

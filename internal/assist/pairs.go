@@ -101,7 +101,7 @@ func (f *finding) compare(first, second string) {
 		e, _ := f.lookUp(word)
 		f.listSenses(e, few)
 	}
-	if f.Question.Corpus != "" || f.Assistant.Corpus != "" {
+	if f.Corpus != "" || f.Assistant.Corpus != "" {
 		f.counts()
 	}
 }

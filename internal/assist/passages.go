@@ -10,7 +10,7 @@ import (
 
 func (f *finding) statePassage(r *result, quote, doc string, start int) {
 	f.passage = cmp.Or(f.passage, flat(quote))
-	f.state(f.quote(quote), source{Citation{Command: r.command, Quote: strings.TrimSpace(quote), Corpus: f.Question.Corpus, Doc: doc, Start: &start}, r})
+	f.state(f.quote(quote), source{Citation{Command: r.command, Quote: strings.TrimSpace(quote), Corpus: f.Corpus, Doc: doc, Start: &start}, r})
 }
 
 func (f *finding) examples(word string) {

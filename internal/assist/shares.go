@@ -30,7 +30,7 @@ func (t shareTable) real(group string) []share {
 }
 
 func (f *finding) surveying(word string) request {
-	return request{"word": word, "corpus": f.Question.Corpus, "where": f.Where, "pos": f.POS, "wordnet": f.Lexicon.Wordnet(word)}
+	return request{"word": word, "corpus": f.Corpus, "where": f.Where, "pos": f.POS, "wordnet": f.Lexicon.Wordnet(word)}
 }
 
 func (f *finding) warn(t shareTable) {

@@ -157,7 +157,8 @@ func has(s, part string) bool {
 			}
 			at += i
 			before, after := s[:at], s[at+len(part):]
-			if !(inWord(first) && strings.TrimRightFunc(before, inWord) != before) && !(inWord(runes[len(runes)-1]) && strings.TrimLeftFunc(after, inWord) != after) {
+			starts := !inWord(first) || strings.TrimRightFunc(before, inWord) == before
+			if starts && (!inWord(runes[len(runes)-1]) || strings.TrimLeftFunc(after, inWord) == after) {
 				return true
 			}
 		}

@@ -31,7 +31,7 @@ func (n Number) Is(v float64) bool {
 func Numbers(s string) (found []Number) {
 	p := patterns()
 	for _, at := range p.number.FindAllStringIndex(s, -1) {
-		n := Number{Span: text.Span{Start: at[0], End: at[1]}, Unit: 1}
+		n := Number{Start: at[0], End: at[1], Unit: 1}
 		written := strings.ToLower(n.Of(s))
 		written, n.Ordinal = strings.CutPrefix(written, "第")
 		if bare := p.percent.ReplaceAllString(written, ""); bare != written {

@@ -73,7 +73,7 @@ func (r *reading) takeText(q *Question) {
 	switch {
 	case r.text != span{}:
 		s := r.text
-		if s.to < len(r.tokens) && !r.isQuotation(s) && q.Kind != WordFor && strings.Contains(".。!", r.tokens[s.to].key) {
+		if s.to < len(r.tokens) && !r.isQuotation(s) && q.Kind != WordFor && strings.ContainsAny(r.tokens[s.to].key, ".。!") && r.tokens[s.to].class == mark {
 			s.to++
 		}
 		if q.Text = r.textOf(s); len(r.words) == 1 && r.words[0].overlaps(s) {

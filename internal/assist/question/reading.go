@@ -167,7 +167,7 @@ func (p *parser) match(words []word) *reading {
 			r.score += firmRule
 			return r
 		}
-		if !(r.follow() && r.frame.has("also")) {
+		if !r.follow() || !r.frame.has("also") {
 			r.rule, r.follows, r.score = rules[i], false, r.score+looseRule
 			return r.unlessEmpty()
 		}

@@ -22,7 +22,7 @@ func (r *reading) relation() string {
 	for _, pair := range [][2]string{{"holonym", "meronym"}, {"meronym", "holonym"}, {"hyponym", "hypernym"}, {"hypernym", "hyponym"}} {
 		if i := f.index(pair[0]); i >= 0 && r.tokens[f[i].from].key == "as" && r.first() >= 0 && r.first() < f.index("have") {
 			return "meronym" // "what does X have as parts"
-		} else if i >= 0 && !(pair[0] == "hypernym" && f.has("member")) {
+		} else if i >= 0 && (pair[0] != "hypernym" || !f.has("member")) {
 			return r.either(!r.isInverse(i), pair[0], pair[1])
 		}
 	}

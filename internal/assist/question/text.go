@@ -54,14 +54,14 @@ func (p *parser) strangers(s span) (n int) {
 }
 
 // textFit says how clearly the text is set off from the frame.
-func (r *reading) textFit() (score float64, clear bool) {
+func (r *reading) textFit() (score float64, setOff bool) {
 	if r.isQuotation(r.text) {
 		return inQuotes, true
 	}
 	i := r.frame.placeOf(r.text)
 	left, right := r.frame.at(i-1), r.frame.at(i+1)
-	switch clear = i > 0 && r.tokens[left.from].key == ":"; {
-	case clear:
+	switch setOff = i > 0 && r.tokens[left.from].key == ":"; {
+	case setOff:
 		score = 3
 	case left.has("here|sentence|wordfor|like|about"):
 		score = 1.3
@@ -86,18 +86,18 @@ func (r *reading) textFit() (score float64, clear bool) {
 			score -= 0.3
 		}
 	}
-	return score, clear
+	return score, setOff
 }
 
 // readText is the reading that has a text and no word, or nil.
 func (p *parser) readText(s span) *reading {
 	r := p.reading(nil, s)
 	f := r.frame
-	fit, clear := r.textFit()
+	fit, setOff := r.textFit()
 	isWord := p.entry(p.textOf(s)).lemmas != nil
 	const others = "many|often|common|trend|collocate|antonym|hypernym|hyponym|compare|similarity|translate|starts|ends|pattern"
 	switch {
-	case !clear && p.strangers(s) == 0, f.has(others) && !f.meets("common like"):
+	case !setOff && p.strangers(s) == 0, f.has(others) && !f.meets("common like"):
 		return nil
 	case f.has("tag") && !isWord:
 		r.kind = InSentence
@@ -133,14 +133,14 @@ func (p *parser) readInSentence(w word, s span) *reading {
 		return nil
 	}
 	r := p.reading([]word{w}, s)
-	fit, clear := r.textFit()
+	fit, setOff := r.textFit()
 	f := r.frame
 	switch {
 	case f.has("many|often|common|compare|similarity|collocate|trend|like|antonym|synonym|hypernym|hyponym|part"), f.has("kind") && !f.has("mean|here"):
 		return nil
 	case r.isQuotation(s) && !f.has("foreign|example|find"), p.isQuotation(w.span) && !marked && !f.telling() && f.has("what") && p.strangers(s) > 1:
 		// Why else would a word be named beside a sentence that has it?
-	case marked && !f.has("here"), !clear && !f.has("here") && p.strangers(s) <= w.to-w.from:
+	case marked && !f.has("here"), !setOff && !f.has("here") && p.strangers(s) <= w.to-w.from:
 		return nil
 	case !f.has("sense|mean|used|tag|here") && (p.earlier == nil || f.telling()):
 		return nil

@@ -46,7 +46,7 @@ func (p *parser) candidate(s span) (w word, ok bool) {
 	switch known := p.entry(p.textOf(s)).lemmas != nil; {
 	case known:
 		w.score = inLexicon + map[class]float64{latin: 0.15 * size, han: 0.6*size - 0.45}[first.class]
-	case !inside.has(leftover) && len(inside) > 1, inside.has("what|many|whether|polite") && size > 2, first.class == latin && size > 1 && !(inside[0].has(leftover) && inside[len(inside)-1].has(leftover)):
+	case !inside.has(leftover) && len(inside) > 1, inside.has("what|many|whether|polite") && size > 2, first.class == latin && size > 1 && (!inside[0].has(leftover) || !inside[len(inside)-1].has(leftover)):
 		return w, false
 	case first.class == latin:
 		w.score = isUnknown - 2*(size-1)
