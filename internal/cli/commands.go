@@ -7,9 +7,9 @@ import (
 )
 
 func commands() []face {
-	return slices.Concat(wordnetCommands(), graphCommands(), surveyCommands(), posCommands(), chineseCommands(), corpusCommands(), frequencyCommands(), shareCommands(), induceCommands(), labelCommands(), curationCommands(), draftCommands(), promptCommands(), lmCommands(), probeCommands(), []face{
+	return slices.Concat(wordnetCommands(), graphCommands(), surveyCommands(), posCommands(), chineseCommands(), corpusCommands(), frequencyCommands(), shareCommands(), induceCommands(), labelCommands(), curationCommands(), draftCommands(), promptCommands(), puzzleCommands(), lmCommands(), probeCommands(), []face{
 		searchCommand{}, askCommand(), lmGenerateCommand(), collocatesCommand,
-		tagCommand, segmentCommand, trainWSDCommand, evalWSDCommand, wordnetExportCommand, corpusExportCommand, sketchCommand, corpusSimilarCommand,
+		tagCommand, segmentCommand, trainWSDCommand, evalWSDCommand, wordnetExportCommand, corpusExportCommand, sketchCommand, corpusSimilarCommand, passageCommand,
 		serveCommand{}, mcpCommand{},
 		command[struct{}, workbench.Build]{op: workbench.Version, render: record[workbench.Build]},
 	})
