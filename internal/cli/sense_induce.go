@@ -22,6 +22,10 @@ func induceCommands() []face {
 			},
 			figure.Induction,
 		},
+		plotted[workbench.InductionName, workbench.Induction]{
+			command[workbench.InductionName, workbench.Induction]{op: workbench.SenseClusters, render: renderInduction, example: "  yuyi sense clusters mouse --output mouse.xlsx"},
+			figure.Induction,
+		},
 		command[workbench.EvalWSIRequest, workbench.WSIScores]{
 			op: workbench.EvalWSI, render: renderWSI, formats: []table.Format{keyFormat},
 			example: "  yuyi eval wsi SemEval-2013-Task-13-test-data\n  yuyi eval wsi --key all.key --answers system.key",

@@ -49,7 +49,8 @@ func Meaning(word string, s workbench.SenseName) string {
 	return s.Definition
 }
 
-func senseLabel(word string, s workbench.SenseName) string {
+// SenseLabel words a sense, or an answer that is no sense.
+func SenseLabel(word string, s workbench.SenseName) string {
 	return cmp.Or(Meaning(word, s), strings.NewReplacer(sense.NoListedSense, "no listed sense", "wrong-boundary", "wrong boundary").Replace(s.Sense))
 }
 
@@ -71,7 +72,7 @@ func SenseFreq(f workbench.SenseFrequencies) plot.Picture {
 		bars.Series = append(bars.Series, g.Group)
 	}
 	for _, k := range shown[:n] {
-		bar := plot.Bar{Label: senseLabel(f.Word, f.Senses[k].SenseName)}
+		bar := plot.Bar{Label: SenseLabel(f.Word, f.Senses[k].SenseName)}
 		for g := range groups {
 			s := SharesIn(f.ShareTable, g)[k]
 			bar.Of = append(bar.Of, Share{SenseShare: s})
@@ -112,7 +113,7 @@ func SenseTrend(t workbench.SenseTrends) plot.Picture {
 	}
 	for _, name := range senses[:n] {
 		chart := axis
-		chart.Title = senseLabel(t.Word, name)
+		chart.Title = SenseLabel(t.Word, name)
 		if name.Lemma != "" {
 			chart.Title = name.Sense + " " + chart.Title
 		}

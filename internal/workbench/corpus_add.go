@@ -193,7 +193,7 @@ func (in *ingestion) commit(ctx context.Context) error {
 	addition := store.Addition{
 		Time: time.Now().UTC().Truncate(time.Second), Version: version, Inputs: in.inputs.described,
 		Documents: in.documents, Tokens: in.tokens, Duplicates: in.duplicates, BadRows: in.report.BadRows,
-		Dedupe: in.Dedupe, Reading: in.Options,
+		Dedupe: in.Dedupe, Reading: in.Options, Folders: foldersOf(in.inputs.sources),
 	}
 	if err := in.writer.Commit(ctx, in.base, settings, append(in.history, addition)); err != nil {
 		return err

@@ -16,6 +16,7 @@ import (
 type CollocatesRequest struct {
 	CorpusOptions
 	CollocationOptions
+	FilterOption
 	Paging
 	QueryOptions
 }
@@ -106,6 +107,9 @@ func (w *Workbench) collocates(ctx context.Context, r CollocatesRequest) (result
 	ctx, cancel := r.limit(ctx)
 	defer cancel()
 	o, err := s.collocationOptions(ctx, r.CollocationOptions)
+	if err == nil {
+		err = s.filter(ctx, r.FilterOption)
+	}
 	if err != nil {
 		return result, err
 	}

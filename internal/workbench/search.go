@@ -27,6 +27,7 @@ type SearchRequest struct {
 	By      []string "json:\"by\" doc:\"count the hits by `KEYS`, such as lemma, a.word or board,date:year\""
 	Sample  int      "json:\"sample\" minimum:\"0\" maximum:\"1e15\" doc:\"take `N` hits at random\""
 	Seed    uint64   "json:\"seed\" default:\"1\" doc:\"the `NUMBER` that picks the sample\""
+	FilterOption
 	Paging
 	QueryOptions
 }
@@ -35,6 +36,11 @@ type SearchRequest struct {
 func (r SearchRequest) Whole() bool {
 	by := strings.Join(r.By, ",")
 	return r.Sample > 0 && by == "" || slices.ContainsFunc(subset.Units, func(unit string) bool { return strings.Contains(by, ":"+unit) })
+}
+
+// FilterOption keeps some of a query's hits. Requests embed it.
+type FilterOption struct {
+	Filters []string "json:\"filter\" serve:\"text\" doc:\"keep the hits that pass `TEST`, such as R1.pos=NOUN, L3..R3~river or hit!=Bank; may be repeated\""
 }
 
 // Paging picks a stretch of a long list. Requests embed it.
@@ -73,6 +79,7 @@ type Searched struct {
 	Query    string          `json:"query"`  // as canonical CQL
 	Strategy search.Strategy `json:"strategy"`
 	MeaningProvenance
+	Filters []string `json:"filters,omitempty"`
 }
 
 // Source is a short line for a table.
@@ -80,6 +87,9 @@ func (s Searched) Source() string {
 	line := fmt.Sprintf("strategy %s; %d tokens of corpus %s@%.12s", s.Strategy, s.Tokens, s.Corpus, s.Digest)
 	if len(s.Where) > 0 {
 		line += " where " + strings.Join(s.Where, ", ")
+	}
+	if len(s.Filters) > 0 {
+		line += "; filter " + strings.Join(s.Filters, ", ")
 	}
 	return strings.TrimSuffix(line+"; "+s.String(), "; ")
 }
@@ -144,7 +154,7 @@ func (w *Workbench) searching(ctx context.Context, in CorpusOptions, o QueryOpti
 		return nil, err
 	}
 	s := &searching{
-		Searched: Searched{c.Name, c.Digest(), version, in.Where, where.Tokens(), q.Query.String(), q.Strategy, q.Made},
+		Searched: Searched{c.Name, c.Digest(), version, in.Where, where.Tokens(), q.Query.String(), q.Strategy, q.Made, nil},
 		view:     &concordance.View{Corpus: c.Corpus, Search: q.Search}, where: where, query: q.Query, options: o,
 	}
 	if q.senses == nil {
@@ -200,6 +210,21 @@ func (s *searching) tag(ctx context.Context, keys []concordance.Key, of concorda
 	return err
 }
 
+// filter lays filters on the view, which must have its context.
+func (s *searching) filter(ctx context.Context, o FilterOption) error {
+	for _, written := range o.Filters {
+		f, err := s.view.ParseFilter(written)
+		if err == nil {
+			err = s.tag(ctx, f.Keys, concordance.Selection{})
+		}
+		if err != nil {
+			return err
+		}
+		s.view.Filters, s.Filters = append(s.view.Filters, f), append(s.Filters, written)
+	}
+	return nil
+}
+
 func (w *Workbench) search(ctx context.Context, r SearchRequest) (*SearchResult, error) {
 	if err := r.check(); err != nil {
 		return nil, err
@@ -209,6 +234,9 @@ func (w *Workbench) search(ctx context.Context, r SearchRequest) (*SearchResult,
 		return nil, err
 	}
 	if s.view.Context, err = concordance.ParseContext(s.view.Corpus, r.Context); err != nil {
+		return nil, err
+	}
+	if err := s.filter(ctx, r.FilterOption); err != nil {
 		return nil, err
 	}
 	result := &SearchResult{Sample: r.Sample, Offset: r.skipped()}
@@ -230,7 +258,7 @@ func (w *Workbench) search(ctx context.Context, r SearchRequest) (*SearchResult,
 	ctx, cancel := r.limit(ctx)
 	defer cancel()
 	if r.Count {
-		result.Total, err = s.view.Search.Count(ctx)
+		result.Total, err = s.view.Count(ctx)
 	} else {
 		result.Groups, result.Total, err = s.groups(ctx, r, by)
 	}
@@ -258,7 +286,7 @@ func (s *searching) advise(ctx context.Context) {
 			words = append(words, spelling.Text)
 		}
 	}
-	if len(words) == 0 {
+	if len(words) == 0 || len(s.Filters) > 0 {
 		return
 	}
 	hitsOf := func(source string, ignoreCase bool) (n int) { // advice that fails is left unsaid

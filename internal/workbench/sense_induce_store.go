@@ -1,6 +1,7 @@
 package workbench
 
 import (
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -83,6 +84,31 @@ func (w *Workbench) storeInduction(in Induction) error {
 	return pack.WriteFile(w.inductionPath(in.Name), inductionFormat(), pack.JSONPart("induction", in))
 }
 
+// InductionName is the request of SenseClusters.
+type InductionName struct {
+	Name string `json:"name" arg:"NAME" required:"true" doc:"the word of a 'yuyi sense induce', or its --name"`
+}
+
+// SenseClusters gives an induction again.
+var SenseClusters = Op[InductionName, Induction]{
+	Name: "sense clusters", Summary: "Show the clusters that 'yuyi sense induce' stored, without running a model", Access: Read,
+	Run: func(w *Workbench, _ context.Context, r InductionName) (Induction, error) {
+		return w.storedInduction(r.Name)
+	},
+}
+
+func (w *Workbench) storedInduction(name string) (in Induction, err error) {
+	f, err := pack.Open(w.inductionPath(name), inductionFormat())
+	if errors.Is(err, fs.ErrNotExist) {
+		return in, fault.Errorf(fault.NotFound, "no induction is named %q; make one with 'yuyi sense induce %s --corpus NAME'", name, name)
+	} else if err != nil {
+		return in, err
+	}
+	defer f.Close()
+	err = f.JSON("induction", &in)
+	return in, err
+}
+
 // inducedCluster reads the stored cluster that is named as NAME:NUMBER, and the induction that it is part of.
 func (w *Workbench) inducedCluster(id string) (in Induction, c InducedCluster, err error) {
 	colon := strings.LastIndex(id, ":")
@@ -90,15 +116,7 @@ func (w *Workbench) inducedCluster(id string) (in Induction, c InducedCluster, e
 	if colon < 1 || err != nil {
 		return in, c, fault.Invalidf("%q names no cluster; give the name of an induction and a cluster's number, as in bank:2", id)
 	}
-	name := strings.TrimSpace(id[:colon])
-	f, err := pack.Open(w.inductionPath(name), inductionFormat())
-	if errors.Is(err, fs.ErrNotExist) {
-		return in, c, fault.Errorf(fault.NotFound, "no induction is named %q; make one with 'yuyi sense induce %s --corpus NAME'", name, name)
-	} else if err != nil {
-		return in, c, err
-	}
-	defer f.Close()
-	if err := f.JSON("induction", &in); err != nil {
+	if in, err = w.storedInduction(strings.TrimSpace(id[:colon])); err != nil {
 		return in, c, err
 	}
 	if number < 1 || number > len(in.Clusters) {

@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"os/user"
 	"slices"
-	"strconv"
 	"strings"
 
 	"yuyi/internal/corpus/subset"
@@ -200,9 +199,9 @@ func (r *reviewing) noSenses() error {
 func (r *reviewing) named() (items []ReviewItem, err error) {
 	var positions []int
 	for field := range strings.FieldsFuncSeq(strings.Join(r.At, ","), isListSeparator) {
-		pos, err := strconv.Atoi(field)
-		if c := r.senses.corpus; err != nil || pos < 0 || pos >= c.Tokens {
-			return nil, fault.Invalidf("--at is %q; give a token's position in corpus %s, from 0 to %d", field, c.Name, c.Tokens-1)
+		pos, err := tokenAt(r.senses.corpus, "--at", field)
+		if err != nil {
+			return nil, err
 		}
 		positions = append(positions, pos)
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"yuyi/internal/corpus"
 	"yuyi/internal/segment"
 	"yuyi/internal/sense"
 	"yuyi/internal/sense/labels"
@@ -16,15 +15,8 @@ import (
 
 // ReviewItem is a use of a word, and what may be said of it.
 type ReviewItem struct {
-	Start  int    `json:"start" doc:"the position of its first token"`
-	End    int    `json:"end"`
-	Doc    string `json:"doc"`
-	Before string `json:"before" doc:"some of the text before its sentence"`
-	Left   string `json:"left"`
-	Hit    string `json:"hit"`
-	Right  string `json:"right"`
-	After  string `json:"after"`
-	Note   string `json:"note,omitempty" doc:"what people have said of it"`
+	Quotation
+	Note string `json:"note,omitempty" doc:"what people have said of it"`
 
 	Suggested string        `json:"suggested,omitempty" doc:"the tagger's answer, unless the review is blind"`
 	P         float64       `json:"p,omitempty"`
@@ -101,7 +93,7 @@ func (r *reviewing) item(pos int, reading *layer.Reading, draw *labels.Draw) (it
 		item.Note, ticket.Settles = saidOf(r.spots.At(pos))
 	}
 	item.Start, item.End, item.Doc, item.Ticket = words[0].from, words[0].to, ticket.Words[0].Doc, ticket.String()
-	item.quote(c)
+	item.quote(c, 120)
 	return item, nil
 }
 
@@ -226,19 +218,4 @@ func saidOf(spot *labels.Spot) (note string, ids []string) {
 		}
 	}
 	return strings.Join(said, "; "), ids
-}
-
-// quote fills in the text around the item.
-func (item *ReviewItem) quote(c *corpus.Corpus) {
-	const wider = 120 // tokens
-	s, local := c.Locate(item.Start)
-	doc, _ := s.Docs.At(local)
-	first, last := s.Docs.Span(doc)
-	from, _ := layer.Unit(c, item.Start)
-	_, to := layer.Unit(c, item.End-1)
-	first, last = max(s.Base+first, item.Start-wider), min(s.Base+last, item.End+wider)
-	passage, tokens := s.Passage(first-s.Base, last-s.Base)
-	at := func(pos int) text.Span { return tokens[min(max(pos, first), last-1)-first] }
-	a, b, end, z := at(from).Start, at(item.Start).Start, at(item.End-1).End, at(to-1).End
-	item.Before, item.Left, item.Hit, item.Right, item.After = passage[:a], passage[a:b], passage[b:end], passage[end:z], passage[z:]
 }

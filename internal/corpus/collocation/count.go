@@ -52,7 +52,7 @@ func Count(ctx context.Context, v *concordance.View, o Options) (*Counts, error)
 		counters[i] = &counter{Options: o, corpus: v.Corpus, wanted: wanted, bySense: bySense, bounds: concordance.NewBounds(v.Corpus, v.Context)}
 	}
 	c := &Counts{Convention: o.Convention, N: o.Where.Tokens()}
-	if c.FA, err = v.Each(ctx, v.Search.Hits(ctx), func(worker int, hits []search.Hit) { counters[worker].windows(hits) }); err != nil {
+	if c.FA, err = v.Each(ctx, v.Hits(ctx), func(worker int, hits []search.Hit) { counters[worker].windows(hits) }); err != nil {
 		return nil, err
 	}
 	c.O, c.W = sum(counters)

@@ -34,7 +34,7 @@ func (v *View) Select(ctx context.Context, s Selection, total *int) Hits {
 				hits, _, err = v.sorted(ctx, listed(hits), s.Sort, end)
 			}
 		case len(s.Sort) > 0:
-			hits, *total, err = v.sorted(ctx, v.Search.Hits(ctx), s.Sort, end)
+			hits, *total, err = v.sorted(ctx, v.Hits(ctx), s.Sort, end)
 		default:
 			if *total, err = v.page(ctx, s.Offset, end, yield); err == nil {
 				return
@@ -46,7 +46,7 @@ func (v *View) Select(ctx context.Context, s Selection, total *int) Hits {
 
 // page yields the hits numbered [from, to), and returns the number of all.
 func (v *View) page(ctx context.Context, from, to int, yield func([]search.Hit, error) bool) (n int, err error) {
-	for batch, err := range v.Search.Hits(ctx) {
+	for batch, err := range v.Hits(ctx) {
 		if err != nil {
 			return 0, err
 		}
@@ -58,7 +58,7 @@ func (v *View) page(ctx context.Context, from, to int, yield func([]search.Hit, 
 		}
 	}
 	if n-listedHits > to {
-		return v.Search.Count(ctx)
+		return v.Count(ctx)
 	}
 	return n, nil
 }

@@ -101,7 +101,7 @@ func SortFunc[T any](ctx context.Context, list []T, compare func(a, b T) int) {
 // a sample is uniform, and holds every smaller one of the same seed.
 func (v *View) sample(ctx context.Context, n int, seed uint64) (hits []search.Hit, total int, err error) {
 	defer fault.Recover(&err)
-	hits, total, err = v.least(ctx, v.Search.Hits(ctx), n, func() ranker {
+	hits, total, err = v.least(ctx, v.Hits(ctx), n, func() ranker {
 		return func(rank []byte, h search.Hit, _ string) []byte {
 			rank = appendHit(binary.BigEndian.AppendUint64(rank, seed), h)
 			return binary.BigEndian.AppendUint64(rank[:0], xxh3.Hash(rank))

@@ -23,6 +23,7 @@ type View struct {
 	Corpus  *corpus.Corpus
 	Search  *search.Search
 	Context Context
+	Filters []Filter
 	// Sense, if not nil, gives a token's sense in a segment that is not Tagged.
 	// It must know those at the positions that Untagged lists.
 	Sense func(s *corpus.Segment, pos int) (sense string, p float64)

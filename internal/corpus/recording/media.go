@@ -5,10 +5,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"yuyi/internal/text"
 )
+
+const mediaExtensions = ".mp4 .mov .mkv .webm .mpg .mpeg .avi .m4v .wav .flac .mp3 .m4a .ogg .opus .aiff .aif"
 
 // mediaOf names the recording: as the transcript does, else a file of the same
 // name beside it, else as the user does. A file that is found has its full path.
@@ -23,7 +26,7 @@ func mediaOf(src text.Source, named []string, given string) string {
 		// Each extension in turn, for talk.en.srt.gz.
 		for base := filepath.Base(src.Name); path.Ext(base) != ""; {
 			base = strings.TrimSuffix(base, path.Ext(base))
-			for ext := range strings.FieldsSeq(".mp4 .mov .mkv .webm .mpg .mpeg .avi .m4v .wav .flac .mp3 .m4a .ogg .opus .aiff .aif") {
+			for ext := range strings.FieldsSeq(mediaExtensions) {
 				places = append(places, base+ext, base+strings.ToUpper(ext))
 			}
 			if ext := path.Ext(base); len(ext) > len(".TextGrid") || strings.ContainsAny(ext, "0123456789") {
@@ -47,4 +50,29 @@ func mediaOf(src text.Source, named []string, given string) string {
 func isFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular()
+}
+
+// Open opens the audio or video that a document names, or returns nil. It looks only
+// inside the folders, and follows no link out of them.
+func Open(media string, folders []string) *os.File {
+	media = filepath.FromSlash(strings.ReplaceAll(media, `\`, "/"))
+	if !slices.Contains(strings.Fields(mediaExtensions), strings.ToLower(filepath.Ext(media))) {
+		return nil
+	}
+	for _, folder := range folders {
+		names := []string{media, filepath.Base(media)}
+		// A full path is that of a file that was found: another of the same name may be another recording.
+		if isFile(media) && filepath.IsAbs(media) {
+			inside, _ := filepath.Rel(folder, media)
+			names = []string{inside}
+		}
+		for _, name := range names {
+			if isFile(filepath.Join(folder, name)) {
+				if f, err := os.OpenInRoot(folder, name); err == nil {
+					return f
+				}
+			}
+		}
+	}
+	return nil
 }

@@ -84,6 +84,7 @@ type Addition struct {
 	Time       time.Time      `json:"time"`
 	Version    string         `json:"version"`
 	Inputs     []Input        `json:"inputs"`
+	Folders    []string       `json:"folders,omitempty"` // of the inputs, the only places from which recordings are served
 	Documents  int            `json:"documents"`
 	Tokens     int            `json:"tokens"`
 	Duplicates int            `json:"duplicates"`

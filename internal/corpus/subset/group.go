@@ -2,6 +2,7 @@ package subset
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -95,4 +96,35 @@ func (g Grouping) At(s *corpus.Segment, pos int) []string {
 		groups[i] = c.Group(c.At(s, pos))
 	}
 	return groups
+}
+
+// Narrowed adds to some conditions those that choose one group of a criterion, such as
+// "1990s" of date:decade. It is not ok for the text that has no date.
+func Narrowed(where []string, criterion, group string) (_ []string, ok bool) {
+	name, unit, _ := strings.Cut(criterion, ":")
+	if unit == "" {
+		// "=" would widen another "=" on the name, and takes 2020 for all its days.
+		if match.Between(group) != nil || group != strings.TrimSpace(group) || slices.ContainsFunc(where, func(c string) bool { return strings.Contains(c, name) }) {
+			return append(slices.Clip(where), name+"~"+strings.ReplaceAll(regexp.QuoteMeta(group), " ", "[ ]")), true
+		}
+		return append(slices.Clip(where), name+"="+group), true
+	}
+	var year, n int
+	_, _ = fmt.Sscanf(strings.NewReplacer("-Q", " ", "-W", " ").Replace(group), "%d %d", &year, &n) // n is of a quarter or a week only
+	from, to := group, group
+	switch unit {
+	case "century":
+		from, to = fmt.Sprintf("%04d", year), fmt.Sprintf("%04d", year+99)
+	case "decade":
+		from, to = fmt.Sprintf("%04d", year), fmt.Sprintf("%04d", year+9)
+	case "quarter":
+		from, to = fmt.Sprintf("%04d-%02d", year, 3*n-2), fmt.Sprintf("%04d-%02d", year, 3*n)
+	case "week":
+		fourth := time.Date(year, 1, 4, 0, 0, 0, 0, time.UTC) // always in the first week
+		monday := fourth.AddDate(0, 0, 7*(n-1)-(int(fourth.Weekday())+6)%7)
+		from, to = monday.Format(time.DateOnly), monday.AddDate(0, 0, 6).Format(time.DateOnly)
+	case "hour":
+		from, to = group+":00", group+":59"
+	}
+	return append(slices.Clip(where), name+">="+from, name+"<="+to), group != ""
 }
