@@ -14,7 +14,7 @@ import (
 const (
 	skipRepeat   = "it repeats an earlier fact"
 	skipDenied   = "most of its raters did not confirm it"
-	skipTemplate = "it has no template or sentence"
+	skipTemplate = "it has no template, and no sentence with exactly one mask"
 	skipOrder    = "its template puts the object before the subject, and the model reads from the left"
 	skipTokens   = "its object is not one token of the model"
 	skipUnlisted = "its object is not in the vocabulary of candidates"

@@ -67,7 +67,7 @@ func TestSummariesDoNotDependOnTheOrderOfItems(t *testing.T) {
 		name := rapid.SampledFrom([]string{"P19", "P101", "b"})
 		for _, rank := range rapid.SliceOfN(rapid.IntRange(1, 20), 1, 40).Draw(t, "ranks") {
 			group := name.Draw(t, "group")
-			pairs = append(pairs, ScoredPair{Pair: Pair{Phenomenon: group, Paradigm: name.Draw(t, "paradigm")}, Correct: rank > 9})
+			pairs = append(pairs, ScoredPair{Phenomenon: group, Paradigm: name.Draw(t, "paradigm"), Correct: rank > 9})
 			answers = append(answers, Answer{Relation: group, Objects: []string{name.Draw(t, "object")}, Rank: &rank})
 		}
 		if !reflect.DeepEqual(SummarisePairs(pairs), SummarisePairs(rapid.Permutation(pairs).Draw(t, "pairs"))) ||

@@ -118,7 +118,7 @@ type canned struct {
 func (c canned) Reply(context.Context, chat.Request) (chat.Reply, error) { return c.reply, nil }
 
 func TestOnlyWholeTemplatesAreTakenFromAChat(t *testing.T) {
-	reply := chat.Reply{Message: chat.Message{Content: "Sure:\n1. \"[X] hails from [Y].\"\n- Ann is from [Y].\n[X] is from [Y] or"}, Finish: chat.CutOff}
+	reply := chat.Reply{Content: "Sure:\n1. \"[X] hails from [Y].\"\n- Ann is from [Y].\n[X] is from [Y] or", Finish: chat.CutOff}
 	got := must(ParaphraseByChat(t.Context(), canned{reply: reply}, Template{}, Fact{Objects: []string{"Oslo"}}, 3))
 	if len(got) != 1 || got[0].Text != "[X] hails from [Y]." {
 		t.Errorf("got %v", got)

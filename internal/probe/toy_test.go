@@ -39,7 +39,7 @@ var toyToken = regexp.MustCompile(`[A-Za-z]+|\S`)
 
 func (t toy) Encode(s string) (tokens []lm.Token) {
 	for _, at := range toyToken.FindAllStringIndex(s, -1) {
-		tokens = append(tokens, lm.Token{ID: int32(max(slices.Index(t.words, s[at[0]:at[1]]), 0)), Span: text.Span{Start: at[0], End: at[1]}})
+		tokens = append(tokens, lm.Token{ID: int32(max(slices.Index(t.words, s[at[0]:at[1]]), 0)), Start: at[0], End: at[1]})
 	}
 	return tokens
 }

@@ -48,7 +48,7 @@ func MarkGiveaways(ctx context.Context, m lm.Model, start bool, answers []Answer
 		if slices.ContainsFunc(a.Objects, inSubject) {
 			answers[i].Giveaway = bySubstring
 		} else if noun := nameNoun(a.Relation); noun != "" && a.Skipped == "" {
-			for _, part := range strings.Fields(a.Subject) {
+			for part := range strings.FieldsSeq(a.Subject) {
 				gap := lm.Gap{Before: part + " is a common name in the following " + noun + " : ", After: " ."}
 				if _, known := places[gap]; !known {
 					places[gap], gaps = len(gaps), append(gaps, gap)
