@@ -1,0 +1,202 @@
+package web
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"yuyi/internal/corpus/cql"
+	"yuyi/internal/corpus/frequency"
+	"yuyi/internal/corpus/frequency/keyness"
+	"yuyi/internal/corpus/subset"
+	"yuyi/internal/figure"
+	"yuyi/internal/plot"
+	"yuyi/internal/workbench"
+)
+
+// linkedTable is items with their numbers. Each leads to its concordance.
+type linkedTable struct {
+	Item    string
+	Numbers []string // the headings of the other columns
+	Rows    []linkedRow
+	Pages   pager
+}
+
+type linkedRow struct {
+	link
+	Numbers []string
+}
+
+func (t *linkedTable) add(label, url string, numbers ...any) {
+	row := linkedRow{link: link{cmp.Or(label, workbench.NoValue), url}}
+	for _, n := range numbers {
+		if p, ok := n.(*float64); ok && p != nil {
+			n = *p
+		}
+		text := "–"
+		switch n := n.(type) {
+		case int:
+			text = number(n)
+		case float64:
+			whole, decimals, _ := strings.Cut(fmt.Sprintf("%.2f", n), ".")
+			text = number(whole) + "." + decimals
+		}
+		row.Numbers = append(row.Numbers, text)
+	}
+	t.Rows = append(t.Rows, row)
+}
+
+// showCharts draws an answer's figure, if its table has rows.
+func showCharts[Result any](d *searchData, a *answer[Result], draw func(Result) plot.Picture, link func(of any) string) {
+	if len(d.Table.Rows) > 0 {
+		d.Charts = chartsOf(a, draw, link)
+	}
+}
+
+func (d *searchData) findGroups(v *view, p place) {
+	if !d.Here.Has("limit") && (workbench.SearchRequest{By: p.All("by")}).Whole() {
+		p = p.With("limit", 0)
+	}
+	if d.Groups = call(v, workbench.Search, limited(p).Except("count").of(workbench.Search.Name)).whole(); d.Groups.Problem != nil {
+		return
+	}
+	r := d.Groups.Value
+	link := func(of any) string {
+		filters := d.Here.All("filter")
+		for i, value := range of.(workbench.HitGroup).Values {
+			filters = append(filters, r.Groups.By[i]+"="+value)
+		}
+		return d.Query().With("filter", filters).String()
+	}
+	d.Table = linkedTable{Item: strings.Join(r.Groups.By, ", "), Numbers: []string{v.t("Hits"), "%", v.t("Per million")}}
+	for _, g := range r.Groups.Rows {
+		d.Table.add(strings.Join(g.Values, ", "), link(g), g.Hits, g.Percent, g.PerMillion)
+	}
+	d.Table.Pages = pagerOf(v, r.Offset, len(r.Groups.Rows), r.Groups.Total, d.Groups.Next)
+	showCharts(d, d.Groups, figure.Groups, link)
+}
+
+func (d *searchData) findCollocates(v *view, p place) {
+	d.Collocates = call(v, workbench.CorpusCollocates, limited(p).of(workbench.CorpusCollocates.Name)).whole()
+	r := d.Collocates.Value
+	from, to := fmt.Sprint("L", r.Left), fmt.Sprint("R", r.Right)
+	if r.Left == 0 {
+		from = "R1"
+	} else if r.Right == 0 {
+		to = "L1"
+	}
+	key := from + ".." + to + "." + r.Attribute
+	if r.FoldCase && r.Attribute != "pos" {
+		key += ":lower"
+	}
+	link := func(of any) string {
+		return d.Query().With("filter", append(d.Here.All("filter"), key+"~"+regexp.QuoteMeta(of.(workbench.Collocate).Collocate))).String()
+	}
+	d.Table = linkedTable{Item: v.t("Collocate"), Numbers: []string{v.t("Together"), v.t("In all"), "logDice", "MI", "MI3", "t", "LL"}}
+	for _, c := range r.Rows {
+		d.Table.add(c.Collocate, link(c), c.O, c.FB, c.LogDice, c.MI, c.MI3, c.TScore, c.LogLikelihood)
+	}
+	d.Table.Pages = pagerOf(v, r.Offset, len(r.Rows), r.Total, d.Collocates.Next)
+	showCharts(d, d.Collocates, figure.Collocates, link)
+}
+
+// itemSearch is the address of a counted item's concordance, or "" if no search gives it.
+func (d *searchData) itemSearch(how workbench.Counting, in workbench.Counted, item []string) string {
+	if in.Rest || len(in.Corpora) != 1 {
+		return ""
+	}
+	tokens := make([][]string, max(how.Ngram, 1))
+	tests := func(attribute string, values []string, quote func(string) string) {
+		for i := range min(len(values), len(tokens)) {
+			tokens[i] = append(tokens[i], attribute+"="+quote(values[i]))
+		}
+	}
+	for a, attribute := range how.Attributes {
+		tests(attribute, strings.SplitN(item[a], " ", len(tokens)), func(value string) string {
+			if how.FoldCase {
+				return cql.Quote(value) + "%c"
+			}
+			return cql.Quote(value)
+		})
+	}
+	tags := strings.Fields(d.Here.Get("pos"))
+	if len(tags) == 1 {
+		tags = slices.Repeat(tags, len(tokens))
+	}
+	tests("pos", tags, func(pattern string) string { return `"` + pattern + `"` })
+	var query []string
+	for _, token := range tokens {
+		query = append(query, "["+strings.Join(token, " & ")+"]")
+	}
+	if len(tokens) > 1 && how.Within != "corpus" {
+		query = append(query, "within", how.Within)
+	}
+	name, _, _ := strings.Cut(in.Corpora[0], "@")
+	return address("/search", "corpus", name, "query", strings.Join(query, " "), "where", in.Where)
+}
+
+// growing is the pager of a list that is made longer and not turned, as its figure is of its head.
+func (d *searchData) growing(p place, shown int) (more pager) {
+	if limit, _ := strconv.Atoi(p.Get("limit")); shown == limit && limit < mostRows {
+		more.Next = d.Here.With("limit", min(4*limit, mostRows)).String()
+	}
+	return more
+}
+
+func (d *searchData) findWords(v *view, p place) {
+	d.Words = call(v, workbench.CorpusFreq, limited(p).Except("offset").of(workbench.CorpusFreq.Name)).whole()
+	f := &d.Words.Value
+	if f.Items == nil {
+		return
+	}
+	link := func(of any) string {
+		in, ok := f.Counted, true
+		for i, group := range of.(figure.Count).Group {
+			if in.Where, ok = subset.Narrowed(in.Where, f.By[i], group); !ok {
+				return ""
+			}
+		}
+		return d.itemSearch(f.Counting, in, of.(figure.Count).Item)
+	}
+	d.Table = linkedTable{Item: strings.Join(slices.Concat(f.Attributes, f.By), ", "), Numbers: []string{v.t("Count"), v.t("Per million")}}
+	for i := 0; i < f.Items.Len() && len(d.Table.Rows) < mostRows; i++ {
+		item := f.Items.Item(i)
+		if f.By == nil {
+			d.Table.add(strings.Join(item, " / "), link(figure.Count{Item: item}), f.Items.Counts[i], frequency.PerMillion(f.Items.Counts[i], f.Tokens))
+		}
+		for g, group := range f.Groups {
+			rate := f.In(i, g)
+			d.Table.add(strings.Join(slices.Concat(item, group.Labels), ", "), link(figure.Count{Item: item, Group: group.Labels}), rate.Count, rate.PerMillion)
+		}
+	}
+	d.Table.Pages = d.growing(p, f.Items.Len())
+	showCharts(d, d.Words, figure.Frequencies, link)
+}
+
+func (d *searchData) findKeywords(v *view, p place) {
+	d.Keywords = call(v, workbench.CorpusKeywords, limited(p).Except("offset").of(workbench.CorpusKeywords.Name)).whole()
+	k := &d.Keywords.Value
+	if k.Items == nil {
+		return
+	}
+	link := func(of any) string {
+		if of.(figure.Count).Reference {
+			return d.itemSearch(k.Counting, k.Reference, of.(figure.Count).Item)
+		}
+		return d.itemSearch(k.Counting, k.Focus, of.(figure.Count).Item)
+	}
+	d.Table = linkedTable{Item: strings.Join(k.Attributes, ", "), Numbers: []string{
+		v.t("Count"), v.t("Per million"), v.t("Reference"), v.t("Per million"), v.t("Simple maths"), v.t("Log ratio"), "LL",
+	}}
+	for i := range k.Items.Len() {
+		item, c := k.Items.Item(i), k.Contrast(i)
+		d.Table.add(strings.Join(item, " / "), link(figure.Count{Item: item, Reference: k.Negative}),
+			c.Count, frequency.PerMillion(c.Count, c.Tokens), c.ReferenceCount, frequency.PerMillion(c.ReferenceCount, c.ReferenceTokens),
+			keyness.SimpleMaths(c, k.Smoothing), keyness.LogRatio(c), keyness.LogLikelihood(c))
+	}
+	d.Table.Pages = d.growing(p, k.Items.Len())
+	showCharts(d, d.Keywords, figure.Keywords, link)
+}

@@ -1,0 +1,217 @@
+package web
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"yuyi/internal/corpus/cql"
+	"yuyi/internal/corpus/subset"
+	"yuyi/internal/figure"
+	"yuyi/internal/sense"
+	"yuyi/internal/workbench"
+)
+
+func sensesRoutes() []route {
+	return []route{
+		page("/senses", "senses", "Senses", func(v *view) (any, error) { return newSenses(v) }),
+		part("/senses/result", "senses-result", sensesResult),
+	}
+}
+
+type sensesData struct {
+	Here    place
+	Corpora corpusChoice
+	Menus   corpusMenus
+	View    string
+
+	Freq     *answer[workbench.SenseFrequencies]
+	Trend    *answer[workbench.SenseTrends]
+	Clusters *answer[workbench.Induction]
+	Induce   string // the arguments of the job that makes the clusters, if the server runs it
+	Charts   charts
+	Tables   []shareTable
+
+	word string // as its lemma
+	made workbench.ShareProvenance
+	hold string
+}
+
+// shareTable has a row for each sense and a column for each group.
+type shareTable struct {
+	workbench.ShareTable
+	Within string
+	Rows   []shareRow
+	Hidden int // the senses that are too rare to show
+}
+
+type shareRow struct {
+	workbench.SenseName
+	Label    string
+	Cells    []shareCell
+	Examples []workbench.SenseExample
+}
+
+type shareCell struct {
+	workbench.SenseShare
+	URL string
+}
+
+// Percent is the share and its interval.
+func (c shareCell) Percent() [3]float64 { return [3]float64{100 * c.Share, 100 * c.Low, 100 * c.High} }
+
+func newSenses(v *view) (d *sensesData, err error) {
+	d = &sensesData{View: v.get("view", "freq")}
+	if d.Corpora, err = v.corpora(); err != nil {
+		return nil, err
+	}
+	v.title, d.Here, d.Menus = v.get("word"), v.place("/senses").With("corpus", d.Corpora.Chosen), v.menusOf(d.Corpora)
+	if i := slices.IndexFunc(d.Menus.Groups, func(g menuItem) bool { return strings.HasSuffix(g.Value, ":year") }); d.View == "trend" && i >= 0 {
+		d.Here = d.Here.or("by", d.Menus.Groups[i].Value)
+	} else if d.View == "trend" && len(d.Menus.Groups) > 0 {
+		d.Here = d.Here.or("by", d.Menus.Groups[0].Value)
+	}
+	return d, nil
+}
+
+func sensesResult(v *view) (any, error) {
+	d, err := newSenses(v)
+	if err != nil {
+		return nil, err
+	}
+	switch d.View {
+	case "clusters":
+		d.findClusters(v)
+	case "trend":
+		d.Trend = call(v, workbench.SenseTrend, d.Here.Except("inside").of(workbench.SenseTrend.Name))
+		d.word, d.made, d.hold = d.Trend.Value.Word, d.Trend.Value.ShareProvenance, d.Trend.Value.Hold
+		for _, s := range d.Trend.Value.Series {
+			d.tabulate(v, s.Within, s.ShareTable)
+		}
+		d.Charts = chartsOf(d.Trend, figure.SenseTrend, d.Link)
+	default:
+		if d.Freq = call(v, workbench.SenseFreq, d.Here.of(workbench.SenseFreq.Name)); d.Freq.Problem == nil {
+			d.word, d.made = d.Freq.Value.Word, d.Freq.Value.ShareProvenance
+			d.tabulate(v, "", d.Freq.Value.ShareTable)
+		}
+		d.Charts = chartsOf(d.Freq, figure.SenseFreq, d.Link)
+	}
+	return d, nil
+}
+
+func (d *sensesData) tabulate(v *view, within string, t workbench.ShareTable) {
+	shown := figure.ShownSenses(t)
+	table := shareTable{ShareTable: t, Within: within, Hidden: len(figure.SharesIn(t, 0)) - len(shown)}
+	others := map[string]string{sense.NoListedSense: v.t("No listed sense"), "wrong-boundary": v.t("Wrong word boundary")}
+	for _, k := range shown {
+		name := t.Senses[k].SenseName
+		row := shareRow{SenseName: name, Label: cmp.Or(others[name.Sense], figure.SenseLabel(d.word, name))}
+		for g := range t.Groups {
+			s := figure.SharesIn(t, g)[k]
+			row.Cells, row.Examples = append(row.Cells, shareCell{s, d.Link(figure.Share{SenseShare: s, Within: within})}), append(row.Examples, s.Examples...)
+		}
+		row.Examples = row.Examples[:min(len(row.Examples), 1)]
+		table.Rows = append(table.Rows, row)
+	}
+	d.Tables = append(d.Tables, table)
+}
+
+// Link is the address of the sentences that a bar, a point or a row stands for.
+func (d *sensesData) Link(of any) string {
+	switch of := of.(type) {
+	case workbench.WordChange:
+		return d.Here.With("word", of.Word).String()
+	case workbench.InducedUse:
+		return address("/passage", "corpus", d.Corpora.Chosen, "at", of.Position)
+	case workbench.InducedCluster:
+		return fmt.Sprint("#cluster-", of.Cluster)
+	case figure.Share:
+		return d.sentences(of)
+	}
+	return ""
+}
+
+func (d *sensesData) sentences(s figure.Share) string {
+	test := "sense=" + cql.Quote(s.Sense)
+	if s.Sense == sense.NoListedSense {
+		attribute := map[bool]string{true: "lemma", false: "word"}[d.Menus.Lemmas]
+		test = attribute + "=" + cql.Quote(d.word) + "%c & " + test
+	} else if s.Lemma == "" {
+		return ""
+	}
+	where, ok := narrowed(d.made.Where, d.made.By, s.Group)
+	if !ok {
+		return ""
+	}
+	// A series may mix several values of what is held constant.
+	if !strings.Contains(s.Within, " + ") {
+		if where, ok = narrowed(where, d.hold, s.Within); !ok {
+			return ""
+		}
+	} else if !strings.ContainsAny(d.hold, ",:") {
+		where = append(slices.Clip(where), d.hold+"~"+strings.ReplaceAll(regexp.QuoteMeta(s.Within), ` \+ `, "|"))
+	}
+	return d.Here.At("/search").Only("corpus", "wordnet", "min_p", "no_labels").With("query", "["+test+"]", "where", where).String()
+}
+
+// narrowed chooses a group whose criteria, and whose labels, have commas between them.
+func narrowed(where []string, by, group string) (_ []string, ok bool) {
+	if by == "" {
+		return where, true
+	}
+	criteria := strings.Split(by, ",")
+	labels := strings.SplitN(group, ", ", len(criteria))
+	ok = len(labels) == len(criteria)
+	for i := 0; ok && i < len(labels); i++ {
+		where, ok = subset.Narrowed(where, strings.TrimSpace(criteria[i]), labels[i])
+	}
+	return where, ok
+}
+
+// findClusters shows the stored induction. Its name covers all that made it, so that
+// the address restores it, and two people's choices do not replace each other's.
+func (d *sensesData) findClusters(v *view) {
+	args := d.Here.Except("name").of(workbench.SenseInduce.Name)
+	made := args.Encode()
+	for _, c := range d.Corpora.All {
+		if c.Name == d.Corpora.Chosen {
+			made += c.Digest
+		}
+	}
+	name := fmt.Sprintf("web-%.4x", sha256.Sum256([]byte(made)))
+	d.Clusters = call(v, workbench.SenseClusters, url.Values{"name": {name}})
+	if r, err := served(workbench.SenseInduce.Name).DecodeForm(args); err == nil {
+		d.Clusters.Command = r.Command()
+	}
+	if args.Set("name", name); v.offers(workbench.SenseInduce.Name) {
+		d.Induce = args.Encode()
+	}
+	if p := d.Clusters.Problem; p != nil && p.Status == http.StatusNotFound {
+		d.Clusters = nil
+		return
+	}
+	d.Charts = chartsOf(d.Clusters, figure.Induction, d.Link)
+}
+
+// Unaudited reports whether some share rests on the tagger alone.
+func (d *sensesData) Unaudited() bool {
+	return slices.ContainsFunc(d.Tables, func(t shareTable) bool {
+		return slices.ContainsFunc(t.Groups, func(g workbench.ShareGroup) bool { return g.Basis == workbench.Unaudited })
+	})
+}
+
+// Probability words a p or a q, with its sign.
+func (*sensesData) Probability(p *float64) string {
+	switch {
+	case p == nil:
+		return "–"
+	case *p < 0.001:
+		return "< 0.001"
+	}
+	return fmt.Sprintf("= %.3f", *p)
+}
