@@ -32,6 +32,7 @@ func corpusCommands() []face {
 			op: workbench.CorpusMerge, render: record[workbench.CorpusSummary],
 			example: "  yuyi corpus merge all news blogs\n  yuyi corpus merge ptt",
 		},
+		previewCommand(),
 		command[struct{}, []workbench.CorpusSummary]{op: workbench.CorpusList, render: rows[workbench.CorpusSummary]},
 		command[workbench.CorpusInfoRequest, workbench.CorpusDetails]{op: workbench.CorpusInfo, render: renderCorpusDetails},
 		command[workbench.CorpusName, workbench.RemovedCorpus]{op: workbench.CorpusRemove, render: record[workbench.RemovedCorpus]},

@@ -206,6 +206,9 @@ func (r *reader) object(line int, raw string) error {
 		return r.bad(line, raw, r.src.Errorf(line, "not a JSON object (%s); put one object on each line, or give --input text for plain text",
 			strings.TrimPrefix(err.Error(), "jsontext: ")))
 	}
+	if r.peek != nil {
+		return r.peek(m)
+	}
 	content := m.take(r.textAmong(m.names))
 	if content == nil {
 		return r.bad(line, raw, r.noText(line, "field", m.names))

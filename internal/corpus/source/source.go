@@ -112,6 +112,8 @@ type reader struct {
 	fields map[string]field // by the name that the file has for each
 	told   map[string]bool
 	last   *draft // of the last JSON record with tokens, whose columns the next keeps
+
+	peek func(members) error // takes JSON records in place of yield, for a Preview
 }
 
 const headSize = 32 << 10
