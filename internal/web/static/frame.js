@@ -51,7 +51,7 @@ export function problem(error, retry) {
 
 const unreachable = () => new Error(t("The server does not answer. Check that yuyi serve is still running."));
 
-async function send(url, options) {
+export async function send(url, options) {
   try {
     return await fetch(url, options);
   } catch (error) {
@@ -140,6 +140,21 @@ export async function watch(id, box) {
 }
 
 export const jobs = async () => (await checked(await send("/v1/jobs"))).json();
+
+// attempt does a form's work, one at a time, and shows its failure in the form's [data-status], which the work is given.
+export async function attempt(form, work) {
+  if (form.busy) return;
+  const status = form.querySelector("[data-status]"), focused = document.activeElement;
+  form.busy = true;
+  status.replaceChildren();
+  try {
+    await work(status);
+  } catch (error) {
+    status.replaceChildren(problem(error));
+    if (document.activeElement === document.body) focused.focus(); // it was on the button that cancels
+  }
+  form.busy = false;
+}
 
 const longestURL = 8000;
 const loading = new WeakMap();
@@ -251,5 +266,24 @@ on("click", ".exports a", async (link, event) => {
     toast(error.message);
   }
 });
+
+on("submit", "form[data-install]", (form, event) => {
+  event.preventDefault();
+  attempt(form, async (status) => {
+    await job("wordnet add", new FormData(form), status);
+    if (!document.querySelector(".job")) location.reload();
+    else status.replaceChildren(el("p", { role: "status" }, t("Installed.")));
+  });
+});
+
+// A page whose body has data-drop gets the event "filesdropped".
+for (const type of ["dragover", "dragleave", "drop"]) {
+  addEventListener(type, (event) => {
+    if (!("drop" in document.body.dataset) || !event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    document.body.classList.toggle("dropping", type === "dragover");
+    if (type === "drop") dispatchEvent(new CustomEvent("filesdropped", { detail: event.dataTransfer.files }));
+  });
+}
 
 prepare(document);
