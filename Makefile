@@ -6,18 +6,23 @@ export CGO_ENABLED := 0
 
 PREFIX ?= $(HOME)/.local
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+BUILD = go build -trimpath -ldflags '-s -w -X yuyi/internal/workbench.version=$(VERSION)'
 LINT_VERSION := v2.16.0
 LINT := .tools/$(LINT_VERSION)/golangci-lint
 
 .DEFAULT_GOAL := build
-.PHONY: toolchain build install demo test browser-tools lint lint-scripts clean
+.PHONY: toolchain build gpu install demo test test-padded browser-tools lint lint-scripts clean
 
 # An older Go ignores GOTOOLCHAIN, and fails with a message that does not say so.
 toolchain:
 	@go version | grep -q $(GOTOOLCHAIN) || { echo 'yuyi needs Go 1.21 or later, which fetches $(GOTOOLCHAIN): https://go.dev/dl/' >&2; exit 1; }
 
 build: toolchain
-	go build -trimpath -ldflags '-s -w -X yuyi/internal/workbench.version=$(VERSION)' -o bin/yuyi ./cmd/yuyi
+	$(BUILD) -o bin/yuyi ./cmd/yuyi
+
+# See docs/gpu.md. XLA's plugin is loaded through cgo.
+gpu: toolchain
+	CGO_ENABLED=1 $(BUILD) -tags xla -o bin/yuyi-gpu ./cmd/yuyi
 
 install: build
 	mkdir -p '$(DESTDIR)$(PREFIX)/bin'
@@ -34,6 +39,9 @@ demo: build
 test: toolchain
 	RAPID_SEED=1 go test ./...
 
+test-padded: toolchain
+	RAPID_SEED=1 YUYI_DEVICE=cuda go test -tags padded ./internal/device ./internal/train ./internal/transformer/... ./internal/sense
+
 # The web pages' tests are skipped without Chromium, and audit the pages only with axe-core.
 browser-tools: .tools/axe/axe.min.js
 
@@ -44,6 +52,8 @@ browser-tools: .tools/axe/axe.min.js
 lint: $(LINT)
 	$(LINT) run ./...
 	go vet ./...
+	$(LINT) run --build-tags padded ./internal/device
+	CGO_ENABLED=1 $(LINT) run --build-tags xla ./internal/device
 
 $(LINT):
 	GOBIN='$(abspath $(dir $(LINT)))' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)

@@ -70,14 +70,15 @@ var IntegerBackend = sync.OnceValues(func() (compute.Backend, error) {
 
 // NewTrainingBackend returns a back end that the caller finalizes.
 func NewTrainingBackend() (compute.Backend, error) {
-	// With its arena, the CPU's back end leaks memory at each new shape of batch.
-	return open("activation_arena=false,no_probe")
+	return open("no_probe")
 }
 
 func open(cpuOptions string) (compute.Backend, error) {
 	if !OnGPU() {
 		// Else every process would pin its first caller to the same core.
 		_ = os.Setenv("GOMLX_GO_PIN_WORKERS", cmp.Or(os.Getenv("GOMLX_GO_PIN_WORKERS"), "false"))
+		// The arena grows with each new shape of batch, and never shrinks.
+		_ = os.Setenv("GOMLX_GO_ACTIVATION_ARENA", cmp.Or(os.Getenv("GOMLX_GO_ACTIVATION_ARENA"), "false"))
 		return gobackend.New(cpuOptions)
 	}
 	backend, err := openGPU()
