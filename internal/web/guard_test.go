@@ -29,7 +29,7 @@ func TestAnotherSitesPageChangesNothing(t *testing.T) {
 	b.visit("/")
 	s.url = own
 	b.activate("a", "link")
-	b.activate("a", "Open the view")
+	b.activate("button", "Open the view")
 	b.see(".senses", "sloping land")
 	b.see("#who", "Your name")
 	b.see("[name=corpus]", "c")

@@ -16,7 +16,7 @@ import (
 	"yuyi/internal/progress"
 )
 
-const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; media-src 'self'; connect-src 'self'; " +
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; media-src 'self' blob:; connect-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 // view is one request for a page or a part.
@@ -81,7 +81,9 @@ func (s *site) serve(w http.ResponseWriter, r *http.Request, to route) {
 func (v *view) admit(to route) (route, int) {
 	here := func(*view) (any, error) { return v.here(), nil }
 	refusal := func(status int, detail string) (route, int) {
-		to.handle = func(*view) (any, error) { return nil, &httpapi.Problem{Status: status, Kind: "refused", Detail: detail} }
+		to.handle = func(*view) (any, error) {
+			return nil, &httpapi.Problem{Status: status, Kind: "refused", Detail: detail}
+		}
 		return to, status
 	}
 	foreign := strings.HasSuffix(v.r.Header.Get("Sec-Fetch-Site"), "-site")
@@ -92,7 +94,7 @@ func (v *view) admit(to route) (route, int) {
 		return refusal(http.StatusUnauthorized, v.t("You are signed out. Reload the page to sign in."))
 	case !to.public && !v.api.Authorised(v.r):
 		return page("", "sign-in", "Sign in", func(*view) (any, error) { return signIn{Back: v.here()}, nil }), http.StatusOK
-	case foreign && v.r.URL.RawQuery != "": // even a look-up may start a download, or hours of tagging
+	case foreign && v.here() != "/": // even a look-up may start a download, or hours of tagging
 		return page("", "foreign", to.title, here), http.StatusOK
 	}
 	return to, http.StatusOK

@@ -32,7 +32,11 @@ var Source fs.FS
 func routes() []route {
 	return slices.Concat(
 		settingsRoutes(),
+		startRoutes(),
+		tagRoutes(),
 		wordRoutes(),
+		corporaRoutes(),
+		searchRoutes(), sensesRoutes(), reviewRoutes(), askRoutes(), modelsRoutes(),
 	)
 }
 
@@ -82,6 +86,7 @@ type site struct {
 	api      *httpapi.Server
 	w        *workbench.Workbench
 	assets   func() (*assets, error)
+	menus    sync.Map // of corpusMenus, by language and digest
 	watching sync.Map // of *progress.Record, by the id that a script gave its request
 }
 

@@ -46,7 +46,7 @@ func wordPart(data func(*view, *wordData) any) handler {
 		if slices.Contains([]string{"concordance", "sketch", "trend"}, v.get("view")) {
 			d.Tab = v.get("view")
 		}
-		if v.title, d.Lemma, d.asked = d.Word, d.Word, v.args("depth", "by"); d.Word != "" && d.Wordnet == "" {
+		if v.title, d.Lemma, d.asked = d.Word, d.Word, v.args("depth", "senses", "by"); d.Word != "" && d.Wordnet == "" {
 			d.Offers = v.lacking(d.Word)
 		}
 		if d.Word != "" && len(d.Offers) == 0 {
@@ -75,7 +75,8 @@ func (d *wordData) SenseID() string { return cmp.Or(d.Sense, &workbench.ShownSen
 
 // At is the address of this word with a sense and a tab, or of one of its parts.
 func (d *wordData) At(path, sense, tab string) string {
-	return address(path, "word", d.Word, "wordnet", d.Wordnet, "corpus", d.Corpora.Chosen, "sense", sense, "view", tab, "depth", d.asked["depth"], "by", d.asked["by"])
+	return address(path, "word", d.Word, "wordnet", d.Wordnet, "corpus", d.Corpora.Chosen, "sense", sense, "view", tab,
+		"depth", d.asked["depth"], "senses", d.asked["senses"], "by", d.asked["by"])
 }
 
 // Other is the address of another word, or of a sense or a synset by its id.
@@ -116,8 +117,8 @@ func (d *wordData) inCorpus(v *view, corpusField string) url.Values {
 
 type wordGraphData struct {
 	*wordData
-	Graph *answer[workbench.Neighbourhood]
-	Depth string
+	Graph         *answer[workbench.Neighbourhood]
+	Depth, Senses string
 }
 
 func wordGraph(v *view, d *wordData) any {
@@ -127,10 +128,10 @@ func wordGraph(v *view, d *wordData) any {
 		args.Set("wordnet", d.Sense.Wordnet)
 		args.Set("width", "6")
 	} else {
-		args.Set("senses", "4") // more would not be legible at the pane's width
+		args.Set("senses", v.get("senses", "4")) // more need a wider figure than the pane
 		args.Set("width", "1")
 	}
-	return wordGraphData{d, call(v, workbench.WordnetGraph, args), v.get("depth", "1")}
+	return wordGraphData{d, call(v, workbench.WordnetGraph, args), v.get("depth", "1"), args.Get("senses")}
 }
 
 type wordConcordanceData struct {

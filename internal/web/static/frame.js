@@ -239,9 +239,16 @@ on("submit", "#name-dialog form", async (form, event) => {
   dialog.close();
 });
 
-// A script may have changed the URL since the page came.
-on("submit", "form.settings, form[action='/sign-in']", (form) => {
-  if (location.pathname !== "/sign-in") form.elements.back.value = location.pathname + location.search + location.hash;
+// A script may have changed the URL since the page came. A redirect keeps the fragment.
+on("submit", "form:has([name=back])", (form) => {
+  if (location.pathname !== "/sign-in") form.elements.back.value = location.pathname + location.search;
+  form.action += location.hash;
+});
+
+// The URL's fragment may hold a long text, which the link would replace.
+on("click", ".skip", (_, event) => {
+  event.preventDefault();
+  document.getElementById("main").focus();
 });
 
 // Empty fields would only lengthen the URL.

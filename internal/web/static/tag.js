@@ -215,6 +215,6 @@ async function open(file) {
 $("choose-file").onclick = () => $("file").click();
 $("file").onchange = ({ target }) => open(target.files[0]).then(() => (target.value = ""));
 addEventListener("filesdropped", (event) => open(event.detail[0]));
-addEventListener("popstate", () => location.hash === "#main" || restore());
+addEventListener("popstate", restore);
 document.body.dataset.drop = "";
 restore();

@@ -8,7 +8,7 @@ async function show(changes, focus) {
   const state = new URLSearchParams(location.search);
   if (form.elements.corpus) state.set("corpus", form.elements.corpus.value);
   for (const [name, value] of Object.entries(changes)) value ? state.set(name, value) : state.delete(name);
-  if (Object.keys(changes).length) history.pushState(null, "", "?" + state);
+  history.pushState(null, "", "?" + state);
   form.elements.view.value = state.get("view") ?? "";
   for (const link of document.querySelectorAll("[data-sense]")) link.ariaCurrent = link.dataset.sense === (state.get("sense") ?? "") ? "true" : null;
   if (await load(pane, "/word/pane?" + state)) focus?.();
@@ -25,9 +25,7 @@ on("keydown", "#pane", (_, event) => event.key === "Escape" && document.querySel
 on("change", "[data-option]", ({ dataset: { option }, value }) => show({ [option]: value }, () => pane.querySelector(".tabs [aria-current]").focus()));
 on("change", "[name=corpus]", ({ value }) => pane && show({ corpus: value, by: "" }));
 
-let shown = location.search;
-on("loaded", "#pane", () => (shown = location.search));
-addEventListener("popstate", () => location.search === shown || location.reload());
+addEventListener("popstate", () => location.reload());
 
 // Each box's title is "name (id): definition".
 on("loaded", "[data-load]", (box) => {
@@ -41,6 +39,9 @@ on("loaded", "[data-load]", (box) => {
     group.replaceWith(link);
     link.append(group);
   }
+  // A figure that is wider than the pane opens at its root.
+  const figure = box.querySelector("#graph .figure"), root = figure?.querySelector("rect[rx='8']");
+  if (root) figure.scrollLeft = root.getBoundingClientRect().left - figure.getBoundingClientRect().left - figure.clientWidth / 2.5;
 });
 
 const list = document.querySelector(".senses ol"), chosen = list?.querySelector("[aria-current]");
