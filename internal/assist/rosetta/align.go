@@ -11,7 +11,6 @@ import (
 const (
 	beamWidth   = 10
 	longestForm = 24
-	unexplained = 4.0 // a letter that speaks nothing costs this on top of its spelling
 )
 
 // offers are forms that a concept may take at a stated cost, whatever the counts say.
@@ -50,9 +49,9 @@ func (a *aligner) place(used uint64, last, c int, joined bool) (cost float64) {
 	for rest := used; rest != 0; rest &= rest - 1 {
 		u := bits.TrailingZeros64(rest)
 		if a.pairs[u*n+c].order == 0 {
-			p, weight := a.before(a.analysis, u, c), pOrderAcross
+			p, weight := a.before(a.analysis, u, c), orderAcrossWeight
 			if a.concepts[u].node == a.concepts[c].node {
-				weight = pOrderWithin
+				weight = orderWithinWeight
 			}
 			a.pairs[u*n+c].order, a.pairs[c*n+u].order = -weight*math.Log(p), -weight*math.Log(1-p)
 		}
@@ -63,15 +62,12 @@ func (a *aligner) place(used uint64, last, c int, joined bool) (cost float64) {
 		return 0
 	}
 	if from := a.concepts[last].node; returns && from != a.concepts[c].node && from.parent != a.concepts[c].node {
-		cost += pReturn
+		cost += returnCost
 	}
 	pair := &a.pairs[last*n+c]
 	if pair.join[0] == 0 {
 		p := a.join(&a.concepts[last], &a.concepts[c])
 		pair.join = [2]float64{-math.Log(p), -math.Log(1 - p)}
-	}
-	if from, to := &a.concepts[last], &a.concepts[c]; joined && from.node != to.node && (from.host >= 0 && used>>from.host&1 == 0 || to.host >= 0 && used>>to.host&1 == 1) {
-		cost += pAstray // an affix of one word is written on another
 	}
 	if joined {
 		return cost + pair.join[0]
@@ -83,7 +79,7 @@ func (a *aligner) skip(at int) float64 {
 	if a.letters[at] == space {
 		return 0
 	}
-	return a.cost[a.letters[at]] + pUnexplained
+	return a.cost[a.letters[at]] + unexplainedCost
 }
 
 // price is the length of the sentence's description by these cuts, given the counts.
@@ -91,9 +87,13 @@ func (a *aligner) price(cuts []cut) (cost float64) {
 	for _, p := range a.pricers {
 		cost += p.silent
 	}
-	var used uint64
+	var used, word uint64
 	at, last := 0, -1
 	for _, c := range cuts {
+		if strings.IndexByte(a.letters[at:c.start], space) >= 0 {
+			cost, word = cost+a.strays(word), 0
+		}
+		word |= 1 << c.concept
 		p := &a.pricers[c.concept]
 		cost += a.place(used, last, c.concept, c.start == 0 || a.letters[c.start-1] != space)
 		cost += p.price(a.letters[c.start:c.end], a.prefix[c.end]-a.prefix[c.start]) - p.silent
@@ -105,19 +105,43 @@ func (a *aligner) price(cuts []cut) (cost float64) {
 	for ; at < len(a.letters); at++ {
 		cost += a.skip(at)
 	}
-	return cost + a.strandings(used)
+	return cost + a.strays(word) + a.strandings(used)
 }
 
 // stranded reports whether concept c marks a word that is not spoken.
 func (a *analysis) stranded(c int, used uint64) bool {
 	host := a.concepts[c].host
-	return host >= 0 && used>>host&1 == 0
+	return host >= 0 && used>>host&1 == 0 && a.concepts[host].kind != verb
 }
 
+// strays is the cost of a word's affixes that mark a word of some other phrase.
+func (a *analysis) strays(word uint64) (cost float64) {
+	if word&(word-1) == 0 {
+		return 0
+	}
+	for rest := word; rest != 0; rest &= rest - 1 {
+		c := &a.concepts[bits.TrailingZeros64(rest)]
+		if c.host < 0 || word>>c.host&1 == 1 {
+			continue
+		}
+		for others := word; others != 0; others &= others - 1 {
+			if d := &a.concepts[bits.TrailingZeros64(others)]; d.content && d.node != c.node && d.node.parent != c.node {
+				cost += strayCost
+				break
+			}
+		}
+	}
+	return cost
+}
+
+// strandings is the cost of affixes with no word, and of persons with no sign.
 func (a *analysis) strandings(used uint64) (cost float64) {
 	for c := range a.concepts {
 		if used>>c&1 == 1 && a.stranded(c, used) {
-			cost += pStrand
+			cost += strandedCost
+		}
+		if who := &a.concepts[c]; who.kind == pronoun && who.gloss != "3SG" && used&who.signs == 0 {
+			cost += lostPersonCost
 		}
 	}
 	return cost
@@ -171,7 +195,7 @@ func (a *aligner) edges(offered offers, open bool) [][]edge {
 }
 
 type state struct {
-	used       uint64
+	used, word uint64 // the concepts so far, and those of the last word
 	cost, rank float64
 	last       int32
 	from, slot int16 // the state before it
@@ -220,10 +244,14 @@ func (a *aligner) best(offered offers, open bool) (cuts []cut) {
 	beams[0].add(state{last: -1}, nil)
 	for at := range size {
 		for slot, s := range beams[at].states[:beams[at].n] {
-			if s.rank > beams[at].states[0].rank+pPrune {
+			if s.rank > beams[at].states[0].rank+beamMargin {
 				break
 			}
-			beams[at+1].add(state{s.used, s.cost + a.skip(at), 0, s.last, int16(at), int16(slot)}, saving[(at+1)*n:])
+			past := state{s.used, s.word, s.cost + a.skip(at), 0, s.last, int16(at), int16(slot)}
+			if a.letters[at] == space {
+				past.word, past.cost = 0, past.cost+a.strays(s.word)
+			}
+			beams[at+1].add(past, saving[(at+1)*n:])
 			var priced uint64
 			for _, e := range edges[at] {
 				bit := uint64(1) << e.concept
@@ -233,12 +261,12 @@ func (a *aligner) best(offered offers, open bool) (cuts []cut) {
 				if priced&bit == 0 {
 					placed[e.concept], priced = a.place(s.used, int(s.last), e.concept, at == 0 || a.letters[at-1] != space), priced|bit
 				}
-				beams[e.end].add(state{s.used | bit, s.cost + e.cost + placed[e.concept], 0, int32(e.concept), int16(at), int16(slot)}, saving[e.end*n:])
+				beams[e.end].add(state{s.used | bit, s.word | bit, s.cost + e.cost + placed[e.concept], 0, int32(e.concept), int16(at), int16(slot)}, saving[e.end*n:])
 			}
 		}
 	}
 	s := slices.MinFunc(beams[size].states[:beams[size].n], func(s, t state) int {
-		return cmp.Compare(s.cost+a.strandings(s.used), t.cost+a.strandings(t.used))
+		return cmp.Compare(s.cost+a.strays(s.word)+a.strandings(s.used), t.cost+a.strays(t.word)+a.strandings(t.used))
 	})
 	for at := size; at > 0; {
 		before := beams[s.from].states[s.slot]

@@ -57,7 +57,7 @@ func (c *concept) spokenKeys() []uint64 {
 	if c.kind == "case" && c.transitive {
 		return []uint64{c.glossID ^ c.kindID, ^c.useID()}
 	}
-	if c.kind == "case" || c.kind == "tense" || c.kind == verb || c.kind == "aspect" {
+	if among("case tense verb aspect number", c.kind) || c.gloss == "3SG" && c.kind != pronoun {
 		return []uint64{c.glossID ^ c.kindID, c.useID()}
 	}
 	return []uint64{c.slotID, c.useID()}
@@ -98,7 +98,7 @@ func statedOrder(roles []string) map[uint64]bool {
 }
 
 // orderKeys are those of a's coming before b.
-func orderKeys(a, b *concept, mood uint64) [4]uint64 {
+func orderKeys(a, b *concept, mood uint64) [5]uint64 {
 	x, y, within := branches(a, b)
 	parts := mix(x.partID(a), y.partID(b))
 	if within != nil {
@@ -111,14 +111,14 @@ func orderKeys(a, b *concept, mood uint64) [4]uint64 {
 		}
 		return c.useID()
 	}
-	return [4]uint64{parts, slots, mix(slots, mood), mix(^detail(a), detail(b))}
+	return [5]uint64{parts, slots, mix(parts, mood), mix(slots, mood), mix(mix(^detail(a), detail(b)), mood)}
 }
 
 // before is the chance that concept i comes before j. Concepts are listed roughly as English has them.
 func (m *counts) before(a *analysis, i, j int) float64 {
 	x, y := &a.concepts[i], &a.concepts[j]
 	ahead, behind := orderKeys(x, y, a.moodID), orderKeys(y, x, a.moodID)
-	p, smoothing := 0.5+math.Copysign(pEnglish, float64(j-i)), pOrderSmooth
+	p, smoothing := 0.5+math.Copysign(englishOrderBias, float64(j-i)), orderSmoothing
 	if m.stated[ahead[0]] {
 		p, smoothing = 1, 20
 	} else if m.stated[behind[0]] {
@@ -134,7 +134,7 @@ func (m *counts) before(a *analysis, i, j int) float64 {
 }
 
 // joinKeys are those of there being no space between a and b.
-func joinKeys(a, b *concept) (prior float64, keys [5]uint64) {
+func joinKeys(a, b *concept) (prior float64, keys [7]uint64) {
 	var class uint64
 	for i, so := range [...]bool{a.node == b.node, a.content, b.content} {
 		if so {
@@ -150,12 +150,21 @@ func joinKeys(a, b *concept) (prior float64, keys [5]uint64) {
 		}
 		return c.useID()
 	}
-	return prior, [5]uint64{class, mix(a.kindID, class), mix(class, b.kindID), mix(mix(a.kindID, b.kindID), class), mix(affix(a), affix(b))}
+	edge := func(c *concept) uint64 { // a particle is free beside any word
+		if c.content || !a.content && !b.content {
+			return mix(affix(c), class)
+		}
+		return affix(c)
+	}
+	return prior, [7]uint64{
+		class, mix(a.kindID, class), mix(class, b.kindID), mix(mix(a.kindID, b.kindID), class),
+		mix(edge(a), 1), mix(2, edge(b)), mix(affix(a), affix(b)),
+	}
 }
 
 func (m *counts) join(a, b *concept) float64 {
 	prior, keys := joinKeys(a, b)
-	return m.joined.chance(prior, keys[:], pJoinSmooth)
+	return m.joined.chance(prior, keys[:], joinSmoothing)
 }
 
 // count adds a sentence to the model, or with n = -1 takes it out.
@@ -202,7 +211,7 @@ type pricer struct {
 }
 
 func (m *counts) pricer(c *concept) pricer {
-	chance := m.spoken.chance(c.expected, c.spokenKeys(), pSpokenSmooth)
+	chance := m.spoken.chance(c.expected, c.spokenKeys(), spokenSmoothing)
 	p := pricer{alphabet: m.alphabet, content: c.content, silent: -math.Log(1 - chance), spoken: -math.Log(chance)}
 	anywhere, here := m.forms[c.glossID], m.forms[c.useID()]
 	total := func(list []formCount, only string) (n float64) {
@@ -213,26 +222,36 @@ func (m *counts) pricer(c *concept) pricer {
 		}
 		return n
 	}
-	all, local, fresh := total(anywhere, ""), total(here, ""), pFresh
+	all, local, fresh := total(anywhere, ""), total(here, ""), affixSmoothing
+	sharing := affixSharing
 	if c.content {
-		fresh = pFreshContent
+		fresh, sharing = stemSmoothing, stemSharing
 	}
-	rest := pSlot / (local + pSlot)
+	rest := sharing / (local + sharing)
 	for _, f := range anywhere {
-		p.known = append(p.known, formCount{f.form, -math.Log(total(here, f.form)/(local+pSlot) + rest*f.n/(all+fresh))})
+		p.known = append(p.known, formCount{f.form, -math.Log(total(here, f.form)/(local+sharing) + rest*f.n/(all+fresh))})
 	}
 	p.novel = -math.Log(rest * fresh / (all + fresh))
+	switch {
+	case c.content && all > 0:
+		p.novel += stemVariantCost
+	case local == 0 && all > 0: // I and me need not be alike
+		p.novel = min(p.novel, newSlotCost) - unrelatedCost/2
+	}
+	if c.kind != pronoun && among("3SG 3 PRESENT PHRASE NOUN VERB SINGULAR", c.gloss) {
+		p.novel += unmarkedCost
+	}
 	return p
 }
 
 // price is given what the form's letters cost. A form that differs from a known one in one place costs less.
 func (p *pricer) price(form string, letters float64) float64 {
-	cost := letters + pAffixLetter*float64(len(form)) + pAffixNew
+	cost := letters + affixLetterCost*float64(len(form)) + affixCost
 	if p.content {
-		cost = letters + pShort/float64(len(form))
+		cost = letters + shortStemCost/float64(len(form))
 	}
 	if p.known != nil {
-		cost += pUnrelated
+		cost += unrelatedCost
 	}
 	for _, f := range p.known {
 		if f.form == form {
@@ -247,7 +266,7 @@ func (p *pricer) price(form string, letters float64) float64 {
 		}
 		if shared := front + back; 2*shared >= len(f.form) {
 			added := form[front : len(form)-back]
-			cost = min(cost, pVariant+p.spell(added)+pAdd*float64(len(added))+pDrop*float64(len(f.form)-shared))
+			cost = min(cost, variantCost+p.spell(added)+addedLetterCost*float64(len(added))+droppedLetterCost*float64(len(f.form)-shared))
 		}
 	}
 	return p.spoken + p.novel + cost

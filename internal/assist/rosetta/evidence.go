@@ -1,6 +1,7 @@
 package rosetta
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -95,7 +96,7 @@ func newAlphabet(texts []string) (a alphabet, err error) {
 		a.cost[code] = -math.Log((counts[code] + 5) / (total + 5*float64(len(a.names))))
 		a.vowel[code] = strings.ContainsRune("aeiouæøœɐɑɒɔəәǝɛɜɤɨɪɯʉʊʌıаеиоуыэюяαεηιουω", []rune(norm.NFD.String(letter))[0])
 	}
-	a.cost[space] = pSpace
+	a.cost[space] = spaceCost
 	return a, nil
 }
 
@@ -118,7 +119,7 @@ func Prepare(p Puzzle, tagger *english.Analyser) (e *Evidence, err error) {
 	}
 	retag(slices.DeleteFunc(slices.Clone(sentences), func(words []word) bool { return words == nil }))
 	for i, words := range sentences {
-		m := (&parser{words, strings.Contains(glosses[i], "?"), e.spelling}).sentence()
+		m := (&parser{words: words, question: strings.Contains(glosses[i], "?"), spelling: e.spelling}).sentence()
 		if i >= len(p.Given) {
 			e.asked = append(e.asked, m)
 			continue
@@ -126,5 +127,32 @@ func Prepare(p Puzzle, tagger *english.Analyser) (e *Evidence, err error) {
 		letters, _ := e.encode(foreign[i])
 		e.examples = append(e.examples, &example{m, analyse(m), letters})
 	}
+	e.resolveSynonyms(tagger)
 	return e, nil
+}
+
+// resolveSynonyms lets a question say "arrived" where a given pair has (come/arrived).
+func (e *Evidence) resolveSynonyms(tagger *english.Analyser) {
+	synonyms := map[string]string{}
+	for i, pair := range e.Given {
+		first := e.examples[i].meaning.all(nil)
+		for _, reading := range readings(pair.English)[1:] {
+			other := (&parser{words: tokenise(tagger, reading), question: strings.Contains(reading, "?"), spelling: spelling{}}).sentence().all(nil)
+			for k := 0; k < len(first) && len(first) == len(other); k++ {
+				if first[k].kind == other[k].kind && first[k].kind != pronoun {
+					synonyms[other[k].head] = first[k].head
+				}
+			}
+		}
+	}
+	for _, x := range e.examples {
+		for _, p := range x.meaning.all(nil) {
+			delete(synonyms, p.head)
+		}
+	}
+	for _, m := range e.asked {
+		for _, p := range m.all(nil) {
+			p.head = cmp.Or(synonyms[p.head], p.head)
+		}
+	}
 }

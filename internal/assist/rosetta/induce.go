@@ -7,7 +7,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strings"
 )
 
 // hunch is a string that keeps company with a gloss.
@@ -53,13 +52,13 @@ func (e *Evidence) hunches() (all []hunch) {
 				}
 			}
 			if k >= 2 {
-				cost := e.spell(form)/k - pRecall*math.Log(k/float64(len(having[gloss]))) - pPrecision*math.Log(k/float64(len(holding[form])))
+				cost := e.spell(form)/k - hunchRecallWeight*math.Log(k/float64(len(having[gloss]))) - hunchPrecisionWeight*math.Log(k/float64(len(holding[form])))
 				own = append(own, hunch{gloss: gloss, form: form, cost: cost})
 			}
 		}
 		saving := func(h hunch) float64 { return min(e.spell(h.form), 9) + 0.1*float64(len(h.form)) - 2*h.cost }
 		slices.SortStableFunc(own, func(a, b hunch) int { return cmp.Compare(saving(b), saving(a)) })
-		for _, h := range own[:min(len(own), int(pHunches))] {
+		for _, h := range own[:min(len(own), hunchesKept)] {
 			h.in = slices.DeleteFunc(slices.Clone(holding[h.form]), func(i int) bool { return !has[i] })
 			all = append(all, h)
 		}
@@ -134,7 +133,7 @@ func (s *search) try(h hunch) {
 	if slices.ContainsFunc(s.model.forms[h.gloss], func(f formCount) bool { return f.form == h.form && int(f.n) >= len(h.in) }) {
 		return
 	}
-	offer := []formCount{{h.form, -pOffer}}
+	offer := []formCount{{h.form, -hunchBonus}}
 	s.revise(h.in, func(a *aligner, _ []cut) []cut {
 		return a.best(func(c *concept) []formCount {
 			if c.glossID == h.gloss || c.useID() == h.gloss {
@@ -165,6 +164,11 @@ func (s *search) shake() {
 		}
 	}
 	way, other := s.random.IntN(7), &x.concepts[s.random.IntN(len(x.concepts))]
+	for range 3 { // an unspoken affix nearby is the likeliest to be its true meaning
+		if other.content != c.content || other.node != c.node && other.node.kind != verb || other == c {
+			other = &x.concepts[s.random.IntN(len(x.concepts))]
+		}
+	}
 	if way == 6 {
 		s.revise(block, func(a *aligner, _ []cut) []cut { return a.best(nil, true) })
 		return
@@ -181,10 +185,61 @@ func (s *search) shake() {
 				relabel(a.example, cuts, k, other)
 			}
 		}
-		return slices.DeleteFunc(cuts, func(at cut) bool {
-			return at.start >= at.end || strings.Trim(a.letters[at.start:at.end], "\x00") != a.letters[at.start:at.end]
-		})
+		return slices.DeleteFunc(cuts, func(at cut) bool { return !a.whole(at) })
 	})
+}
+
+// carve takes a few letters off one end of a morpheme, and of each like it that ends so, for an affix.
+func (s *search) carve() {
+	i := s.random.IntN(len(s.examples))
+	if s.cuts[i] == nil {
+		return
+	}
+	x, chosen := s.examples[i], s.cuts[i][s.random.IntN(len(s.cuts[i]))]
+	c, size, front, anySlot := &x.concepts[chosen.concept], 1+s.random.IntN(1+s.random.IntN(4)), s.random.IntN(5) < 2, s.random.IntN(2) == 0
+	var unused []*concept
+	for k := range x.concepts {
+		if d := &x.concepts[k]; d.node == c.node && !slices.ContainsFunc(s.cuts[i], func(at cut) bool { return at.concept == k }) {
+			unused = append(unused, d)
+		}
+	}
+	if unused == nil || chosen.end-chosen.start <= size {
+		return
+	}
+	split := func(at cut, to int) (stem, affix cut) {
+		if front {
+			return cut{at.start + size, at.end, at.concept}, cut{at.start, at.start + size, to}
+		}
+		return cut{at.start, at.end - size, at.concept}, cut{at.end - size, at.end, to}
+	}
+	like, carved, block := unused[s.random.IntN(len(unused))], map[*example][]cut{}, []int(nil)
+	_, model := split(chosen, 0)
+	for j, y := range s.examples {
+		cuts := slices.Clone(s.cuts[j])
+		for k, at := range s.cuts[j] {
+			d := &y.concepts[at.concept]
+			to := slices.IndexFunc(y.concepts, func(e concept) bool {
+				return e.node == d.node && e.kind == like.kind && (anySlot || e.gloss == like.gloss)
+			})
+			if d.kind != c.kind || to < 0 || at.end-at.start <= size || slices.ContainsFunc(cuts, func(at cut) bool { return at.concept == to }) {
+				continue
+			}
+			if stem, affix := split(at, to); y.letters[affix.start:affix.end] == x.letters[model.start:model.end] && y.whole(stem) && y.whole(affix) {
+				cuts = append(cuts, affix)
+				cuts[k] = stem
+			}
+		}
+		if len(cuts) > len(s.cuts[j]) {
+			slices.SortFunc(cuts, func(a, b cut) int { return a.start - b.start })
+			carved[y], block = cuts, append(block, j)
+		}
+	}
+	s.revise(block, func(a *aligner, _ []cut) []cut { return carved[a.example] })
+}
+
+// whole reports whether a cut has letters, and no space at either end.
+func (x *example) whole(at cut) bool {
+	return at.start < at.end && x.letters[at.start] != space && x.letters[at.end-1] != space
 }
 
 // shift moves the seam before cut k by a letter.
@@ -212,14 +267,14 @@ func relabel(x *example, cuts []cut, k int, like *concept) {
 func (s *search) induce(ctx context.Context, hunches []hunch) error {
 	offered := map[uint64][]formCount{}
 	for _, h := range hunches {
-		offered[h.gloss] = append(offered[h.gloss], formCount{h.form, h.cost + pNoise*s.random.Float64()})
+		offered[h.gloss] = append(offered[h.gloss], formCount{h.form, h.cost + hunchNoise*s.random.Float64()})
 	}
 	s.start(func(c *concept) []formCount { return slices.Concat(offered[c.glossID], offered[c.useID()]) }, true)
-	for step := range int(pSteps) {
+	for step := range searchSteps {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		switch s.heat = pHeat * (1 - float64(step)/pSteps); {
+		switch s.heat = firstHeat * (1 - float64(step)/searchSteps); {
 		case step%50 == 0:
 			s.sweep(nil, true)
 		case step%3 == 0 && hunches != nil:
@@ -228,6 +283,8 @@ func (s *search) induce(ctx context.Context, hunches []hunch) error {
 				a = b
 			}
 			s.try(a)
+		case step%3 == 1:
+			s.carve()
 		default:
 			s.shake()
 		}

@@ -113,7 +113,8 @@ type concept struct {
 	node        *node
 	about       *phrase // whose gender or class it may show
 	content     bool
-	host        int     // the concept that must be spoken if this one is, or -1
+	host        int     // the word that it marks, or -1
+	signs       uint64  // of a pronoun: itself, and what agrees with it
 	transitive  bool    // it marks the subject of a verb that has an object
 	expected    float64 // the chance that it is spoken, before any evidence
 
@@ -152,10 +153,15 @@ func analyse(m meaning) *analysis {
 	}
 	for i := range a.concepts {
 		c := &a.concepts[i]
-		if !c.content && c.node.nominal() && c.kind != pronoun {
+		if !c.content && c.kind != pronoun && c.kind != verb {
 			c.host = slices.IndexFunc(a.concepts, func(d concept) bool {
-				return d.node == c.node && (d.content && d.kind != "determiner" || d.kind == pronoun)
+				return d.node == c.node && (d.kind == d.node.kind || d.kind == adjective)
 			})
+		}
+		for j := 0; j < len(a.concepts) && c.kind == pronoun; j++ {
+			if d := &a.concepts[j]; d.about == c.about && d.kind != "pronoun case" {
+				c.signs |= 1 << j
+			}
 		}
 		c.transitive = c.node.path == "subject" && slices.ContainsFunc(a.concepts, func(d concept) bool { return d.node.path == "object" })
 	}
@@ -284,6 +290,7 @@ func (a *analysis) nominal(n *node, about *phrase) {
 	default:
 		a.add(n, about, p.kind, p.head, 0.995)
 		a.add(n, about, "number", flag(about.plural, "PLURAL"), 0.6)
+		a.add(n, about, "number", flag(!about.plural, "SINGULAR"), 0.08)
 		if marker == p.link {
 			expected = 0.85
 		}

@@ -18,7 +18,7 @@ func (s spelling) noteVerb(v phrase, w word) {
 		s[[2]string{w.lemma, "ing"}] = w.lower
 	case v.perfect || v.passive:
 		s[[2]string{w.lemma, "en"}] = w.lower
-	case v.tense == "PAST":
+	case v.tense == "PAST" && w.lower != english.Inflect(w.lemma, "en"):
 		s[[2]string{w.lemma, "ed"}] = w.lower
 	}
 }

@@ -43,6 +43,10 @@ func (g *Grammar) read(target string) meaning {
 		if len(r.tried) == maxReadingsTried {
 			return
 		}
+		if v := m.mainVerb(); v > 0 && !m[v].question && among(whNouns+" "+whAdverbs, m[0].head) {
+			m = slices.Clone(m)
+			m[v].question = true
+		}
 		if english := g.spelling.english(m); !r.tried[english] && len(m) > 0 {
 			r.tried[english] = true
 			best = append(best, reading{m, english, r.distance(m) + r.oddness(m)})
@@ -54,8 +58,8 @@ func (g *Grammar) read(target string) meaning {
 	expanded := map[string]bool{}
 	for range 12 {
 		slices.SortStableFunc(best, func(a, b reading) int { return cmp.Compare(a.cost, b.cost) })
-		best = best[:min(len(best), int(pRerank))]
-		for _, from := range slices.Clone(best[:min(len(best), int(pBeam))]) {
+		best = best[:min(len(best), readingsKept)]
+		for _, from := range slices.Clone(best[:min(len(best), readingsVaried)]) {
 			if !expanded[from.english] {
 				expanded[from.english] = true
 				r.vary(from.meaning, consider)
@@ -67,10 +71,10 @@ func (g *Grammar) read(target string) meaning {
 	}
 	// The grammar derives one sentence, but the counts also know free order and unseen variants.
 	slices.SortStableFunc(best, func(a, b reading) int { return cmp.Compare(a.cost, b.cost) })
-	best = best[:min(len(best), int(pRerank))]
+	best = best[:min(len(best), readingsKept)]
 	for i, b := range best {
 		a := g.model.aligner(&example{b.meaning, analyse(b.meaning), target})
-		best[i].cost += pAlign * a.price(a.best(nil, true))
+		best[i].cost += alignmentWeight * a.price(a.best(nil, true))
 	}
 	return slices.MinFunc(best, func(a, b reading) int { return cmp.Compare(a.cost, b.cost) }).meaning
 }
@@ -133,39 +137,46 @@ func (r *reader) gather(m meaning) {
 // habits lists what a meaning's English is like, each with the cost of its being new to the puzzle.
 func habits(m meaning, note func(habit string, cost float64)) {
 	roles, _ := m.roles()
-	note(strings.Join(roles, " "), pFrame)
+	note(strings.Join(roles, " "), frameCost)
 	for i, p := range m {
-		note(roles[i]+" "+p.kind+" "+p.article, pRoleHabit)
+		note(roles[i]+" "+p.kind+" "+p.article, roleHabitCost)
+		if p.nominal() && slices.Contains(roles[:i], roles[i]) {
+			note("second "+roles[i], oddCost)
+		}
+		if v := m.mainVerb(); v >= 0 && among(whNouns+" "+whAdverbs, p.head) {
+			note(fmt.Sprint("wh-word", i == 0, m[v].question), oddCost)
+		}
 		if v := m.mainVerb(); i < v && (roles[i] != "subject" || slices.Contains(roles[:i], "subject")) {
-			note(roles[i]+" first "+p.kind, pOdd)
+			note(roles[i]+" first "+p.kind, oddCost)
 		} else if i == v && !slices.Contains(roles, "subject") {
-			note("no subject "+p.tense, pOdd)
+			note("no subject "+p.tense, oddCost)
 		} else if i == v && p.tense == "" || p.kind == verb && i > v && p.tense != "" {
-			note("odd tense "+p.tense, pOdd)
+			note("odd tense "+p.tense, oddCost)
 		}
 	}
 	if v := m.mainVerb(); v >= 0 {
-		note(m[v].head+":"+strings.Join(roles, " "), pVerbFrame)
+		note(flag(m[v].passive && slices.Contains(roles, "object"), "object of a passive"), oddCost)
+		note(m[v].head+":"+strings.Join(roles, " "), verbFrameCost)
 		for i, p := range m {
-			if note(m[v].head+":"+roles[i]+":"+p.head, pCompany); i > v {
-				note(m[v].head+":"+roles[i], pVerbFrame)
+			if note(m[v].head+":"+roles[i]+":"+p.head, companyCost); i > v {
+				note(m[v].head+":"+roles[i], verbFrameCost)
 			}
 		}
 	}
 	for _, p := range m.all(nil) {
 		switch p.kind {
 		case verb:
-			note(fmt.Sprint(p.tense, p.perfect, p.progressive, p.passive), pShape)
-			note(flag(p.negative, "negative")+flag(p.question, "question"), pShape)
+			note(fmt.Sprint(p.tense, p.perfect, p.progressive, p.passive), shapeCost)
+			note(flag(p.negative, "negative")+flag(p.question, "question"), shapeCost)
 		case pronoun:
-			note(p.head+p.gender, pShape)
+			note(p.head+p.gender, shapeCost)
 		case noun:
 			article := p.article + flag(p.owner != nil, "'s")
-			note("article "+article+flag(p.name, " name")+flag(p.plural, " plural"), pShape)
-			note(p.head+" "+article+flag(p.plural, " plural"), pNounHabit)
+			note("article "+article+flag(p.name, " name")+flag(p.plural, " plural"), shapeCost)
+			note(p.head+" "+article+flag(p.plural, " plural"), nounHabitCost)
 		}
 		for range len(p.modifiers) + len(p.owner) + len(p.after) {
-			note("nested", pShape)
+			note("nested", shapeCost)
 		}
 	}
 }
@@ -205,121 +216,5 @@ func (r *reader) distance(m meaning) float64 {
 			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
 		}
 	}
-	return pEdit*float64(row[len(want)]) + pBag*float64(len(got)+len(want)-2-2*shared) + unknown
-}
-
-// vary gives each meaning that is one step from m.
-func (r *reader) vary(m meaning, consider func(meaning)) {
-	phrases := m.all(nil)
-	for i, p := range phrases {
-		change := func(edit func(p *phrase)) {
-			other := m.clone()
-			edit(other.all(nil)[i])
-			consider(other)
-		}
-		r.varyWords(p, change)
-		if p.kind == verb {
-			r.varyVerb(change)
-		} else if p.kind != adverb {
-			r.varyNominal(p, change)
-		}
-		for j, q := range phrases[:i] {
-			if p.kind == q.kind && p.kind != pronoun {
-				other := m.clone()
-				list := other.all(nil)
-				list[i].head, list[i].name, list[j].head, list[j].name = q.head, q.name, p.head, p.name
-				consider(other)
-			}
-		}
-	}
-	for i, p := range m {
-		if i != m.mainVerb() {
-			consider(slices.Delete(slices.Clone(m), i, i+1))
-		}
-		for j, q := range m[:i] {
-			if other := slices.Clone(m); p.nominal() && q.nominal() {
-				other[i], other[j] = q, p
-				other[i].link, other[j].link = p.link, q.link
-				consider(other)
-			}
-		}
-	}
-	v := m.mainVerb()
-	for _, p := range slices.Concat(r.stock, r.pronouns) {
-		for _, at := range slices.Compact([]int{0, v + 1, len(m)}) {
-			if p.kind != verb || p.tense == "" && at > 0 {
-				consider(slices.Insert(slices.Clone(m), at, p))
-			}
-		}
-	}
-	for _, x := range r.examples { // another predicate, whole
-		if w := x.meaning.mainVerb(); v >= 0 && w >= 0 && r.heard(x.meaning[w].head) {
-			other := slices.Concat(m[:v], x.meaning[w:])
-			other[v].inflection = m[v].inflection
-			consider(other)
-		}
-	}
-}
-
-func (r *reader) varyWords(p *phrase, change func(func(*phrase))) {
-	for _, q := range r.stock {
-		if q.kind == p.kind {
-			change(func(p *phrase) { p.head, p.name = q.head, q.name })
-		}
-		if q.nominal() && p.nominal() {
-			change(func(p *phrase) {
-				*p = phrase{kind: q.kind, head: q.head, name: q.name, article: q.article, plural: q.plural, link: p.link}
-			})
-		}
-	}
-	for k := range p.modifiers {
-		change(func(p *phrase) { p.modifiers = slices.Delete(slices.Clone(p.modifiers), k, k+1) })
-	}
-	for _, word := range r.values[cmp.Or(flag(p.kind == verb, adverb), flag(p.kind == noun, adjective))] {
-		change(func(p *phrase) { p.modifiers = []string{word} })
-		change(func(p *phrase) { p.modifiers = append(slices.Clip(p.modifiers), word) })
-		change(func(p *phrase) { p.modifiers = append([]string{word}, p.modifiers...) })
-	}
-}
-
-func (r *reader) varyVerb(change func(func(*phrase))) {
-	for _, shape := range r.shapes {
-		change(func(p *phrase) {
-			shape.negative, shape.question = p.negative, p.question
-			p.inflection = shape
-		})
-		change(func(p *phrase) { p.tense = shape.tense })
-	}
-	change(func(p *phrase) { p.negative = !p.negative })
-	change(func(p *phrase) { p.question = !p.question })
-}
-
-func (r *reader) varyNominal(p *phrase, change func(func(*phrase))) {
-	for _, q := range r.pronouns {
-		change(func(p *phrase) { q.link, *p = p.link, q; p.link = q.link })
-	}
-	for _, link := range r.values["link"] {
-		change(func(p *phrase) { p.link = link })
-	}
-	for _, word := range r.values[flag(p.kind == adjective, adjective)] {
-		change(func(p *phrase) { p.head = word })
-	}
-	if p.kind != noun {
-		return
-	}
-	change(func(p *phrase) { p.plural = !p.plural })
-	for _, article := range r.values["article"] {
-		change(func(p *phrase) { p.article, p.owner = article, nil })
-	}
-	for _, q := range slices.Concat(r.stock, r.pronouns) {
-		if slices.Contains(r.values["owner"], q.kind) {
-			change(func(p *phrase) {
-				p.article, p.owner = "", meaning{{kind: q.kind, head: q.head, gender: q.gender, name: q.name, article: q.article}}
-			})
-		}
-	}
-	change(func(p *phrase) { p.after = nil })
-	for _, q := range r.adjuncts {
-		change(func(p *phrase) { p.after = q.after })
-	}
+	return editCost*float64(row[len(want)]) + bigramCost*float64(len(got)+len(want)-2-2*shared) + unknown
 }

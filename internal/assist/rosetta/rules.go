@@ -36,7 +36,12 @@ const (
 const wordEdge = "the word's edge"
 
 // cost is how much a condition must explain to be preferred.
-func (c condition) cost() float64 { return pCond[c.what] }
+func (c condition) cost() float64 {
+	return [conditionKinds]float64{
+		inRole: 0, withFeature: 0.5, inClauseWith: 1, withWord: 1.2, nearWord: 2, ofClass: 1.5, afterSound: 0.5,
+		beforeSound: 0.5, afterLetter: 1, beforeLetter: 1, afterVowel: 1.2, beforeVowel: 1.5, wordStarts: 1.8, wordEnds: 1.5,
+	}[c.what]
+}
 
 // occurrence is a concept in an example. Its form is empty if it was not spoken.
 type occurrence struct {
@@ -86,7 +91,8 @@ func learnRules(all []occurrence, when []condition) []rule {
 		}
 	}
 	var best condition
-	most, rest := -pStop, make([]float64, len(forms))
+	shortest := slices.Index(forms, slices.MinFunc(forms, func(a, b string) int { return len(a) - len(b) }))
+	most, rest := -mostRuleLoss, make([]float64, len(forms))
 	for _, c := range slices.SortedFunc(maps.Keys(under), func(a, b condition) int {
 		return cmp.Or(cmp.Compare(a.what, b.what), cmp.Compare(a.value, b.value))
 	}) {
@@ -95,12 +101,16 @@ func learnRules(all []occurrence, when []condition) []rule {
 			rest[f] = totals[f] - under[c][f]
 			share += under[c][f] / float64(len(all))
 		}
-		// Of two conditions that divide alike, the rarer marks the exception.
-		if gain := entropy(totals) - entropy(under[c]) - entropy(rest); gain > 1e-6 && gain-c.cost()-pShare*share > most {
-			best, most = c, gain-c.cost()-pShare*share
+		// Of two conditions that divide alike, the rarer marks the exception, and the shortest form is the basic one.
+		cost := c.cost() + commonConditionCost*share
+		if rest[shortest] == 0 && forms[shortest] != "" {
+			cost += longDefaultCost
+		}
+		if gain := entropy(totals) - entropy(under[c]) - entropy(rest); gain > 1e-6 && gain-cost > most {
+			best, most = c, gain-cost
 		}
 	}
-	if most == -pStop {
+	if most == -mostRuleLoss {
 		return leaf
 	}
 	var so, not []occurrence
@@ -153,7 +163,7 @@ func (g *Grammar) grammatical(setting []condition, a *analysis, i int) []conditi
 			if setting = append(setting, condition{inClauseWith, d.node.path}); d.node == c.node.parent {
 				setting = append(setting, condition{inRole, d.node.role})
 			}
-		case d.content || among("VERB NOUN NEGATIVE", d.gloss) || d.kind == "concord":
+		case d.content || among("VERB NOUN NEGATIVE SINGULAR", d.gloss) || d.kind == "concord":
 		case d.node == c.node || d.node == c.node.parent:
 			setting = append(setting, condition{withFeature, d.label()})
 		case d.node.kind == verb && d.node.parent == nil:

@@ -25,17 +25,21 @@ type Score struct {
 	Rederived int     `json:"rederived"`
 	Given     int     `json:"given"`
 	ChrF      float64 `json:"chrf" doc:"the mean over the pairs"`
+	Cases     int     `json:"cases" doc:"how many conditions its rules need"`
 	Bits      float64 `json:"bits" doc:"the length of the given sentences' description"`
 }
 
 // value ranks grammars. Any pairs can be re-derived by enough rules, so length counts too.
 func (s Score) value() float64 {
-	return pFit*(float64(s.Rederived)+s.ChrF/100*float64(s.Given)) - s.Bits
+	return rederivedBits*(float64(s.Rederived)+s.ChrF/100*float64(s.Given)) - s.Bits - caseBits*float64(s.Cases)
 }
 
 // Test derives each given sentence from its English.
 func (g *Grammar) Test() (score Score, derivations []Derivation) {
 	score.Given, score.Bits = len(g.examples), g.length()/math.Ln2
+	for _, en := range g.listed {
+		score.Cases += len(en.spoken) - 1 + max(len(en.form)-1, 0)
+	}
 	for i, x := range g.examples {
 		morphs := g.derive(x.analysis)
 		d := Derivation{Pair: g.Given[i], Derived: g.say(x.analysis, morphs, "-"), Rederived: spoken(morphs) == x.letters}
