@@ -13,7 +13,6 @@ import (
 	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
-	"yuyi/internal/device"
 	"yuyi/internal/fault"
 	"yuyi/internal/httpapi"
 	"yuyi/internal/mcp"
@@ -76,7 +75,6 @@ func (s *serving) runs(cmd *cobra.Command, w *workbench.Workbench, serve func(co
 		}
 		ctx, stop := context.WithCancel(cmd.Context())
 		defer stop()
-		device.Steady()
 		go w.Maintain(ctx)
 		if err := serve(ctx); err != nil {
 			return runError{err}
