@@ -217,11 +217,12 @@ func (b *beam) add(s state, saving []float64) {
 		s.rank += saving[bits.TrailingZeros64(used)]
 	}
 	at := slices.IndexFunc(b.states[:b.n], func(t state) bool { return t.used == s.used && t.last == s.last })
-	if at < 0 && b.n < beamWidth {
+	switch {
+	case at < 0 && b.n < beamWidth:
 		at, b.n = b.n, b.n+1
-	} else if at < 0 && s.rank < b.states[beamWidth-1].rank {
+	case at < 0 && s.rank < b.states[beamWidth-1].rank:
 		at = beamWidth - 1
-	} else if at < 0 || s.rank >= b.states[at].rank {
+	case at < 0 || s.rank >= b.states[at].rank:
 		return
 	}
 	for ; at > 0 && b.states[at-1].rank > s.rank; at-- {

@@ -48,10 +48,11 @@ func (a *Asker) reply(ctx context.Context, r chat.Request) (chat.Reply, error) {
 // statement holds no answer.
 func (p Puzzle) statement() string {
 	s := fmt.Sprintf("This is a Linguistics Olympiad puzzle. Here are sentences in %s with their English translations.\n\n", capitalise(p.Language))
+	var pairs strings.Builder
 	for _, pair := range p.Given {
-		s += pair.Foreign + " = " + pair.English + "\n"
+		fmt.Fprintf(&pairs, "%s = %s\n", pair.Foreign, pair.English)
 	}
-	return s + flag(p.Note != "", "\nNote: "+p.Note+"\n") + "\n"
+	return s + pairs.String() + flag(p.Note != "", "\nNote: "+p.Note+"\n") + "\n"
 }
 
 // Translate asks for one answer, at once or after a chain of thought.

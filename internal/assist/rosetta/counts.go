@@ -141,7 +141,7 @@ func joinKeys(a, b *concept) (prior float64, keys [7]uint64) {
 			class |= 1 << i
 		}
 	}
-	if prior = 0.2; a.node == b.node && !(a.content && b.content) {
+	if prior = 0.2; a.node == b.node && (!a.content || !b.content) {
 		prior = 0.7
 	}
 	affix := func(c *concept) uint64 {

@@ -170,23 +170,48 @@ func englishColumn(r sheet.Row) int {
 	})
 }
 
+// sides picks, under a header, the column of English and the nearest that is not empty or a number.
+func sides(header []string, english int) []int {
+	for _, step := range []int{-1, 1} {
+		for i := english + step; i >= 0 && i < len(header); i += step {
+			if name := strings.ToLower(strings.Trim(header[i], ". ")); name != "" && !among("# no id number", name) {
+				return []int{min(i, english), max(i, english)}
+			}
+		}
+	}
+	return nil
+}
+
+// cellsOf leaves out a row's number, and under a header any other column but an arrow.
+func cellsOf(r sheet.Row, columns []int) (cells []string) {
+	for _, cell := range r.Cells {
+		cells = append(cells, sheet.Unguard(strings.TrimSpace(cell)))
+	}
+	switch {
+	case len(cells) > 1 && columns != nil:
+		arrow := strings.Fields(flag(among("< >", lastOf(cells)), lastOf(cells)))
+		cells = append(cells, make([]string, columns[1])...)
+		return append([]string{cells[columns[0]], cells[columns[1]]}, arrow...)
+	case len(cells) > 2 && text.IsDigits(strings.Trim(cells[0], ".()")):
+		return cells[1:]
+	}
+	return cells
+}
+
 func (p *Puzzle) readRows(source text.Source, rows []sheet.Row) error {
 	var pairs [][]string
+	var columns []int
 	english := -1
 	for _, r := range rows {
-		r.Cells = slices.Clone(r.Cells)
-		for i, cell := range r.Cells {
-			r.Cells[i] = sheet.Unguard(strings.TrimSpace(cell))
-		}
-		if first := strings.ToLower(strings.Trim(r.Cells[0], ".()")); len(r.Cells) > 2 && (text.IsDigits(first) || first == "" && len(r.Cells[2]) > 1 || among("# no id number", first)) {
-			r.Cells = r.Cells[1:]
-		}
-		switch cells := r.Cells; {
+		at := englishColumn(r)
+		switch cells := cellsOf(r, columns); {
+		case at >= 0 && sides(r.Cells, at) != nil:
+			columns = sides(r.Cells, at)
+			english = slices.Index(columns, at)
+			p.Language = r.Cells[columns[1-english]]
+		case strings.HasPrefix(cells[0], "```"):
 		case strings.HasPrefix(cells[0], "#"), len(cells) == 1 && (pairs == nil || strings.HasSuffix(cells[0], ":")):
 			p.Note = strings.TrimSpace(p.Note + "\n" + flag(pairs == nil, strings.TrimLeft(strings.Join(cells, " "), "# ")))
-		case englishColumn(r) == 0 || englishColumn(r) == 1:
-			english = englishColumn(r)
-			p.Language = cells[1-english]
 		case len(cells) == 3 && (cells[2] == ">" || cells[2] == "<"):
 			pairs = append(pairs, cells)
 		case len(cells) != 2:

@@ -128,7 +128,7 @@ func TestLayoutsGiveOnePuzzle(t *testing.T) {
 		"b.txt":  "The dog sleeps. — ka mi:\nDoes the dog run? — ka lo\nIt is. — ?\n____ — lo\n",
 		"c.txt":  "ka mi:\tThe dog sleeps.\nka lo\tDoes the dog run?\n?\tIt is.\nlo\t?\n",
 		"d.md":   "| Kalo | English |\n|---|---|\n| ka mi: | The dog sleeps. |\n| ka lo | Does the dog run? |\n| ? | It is. |\n| lo | ? |\n",
-		"e.csv":  "No;English;Kalo\n1;The dog sleeps.;ka mi:\n2;Does the dog run?;ka lo\n3;It is.;?\n4;?;lo\n",
+		"e.csv":  "No;English;Kalo;Notes\n1;The dog sleeps.;ka mi:;long vowel\n2;Does the dog run?;ka lo\n3;It is.;?\n4;?;lo\n",
 		"f.json": `{"train": [["ka mi:", "The dog sleeps."], ["ka lo", "Does the dog run?"]], "test": [["", "It is.", "<"], ["lo", "", ">"]]}`,
 	} {
 		got, err := Read(text.String(name, content))
@@ -187,7 +187,7 @@ func (s *scripted) Info() chat.Info { return chat.Info{} }
 
 func (s *scripted) Reply(_ context.Context, r chat.Request) (chat.Reply, error) {
 	s.asked = append(s.asked, fmt.Sprint(r.Messages))
-	return chat.Reply{Message: chat.Message{Content: s.replies[min(len(s.asked), len(s.replies))-1]}, Finish: chat.Done}, s.err
+	return chat.Reply{Content: s.replies[min(len(s.asked), len(s.replies))-1], Finish: chat.Done}, s.err
 }
 
 func proposal(claims, order string) string {

@@ -106,11 +106,10 @@ func (e *Evidence) extend(parent thought, proposal hypothesis, step *Step) thoug
 		}
 	}
 	t := e.think(h)
-	for i := len(h.Morphemes) - 1; i >= 0; i-- {
-		c, fresh := h.Morphemes[i], i >= len(parent.Morphemes)
+	for i, c := range slices.Backward(h.Morphemes) {
 		if without := e.think(hypothesis{slices.Delete(slices.Clone(t.Morphemes), i, i+1), t.Order}); without.score.value() >= t.score.value() {
 			t, step.Rejected = without, append(step.Rejected, c.String())
-		} else if fresh {
+		} else if i >= len(parent.Morphemes) {
 			step.Accepted = slices.Insert(step.Accepted, 0, c.String())
 		}
 	}

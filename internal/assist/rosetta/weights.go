@@ -1,6 +1,6 @@
 package rosetta
 
-// These were set on the development puzzles that docs/puzzles.md names. None is critical.
+// These were set on the development puzzles that docs/puzzles.md names.
 
 // Smoothing: how many observations an estimate from less detail is worth.
 const (
