@@ -33,7 +33,7 @@ func (v *view) offersOf(installed []workbench.InstalledWordnet) []offer {
 	return slices.DeleteFunc([]offer{
 		{catalogue.PWN30, v.t("Princeton WordNet 3.0, for English"),
 			v.t("Princeton University lets anyone use, copy, change and distribute it without a fee, as long as its copyright notice and disclaimer go with each copy."),
-			"https://wordnet.princeton.edu/license-and-commercial-use", writable},
+			"https://wordnetcode.princeton.edu/3.0/", writable},
 		{catalogue.CWN, v.t("The Chinese Wordnet (CWN), for Chinese"),
 			v.t("The Chinese Wordnet is the work of Academia Sinica and of the LOPE lab at National Taiwan University. It is free for academic use. It may not be used commercially, nor reproduced without their permission."),
 			"https://github.com/lopentu/CwnWeb", writable},

@@ -89,9 +89,15 @@ type relationGroup struct {
 	Targets []workbench.ShownRelation
 }
 
-// Related groups relations by their type.
-func (*wordData) Related(relations []workbench.ShownRelation) (groups []relationGroup) {
-	for _, r := range relations {
+// Related groups the chosen sense's synonyms and relations by their type.
+func (d *wordData) Related() (groups []relationGroup) {
+	var synonyms []workbench.ShownRelation
+	for _, word := range d.Sense.Synonyms {
+		if !slices.ContainsFunc(d.Sense.Relations, func(r workbench.ShownRelation) bool { return r.Type == "synonym" && r.Lemma == word }) {
+			synonyms = append(synonyms, workbench.ShownRelation{Type: "synonym", ID: word, Origin: "stated"})
+		}
+	}
+	for _, r := range slices.Concat(synonyms, d.Sense.Relations) {
 		i := slices.IndexFunc(groups, func(g relationGroup) bool { return g.Type == r.Type })
 		if i < 0 {
 			i, groups = len(groups), append(groups, relationGroup{Type: r.Type})

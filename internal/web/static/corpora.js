@@ -32,6 +32,8 @@ async function preview() {
   $("preview").replaceChildren(el("p", { class: "loading" }, t("Loading…")));
   try {
     $("preview").replaceChildren(...draw(file.name, (await api("corpus preview", fields, previewing.signal)).result));
+    const chosen = $("preview").querySelector(".chosen"), box = chosen?.closest(".scroll");
+    if (chosen) box.scrollLeft = chosen.offsetLeft + chosen.offsetWidth - box.clientWidth;
   } catch (error) {
     if (error.name !== "AbortError") $("preview").replaceChildren(problem(error), el("p", {}, t("If the file is as it should be, choose its encoding or its format above.")));
   }

@@ -92,7 +92,7 @@ function select(word) {
     el("fieldset", {}, el("legend", { class: "small muted" }, t("Choose another sense to correct the tagger.")),
       choicesOf(word).map((c) => el("label", {}, row(c,
         el("input", { type: "radio", name: "sense", value: c.sense, checked: c.sense === chosen, onchange: () => correct(word, c.sense) }))))),
-    ...(word.facets?.length ? [el("h3", {}, t("Facets")), el("ul", { class: "small" }, word.facets.map((f) =>
+    ...(word.facets?.length ? [el("h3", {}, t("Facets of the likeliest sense")), el("ul", { class: "small" }, word.facets.map((f) =>
       el("li", { class: f.Holds ? "" : "muted" }, el("b", {}, f.ID), " ", f.Definition, ` (${f.Holds ? t("holds") : t("does not hold")}, ${f.Score.toFixed(2)})`)))] : []),
     el("p", { class: "row" }, !word.rest && el("button", { type: "button", onclick: more }, t("All its senses")),
       el("a", { class: "button", href: "/word?" + entry }, t("Look it up"))));
