@@ -47,6 +47,9 @@ func citedPage(v *view) (any, error) {
 // pageFor is the address that shows an operation's result, or "". It states the defaults that a page would set otherwise.
 func pageFor(operation string, args url.Values) string {
 	p := place{"/search", args}.With("corpus", args.Get("name"), "name", "", "count", "")
+	if p.Get("ignore_case") == "true" {
+		p = p.With("match", "any-case", "ignore_case", "")
+	}
 	counting := p.or("no_punct", false).or("limit", 20)
 	switch {
 	case operation == workbench.Search.Name && p.Has("by"):

@@ -90,18 +90,19 @@ function testRow(token, test, id) {
 
 function tokenBox(token, n) {
   const id = `token-${n}`;
-  const remove = button(t("Remove"), () => { tokens.splice(n, 1); draw("add-token"); });
+  const remove = tokens.length > 1 && button(t("Remove"), () => { tokens.splice(n, 1); draw("add-token"); });
+  const earlier = n > 0 && button("←", () => { tokens.splice(n - 1, 0, ...tokens.splice(n, 1)); draw(`token-${n - 1}-0`); }, { "aria-label": t("Move earlier") });
   if (token.gap) {
     const bound = (i, label) => el("input", { id: `${id}-${i}`, type: "number", min: i, max: 1000, value: token.gap[i], "aria-label": label,
       oninput: ({ target }) => { token.gap[i] = Number(target.value); write(); } });
-    return el("fieldset", {}, el("legend", {}, t("Any tokens")), el("div", { class: "row" }, bound(0, t("At least")), "–", bound(1, t("At most"))), remove);
+    return el("fieldset", {}, el("legend", {}, t("Any tokens")), el("div", { class: "row" }, bound(0, t("At least")), "–", bound(1, t("At most"))), earlier, remove);
   }
   return el("fieldset", {}, el("legend", {}, t("Word {1}", tokens.slice(0, n + 1).filter((other) => other.tests).length)),
     token.tests.flatMap((test, i) => testRow(token, test, `${id}-${i}`)),
     el("div", { class: "row" },
       button(t("Add a condition"), () => draw(`${id}-${token.tests.push(newTest()) - 1}`)),
       el("label", {}, el("input", { type: "checkbox", checked: Boolean(token.optional), onchange: ({ target }) => { token.optional = target.checked; write(); } }), t("optional")),
-      tokens.length > 1 && remove));
+      earlier, remove));
 }
 
 export function openBuilder() {

@@ -9,7 +9,7 @@ on("change", "form[data-auto] :is(select, [type=checkbox])", (field) => pointing
 
 // Another corpus has other attributes and metadata, so the menus are made again.
 on("change", "form.query [name=corpus]", ({ form }) => {
-  for (const field of form.querySelectorAll("[name=where], [name=by], [name=hold], [name=show]")) field.value = "";
+  for (const field of form.elements) if (["where", "against_where", "by", "hold", "show", "attribute"].includes(field.name)) field.value = "";
   if (pointing && !("deliberate" in form.dataset)) form.submit();
 });
 

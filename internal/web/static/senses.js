@@ -21,7 +21,7 @@ function reveal() {
   const sentences = document.getElementById(location.hash.slice(1))?.querySelector("details");
   if (!sentences) return;
   sentences.open = true;
-  sentences.querySelector("summary").focus({ preventScroll: true });
+  sentences.querySelector("ul").focus({ preventScroll: true });
   sentences.parentNode.scrollIntoView();
 }
 
