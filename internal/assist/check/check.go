@@ -18,6 +18,7 @@ import (
 // Evidence is a statement, and the results of the tools that it was made from.
 type Evidence struct {
 	Statement string
+	About     string    // the word that was looked up, which the statement may leave unsaid
 	Texts     []string  // each string in the results
 	Numbers   []float64 // each number in them, and the length of each list
 }
@@ -43,6 +44,7 @@ const (
 // Checker checks the sentences of one answer.
 type Checker struct {
 	Asked []string             // the user's own words, which may be quoted
+	Words []string             // those of them that are asked about
 	IsID  func(id string) bool // whether a wordnet has it
 }
 
@@ -107,6 +109,10 @@ func (c Checker) Facts(sentence string, evidence []Evidence) *Flaw {
 		}
 	}
 	for _, q := range Quotations(s, false) {
+		if passesForCount(q.Of(s), s[q.Outer.End:], results) {
+			s = blank(blank(s, text.Span{Start: q.Outer.Start, End: q.Start}), text.Span{Start: q.End, End: q.Outer.End})
+			continue
+		}
 		for part := range strings.SplitSeq(q.Of(s), "\x00") {
 			if part = strings.Trim(part, " .,;。"); sourced(part) {
 				continue
@@ -139,6 +145,22 @@ func (c Checker) Facts(sentence string, evidence []Evidence) *Flaw {
 		}
 	}
 	return nil
+}
+
+// passesForCount is true of a number in quotation marks that is not a word under discussion.
+// It is checked as a number, or any passage that has it would vouch for it.
+func passesForCount(quoted, after string, results []string) bool {
+	for _, n := range Numbers(quoted) {
+		if !HasWords(patterns().unit.ReplaceAllString(quoted[n.End:], "") + quoted[:n.Start]) {
+			return !slices.Contains(results, quoted) || countFollows(after)
+		}
+	}
+	return false
+}
+
+// countFollows reports whether the text after a number says that it counts senses, times or the like.
+func countFollows(after string) bool {
+	return patterns().unit.MatchString(strings.TrimLeft(after, "\x00"))
 }
 
 // has is true if part is in s as whole words. Only its first letter may differ in case.
@@ -195,9 +217,9 @@ func (e Evidence) gives(n Number, sentence string) bool {
 func repeats(sentence string, n text.Span, source string) bool {
 	for start := max(n.End-len(source), 0); start <= n.Start; start++ {
 		if strings.HasPrefix(sentence[start:], source) {
-			return true
+			return start+len(source) > n.End || !countFollows(sentence[n.End:]) // a year or a word is no count
 		}
 	}
 	next := patterns().nextWord.FindString(sentence[n.End:])
-	return next != "" && !patterns().counted.MatchString(strings.TrimSuffix(next, "s")) && has(source, n.Of(sentence)+next)
+	return next != "" && !countFollows(sentence[n.End:]) && has(source, n.Of(sentence)+next)
 }

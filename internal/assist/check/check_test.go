@@ -43,16 +43,17 @@ func TestNumbersAreReadInEveryWriting(t *testing.T) {
 
 func evidence() []Evidence {
 	return []Evidence{
-		{"“bank” has 18 senses in the wordnet.", []string{"bank"}, []float64{18, 1, 2, 25}},
-		{"The commonest sense is “land beside a river” (bank%1:17:01::), with 43.2% of its uses.", []string{"land beside a river", "bank%1:17:01::"}, []float64{0.43218, 7}},
-		{"“He said the answer is 42, and left.”", []string{"He said the answer is 42, and left."}, nil},
-		{"「打」在詞網中有 125 個詞義。", []string{"打"}, []float64{125}},
-		{"bicycle means “a vehicle with two wheels”.", []string{"bicycle", "a vehicle with two wheels"}, nil},
+		{"“bank” has 18 senses in the wordnet.", "", []string{"bank"}, []float64{18, 1, 2, 25}},
+		{"The commonest sense is “land beside a river” (bank%1:17:01::), with 43.2% of its uses.", "", []string{"land beside a river", "bank%1:17:01::"}, []float64{0.43218, 7}},
+		{"“He said the answer is 42, and left.”", "", []string{"He said the answer is 42, and left."}, nil},
+		{"「打」在詞網中有 125 個詞義。", "", []string{"打"}, []float64{125}},
+		{"bicycle means “a vehicle with two wheels”.", "", []string{"bicycle", "a vehicle with two wheels"}, nil},
+		{"2020: 5 times.", "dog", []string{"2020"}, []float64{5}},
 	}
 }
 
 func TestOnlyWhatTheEvidenceHasPasses(t *testing.T) {
-	c := Checker{Asked: []string{"Does bank have 99 senses?"}, IsID: func(id string) bool { return strings.HasPrefix(id, "bank%1:1") }}
+	c := Checker{Asked: []string{"Does bank have 99 senses?", "And dog?"}, Words: []string{"bank", "dog"}, IsID: func(id string) bool { return strings.HasPrefix(id, "bank%1:1") }}
 	for _, test := range []struct {
 		sentence string
 		want     string // a flaw, or the evidence that is used
@@ -65,6 +66,16 @@ func TestOnlyWhatTheEvidenceHasPasses(t *testing.T) {
 		{"A bicycle is a vehicle with two wheels.", "[4]"},
 		{`One text has 'the answer is 42'.`, "[2]"},
 
+		{`Bank has "18" senses.`, "[0]"},
+		{"In 2020 dog occurs 5 times.", "[5]"},
+
+		{"Dog has 18 senses.", "unsupported"}, // that is bank's number
+		{"Dog occurs 2020 times.", "number"},
+		{`Dog occurs "2020" times.`, "number"},
+		{`It has "42" senses.`, "number"},
+		{"「打」在詞網中有兩個詞義。", "number"},
+		{"It is the fifteenth sense.", "number"},
+		{"It means ‹land beside a lake›.", "quotation"},
 		{"Bank has 19 senses.", "number"},
 		{"Bank has 99 senses.", "number"},   // only the question says so
 		{`Bank has "99" senses.`, "number"}, // and quotation marks do not hide that

@@ -69,7 +69,7 @@ func isIdiom(before, written, after string) bool {
 		return !counts(before, after)
 	}
 	for idiom := range strings.FieldsSeq("十分 萬一 千萬別 千萬不 兩者 二者 兩個詞 兩詞 零件 四捨五入 五入 百科 百姓 四處 四周 萬物 一一") {
-		if rest, ok := strings.CutPrefix(idiom, written); ok && strings.HasPrefix(after, rest) && !strings.HasPrefix(after, "分之") {
+		if rest, ok := strings.CutPrefix(idiom, written); ok && strings.HasPrefix(after, rest) && !strings.HasPrefix(after, "分之") && !patterns().counted.MatchString(after) {
 			return true
 		}
 	}
@@ -99,7 +99,7 @@ func (n *Number) readDigits(s string) {
 const (
 	units    = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
 	tens     = "twenty thirty forty fifty sixty seventy eighty ninety"
-	ordinals = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+	ordinals = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
 )
 
 func (n *Number) readWords(s string) {

@@ -42,7 +42,7 @@ func Quotations(s string, typed bool) (found []Quotation) {
 }
 
 func closersOf(open rune, typed bool) string {
-	const opening, closing = `"'“‘「『«„＂｢〝《〈` + "`" + `*<【`, `"'”’」』»“＂｣〞》〉` + "`" + `*>】`
+	const opening, closing = `"'“‘「『«„＂｢〝《〈‹` + "`" + `*<【`, `"'”’」』»“＂｣〞》〉›` + "`" + `*>】`
 	i := strings.IndexRune(opening, open)
 	if i < 0 || !typed && strings.ContainsRune("*<【", open) {
 		return ""

@@ -91,8 +91,25 @@ func (c Checker) Support(sentence string, cited []Evidence) (used []int, flaw *F
 	if len(used) == 0 || 4*len(lacking) > sought || denies(sentence) != slices.ContainsFunc(used, func(i int) bool { return denies(cited[i].Statement) }) {
 		return nil, &Flaw{Unsupported, strings.Join(lacking, ", ")}
 	}
+	if word := c.misnamed(said, cited, used); word != "" {
+		return nil, &Flaw{Unsupported, word}
+	}
 	slices.Sort(used)
 	return used, nil
+}
+
+// misnamed is a word of the question to which a sentence gives what was found of another, or "".
+func (c Checker) misnamed(said []string, cited []Evidence, used []int) string {
+	among := func(all, some []string) bool {
+		return !slices.ContainsFunc(some, func(mark string) bool { return !slices.Contains(all, mark) })
+	}
+	for _, word := range c.Words {
+		own := marks(word)
+		if among(said, own) && !slices.ContainsFunc(used, func(i int) bool { return among(marks(cited[i].About+" "+cited[i].Statement), own) }) {
+			return word
+		}
+	}
+	return ""
 }
 
 // complete adds the evidence that a rounded number, or a quotation of common words, still needs.
