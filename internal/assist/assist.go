@@ -69,6 +69,7 @@ type Answer struct {
 	Citations []Citation `json:"citations" doc:"only those that the answer uses"`
 	Status    Status     `json:"status" enum:"answered,no-evidence,incomplete,not-understood"`
 	Lang      text.Lang  `json:"lang"`
+	Ignored   []string   `json:"ignored,omitempty" doc:"the words of the question that the answer does not take into account"`
 	WordedBy  string     `json:"worded_by" enum:"rules,model,both"`
 	Removed   []Removal  `json:"removed" doc:"the sentences that failed their check; only the trace has their text"`
 
@@ -131,6 +132,7 @@ func (a Assistant) Ask(ctx context.Context, asked string, history []string) (Ans
 	if err != nil {
 		return s.answer, err
 	}
+	s.checker.Words = q.Words
 	if s.answer.Lang = q.Lang; a.Model != nil {
 		err = s.converse(questions, q)
 	}
@@ -196,6 +198,7 @@ func (s *session) byRules(q question.Question) error {
 		}
 	}
 	if len(q.Ignored) > 0 && f.status != NotUnderstood {
+		s.answer.Ignored = q.Ignored
 		s.show(s.words("(I did not take into account: %s.)", "（沒有考慮：%s。）", strings.Join(q.Ignored, ", ")), nil)
 	}
 	if s.Model != nil && !byModel {

@@ -31,7 +31,7 @@ func (f *finding) info(corpus string) (c corpusInfo) {
 func (c corpusInfo) values() map[string][]string {
 	fields := map[string][]string{}
 	for _, m := range c.Metadata {
-		if m.Name == "id" {
+		if m.Name == "id" || strings.HasPrefix(m.Name, "mw.") { // "verb" does not mean the multiwords that are verbs
 			continue
 		}
 		if fields[m.Name] = nil; m.From == "" && m.Distinct <= len(m.Samples) {

@@ -122,20 +122,48 @@ func (f *finding) count(word string, c corpusInfo) (int, *result) {
 		}
 	}
 	for _, unit := range [][4]string{{"document", "doc", "documents", "篇文件"}, {"sentence", "s", "sentences", "個句子"}} {
-		if f.Has(unit[0]) && f.Has("many") && (unit[1] == "doc" || c.Sentences > 0) {
-			h, r := f.hits("<" + unit[1] + "/> containing " + cmp.Or(f.cql(word), ways[0].query))
+		if f.Has(unit[0]) && f.Has("many|share") && (unit[1] == "doc" || c.Sentences > 0) {
+			h, r := f.hits("<" + unit[1] + "/> containing " + cql(ways[0].query))
 			f.state(f.words("It is in %d of the %s.", "它出現在 %d %s中。", h.Total, f.words(unit[2], unit[3])), r.cite())
 		}
 	}
 	return totals[0], first
 }
 
-// cql spells out a plain word, which cannot stand in a larger query.
-func (f *finding) cql(word string) string {
-	if query := f.query(word, "word", false); query != word {
+// cql spells out a query that is a plain word or phrase, which cannot stand in a larger one.
+func cql(query string) string {
+	if strings.HasPrefix(query, "[") {
 		return query
 	}
-	return `"` + strings.Join(strings.Fields(regexp.QuoteMeta(word)), `" "`) + `"`
+	return `"` + strings.Join(strings.Fields(regexp.QuoteMeta(query)), `" "`) + `"`
+}
+
+// containing counts, and shows, the sentences or documents that have all of the words, or none.
+func (f *finding) containing() {
+	c, ok := f.corpus()
+	if !ok {
+		return
+	}
+	query, unit, operator := "<s/>", f.words("Sentences", "句子"), " containing "
+	if c.Sentences == 0 || f.Has("document") && !f.Has("sentence") {
+		query, unit = "<doc/>", f.words("Documents", "文件")
+	}
+	have, and := f.words("that have", "含有"), f.words(" and ", "和")
+	if f.Has("lacking") {
+		operator, have, and = " !containing ", f.words("that do not have", "不含"), f.words(" or ", "或")
+	}
+	var quoted []string
+	for _, word := range f.Words {
+		query, quoted = query+operator+"("+cql(f.spelt(word))+")", append(quoted, f.named(word))
+	}
+	h, r := f.hits(query)
+	if f.excuse() {
+		return
+	}
+	f.state(f.words("%[1]s of %[2]s %[3]s %[4]s: %[5]d.", "%[2]s 中%[3]s%[4]s的%[1]s數：%[5]d。", unit, f.place(), have, strings.Join(quoted, and), h.Total), r.cite())
+	if h.Total > 0 && !f.Has("many|often") && strings.HasPrefix(query, "<s/>") {
+		f.passages(query, cmp.Or(f.N, 5), c)
+	}
 }
 
 func (f *finding) size() {
@@ -164,12 +192,15 @@ func (f *finding) size() {
 	}
 }
 
-func (f *finding) topWords() {
+func (f *finding) topWords() { f.commonest("", "") }
+
+// commonest lists the corpus's words, or those that match the pattern that was made of a part.
+func (f *finding) commonest(pattern, part string) {
 	if _, ok := f.corpus(); !ok {
 		return
 	}
 	var list struct{ Rows []map[string]any }
-	ask, attribute := request{"no_punct": true, "limit": cmp.Or(f.N, f.Rank, 10), "pos": posPattern(f.POS)}, "word"
+	ask, attribute := request{"no_punct": true, "limit": cmp.Or(f.N, f.Rank, 10), "pos": posPattern(f.POS), "regex": pattern}, "word"
 	if f.Has("lemma") {
 		attribute = "lemma"
 	}
@@ -178,12 +209,19 @@ func (f *finding) topWords() {
 	} else if f.Has("ngram3") {
 		ask["ngram"] = 3
 	}
+	most, which := ask["limit"].(int), cmp.Or(f.posName(f.POS), f.words("word", "詞"))
+	if pattern != "" {
+		ask["limit"], which = 0, f.words("such %s", "這類%s", which)
+	}
 	r := f.call("corpus freq", f.in(ask), &list)
 	if f.excuse() {
 		return
 	}
+	if pattern != "" && len(list.Rows) > 0 {
+		f.state(f.words("Distinct words of %[1]s that %[2]s: %[3]d.", "%[1]s 中%[2]s的詞有 %[3]d 種。", f.place(), f.matching(part), len(list.Rows)), r.cite())
+	}
 	var items []string
-	for _, row := range list.Rows {
+	for _, row := range list.Rows[:min(most, len(list.Rows))] {
 		items = append(items, f.words("%v (%.0f)", "%v（%.0f 次）", row[attribute], row["count"]))
 	}
 	if items == nil {
@@ -191,7 +229,7 @@ func (f *finding) topWords() {
 		return
 	}
 	f.word, _ = list.Rows[0][attribute].(string)
-	f.state(f.words("The commonest %[1]ss in %[2]s, with their counts: %[3]s.", "%[2]s 中最常見的%[1]s：%[3]s。", cmp.Or(f.posName(f.POS), f.words("word", "詞")), f.place(), f.list(items)), r.cite())
+	f.state(f.words("The commonest %[1]ss in %[2]s, with their counts: %[3]s.", "%[2]s 中最常見的%[1]s：%[3]s。", which, f.place(), f.list(items)), r.cite())
 }
 
 // absent says that the corpus lacks a word, if it does.

@@ -143,6 +143,9 @@ func (f *finding) deny(sentence string, sources ...source) {
 		return
 	}
 	c := claim{Statement: sentence, Texts: slices.Concat([]string{f.corpusLabel()}, f.Words, f.Where)}
+	if len(f.Words) == 1 {
+		c.About = f.Words[0]
+	}
 	for _, s := range sources {
 		c.citations, c.Numbers = append(c.citations, s.Citation), append(c.Numbers, s.numbers...)
 		c.Texts = append(c.Texts, s.texts...)
@@ -180,6 +183,11 @@ func (f *finding) find() {
 		f.needs(f.words("Which is the other word?", "另一個詞是什麼？"))
 	case pair != nil:
 		pair(f.Words[0], f.Words[1])
+		if f.Kind == question.Similarity {
+			f.otherPairs()
+		}
+	case f.Has("jointly|lacking"):
+		f.containing()
 	case f.Kind == question.Count:
 		f.counts()
 	default:

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"yuyi/internal/fault"
 	"yuyi/internal/text"
 )
 
@@ -18,6 +19,23 @@ type link struct {
 func (f *finding) link(a, b entry, wanted []relation) (l link, found bool) {
 	transitive := slices.Contains([]string{"hypernym", "hyponym", "meronym", "holonym"}, wanted[0].name)
 	steps, r := f.follow(a.lemma, wanted, transitive)
+	return linkAmong(steps, r, a, b, wanted)
+}
+
+// inheritedPart also goes up the hierarchy: a car has what any motor vehicle has, and its car wheel is a wheel.
+func (f *finding) inheritedPart(whole, part entry) (l link, found bool) {
+	if f.err != nil {
+		return l, false
+	}
+	steps, r := f.steps(whole.lemma, request{"type": "hypernym,mero_part", "closure": true})
+	if fault.KindOf(f.err) == fault.Invalid { // the wordnet has no such types
+		f.err = nil
+	}
+	return linkAmong(steps, r, whole, part, []relation{relationNamed("meronym")})
+}
+
+// linkAmong finds a way to b of which some step is of a wanted relation.
+func linkAmong(steps map[string][]step, r *result, a, b entry, wanted []relation) (l link, found bool) {
 	isB := func(id string) bool {
 		return slices.ContainsFunc(b.senses, func(s sense) bool { return s.Synset == id })
 	}
@@ -27,16 +45,17 @@ func (f *finding) link(a, b entry, wanted []relation) (l link, found bool) {
 		}
 		own := steps[s.Synset]
 		for _, last := range own {
-			i := slices.IndexFunc(wanted, func(r relation) bool { return r.has(last.Type) })
-			if i < 0 || !isB(last.Target.ID) {
+			if !isB(last.Target.ID) {
 				continue
 			}
-			chain := []string{b.lemma}
+			chain, types := []string{b.lemma}, []string{last.Type}
 			for at := last; at.Depth > 1; {
 				at = own[slices.IndexFunc(own, func(s step) bool { return s.Target.Name == at.Source })]
-				chain = slices.Insert(chain, 0, append(at.Target.Words, at.Target.Name)[0])
+				chain, types = slices.Insert(chain, 0, append(at.Target.Words, at.Target.Name)[0]), append(types, at.Type)
 			}
-			return link{s, wanted[i], chain, r}, true
+			if i := slices.IndexFunc(wanted, func(r relation) bool { return slices.ContainsFunc(types, r.has) }); i >= 0 {
+				return link{s, wanted[i], chain, r}, true
+			}
 		}
 	}
 	return link{result: r}, false
@@ -75,6 +94,14 @@ func (f *finding) isRelated(first, second string) {
 			}
 		}
 	}
+	if whole, part := a, b; !found && (f.Relation == "meronym" || f.Relation == "holonym") {
+		if f.Relation == "holonym" {
+			whole, part = b, a
+		}
+		if inherited, ok := f.inheritedPart(whole, part); ok {
+			a, b, l, found = whole, part, inherited, true
+		}
+	}
 	if found {
 		f.stateLink(f.words("Yes: ", "是的："), a, b, l)
 		return
@@ -90,6 +117,7 @@ func (f *finding) compare(first, second string) {
 	} else {
 		f.both(first, second)
 	}
+	f.otherPairs()
 	if f.claims != nil && f.status != Answered {
 		if f.corpusIfAny() != "" {
 			f.counts()
@@ -103,6 +131,15 @@ func (f *finding) compare(first, second string) {
 	}
 	if f.Corpus != "" || f.Assistant.Corpus != "" {
 		f.counts()
+	}
+}
+
+// otherPairs gives the similarity of each pair of the words but the first.
+func (f *finding) otherPairs() {
+	for i := 2; i < len(f.Words); i++ {
+		for _, earlier := range f.Words[:i] {
+			f.similarity(earlier, f.Words[i])
+		}
 	}
 }
 

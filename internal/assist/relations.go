@@ -203,7 +203,7 @@ func (f *finding) listRelated(e entry, wanted []relation) bool {
 			cited.Command, cited.result = e.command, &result{texts: slices.Concat(e.texts, r.texts)}
 		}
 		name := f.words(row.english, row.chinese)
-		if f.Has("many") && len(row.words) == len(steps[row.Synset]) {
+		if f.Has("many") && row.name != "synonym" && len(row.words) == len(steps[row.Synset]) {
 			name = f.words("%s (%d)", "%s（%d 個）", name, len(row.words))
 		}
 		// The definition is the sense's own, which its synset may not have.

@@ -283,7 +283,18 @@ func (f *finding) wordFor() {
 	}
 }
 
-// match searches the wordnet's words, definitions or examples.
+func (f *finding) matching(part string) string {
+	switch {
+	case f.Has("pattern"):
+	case f.Has("starts"):
+		return f.words("begin with %s", "以%s開頭", f.quote(part))
+	case f.Has("ends"):
+		return f.words("end with %s", "以%s結尾", f.quote(part))
+	}
+	return f.words("match %s", "符合%s", f.quote(part))
+}
+
+// match searches the wordnet's words, definitions or examples, or the corpus's words.
 func (f *finding) match(part string) {
 	pattern, field := regexp.QuoteMeta(part), "lemma"
 	switch {
@@ -298,6 +309,9 @@ func (f *finding) match(part string) {
 		field = "example"
 	} else if f.Has("sense") {
 		field = "definition"
+	} else if f.Has("corpus") && !f.Has("wordnet") {
+		f.commonest(".*(?:"+pattern+").*", part)
+		return
 	}
 	var found foundSenses
 	r := f.call("wordnet find", request{"pattern": pattern, "in": field, "pos": f.POS, "limit": cmp.Or(f.N, mostSenses), "wordnet": f.Lexicon.Wordnet(part)}, &found).asJSON()
@@ -305,7 +319,7 @@ func (f *finding) match(part string) {
 		return
 	}
 	where := map[string]string{"lemma": f.words("word", "詞形"), "example": f.words("example", "例句"), "definition": f.words("definition", "定義")}[field]
-	f.state(f.words("Senses whose %s matches %s: %d.", "%s符合%s的詞義有 %d 個。", where, f.quote(part), found.Total), r.cite())
+	f.state(f.words("Senses whose %ss %s: %d.", "%s%s的詞義有 %d 個。", where, f.matching(part), found.Total), r.cite())
 	for _, s := range found.Senses {
 		f.state(f.gloss(s), r.citeSense(s))
 	}

@@ -84,7 +84,7 @@ func (f *finding) senseShares(word string) {
 		var counts []string
 		for _, s := range shares {
 			if s.Count >= 1 {
-				counts = append(counts, f.words("%s: %.0f", "%s：%.0f", s.Sense, s.Count))
+				counts = append(counts, f.words("%s (%.0f)", "%s（%.0f 次）", s.Sense, s.Count))
 			}
 		}
 		f.state(f.words("Uses of each, rounded: %s.", "各詞義的次數（四捨五入）：%s。", f.list(counts)), r.cite())

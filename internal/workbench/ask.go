@@ -4,25 +4,27 @@ import (
 	"context"
 	"io"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"yuyi/internal/assist"
+	"yuyi/internal/corpus/source"
 	"yuyi/internal/fault"
 	"yuyi/internal/text"
 )
 
 // AskRequest is the request of Ask.
 type AskRequest struct {
-	Question   string      `json:"question" arg:"QUESTION" required:"true" doc:"a question in English or Chinese"`
-	Corpus     string      "json:\"corpus\" doc:\"the `NAME` of the corpus that questions are about (default the only one)\""
-	File       text.Source "json:\"file\" doc:\"ask about your own `FILE`, such as a CSV, in place of a corpus\""
-	TextColumn string      "json:\"text_column\" doc:\"the column of --file, by its `NAME`, that holds the text (default text, or else the longest)\""
-	Wordnets   []string    "json:\"wordnet\" doc:\"use the wordnet `ID` for its language, in place of pwn30 or cwn\""
-	History    []string    "json:\"history\" serve:\"text\" doc:\"an earlier `QUESTION` of the conversation; repeat it, the oldest first\""
-	Trace      bool        `json:"trace" doc:"also show each step, with the model's unchecked words"`
-	Stream     bool        `json:"stream" doc:"in JSONL, give each sentence as soon as it has been checked, and then the whole answer"`
+	Question string      `json:"question" arg:"QUESTION" required:"true" doc:"a question in English or Chinese"`
+	Corpus   string      "json:\"corpus\" doc:\"the `NAME` of the corpus that questions are about (default the only one)\""
+	File     text.Source "json:\"file\" doc:\"ask about your own `FILE`, such as a CSV, in place of a corpus\""
+	source.Options
+	Wordnets []string "json:\"wordnet\" doc:\"use the wordnet `ID` for its language, in place of pwn30 or cwn\""
+	History  []string "json:\"history\" serve:\"text\" doc:\"an earlier `QUESTION` of the conversation; repeat it, the oldest first\""
+	Trace    bool     `json:"trace" doc:"also show each step, with the model's unchecked words"`
+	Stream   bool     `json:"stream" doc:"in JSONL, give each sentence as soon as it has been checked, and then the whole answer"`
 	LLMOptions
 	Tools    string "json:\"tools\" enum:\"short,all\" default:\"short\" doc:\"which `TOOLS` a model gets; all adds whole operations, for a large model\""
 	MaxSteps int    "json:\"max_steps\" default:\"6\" minimum:\"2\" maximum:\"30\" doc:\"let a model reply at most `N` times to one question\""
@@ -79,8 +81,8 @@ func (w *Workbench) ask(ctx context.Context, r AskRequest) (_ *Reply, err error)
 	switch file := r.File.Raw != nil; {
 	case file && r.Corpus != "":
 		err = fault.Invalidf("both --corpus and --file are given; give one or the other")
-	case !file && r.TextColumn != "":
-		err = fault.Invalidf("--text-column is given without a file; add --file")
+	case !file && !reflect.DeepEqual(r.Options, Defaults[source.Options]()):
+		err = fault.Invalidf("a flag says how to read a file, but none is given; add --file")
 	case file:
 		a.File = filepath.Base(r.File.Name)
 		a.Corpus, err = w.fileCorpus(ctx, r)

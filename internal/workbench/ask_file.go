@@ -12,10 +12,10 @@ import (
 	"strings"
 	"time"
 
+	"yuyi/internal/corpus/source"
 	"yuyi/internal/corpus/store"
 	"yuyi/internal/fault"
 	"yuyi/internal/progress"
-	"yuyi/internal/table/sheet"
 	"yuyi/internal/text"
 )
 
@@ -44,11 +44,11 @@ func (w *Workbench) fileCorpus(ctx context.Context, r AskRequest) (name string, 
 		return "", fault.Invalidf("--file must be a file, since it is read twice; save %s first", r.File.Name)
 	}
 	add := Defaults[CorpusAddRequest]()
-	add.Files, add.TextColumn, add.Wordnets = []text.Source{r.File}, r.TextColumn, r.Wordnets
-	if add.TextColumn == "" {
-		if add.TextColumn = longestColumn(r.File); add.TextColumn != "" {
-			progress.Noticef(ctx, "reading the text of %s from its column %q; --text-column names another", r.File.Name, add.TextColumn)
-		}
+	add.Files, add.Options, add.Wordnets = []text.Source{r.File}, r.Options, r.Wordnets
+	// If the file cannot be read, the corpus's reader says why.
+	if p, _ := source.Peek(ctx, r.File, r.Format); r.TextColumn == "" && p.Format == "table" && p.Text != "" && !strings.EqualFold(p.Text, "text") {
+		add.TextColumn = p.Text
+		progress.Noticef(ctx, "reading the text of %s from its column %q; --text-column names another", r.File.Name, p.Text)
 	}
 	if add.Name, err = nameOfFile(add); err != nil {
 		return "", err
@@ -80,45 +80,13 @@ func nameOfFile(add CorpusAddRequest) (string, error) {
 	}
 	defer content.Close()
 	hash := sha256.New()
-	fmt.Fprintln(hash, version, file.Name, file.Encoding, add.TextColumn, add.Wordnets)
+	fmt.Fprintln(hash, version, file.Name, file.Encoding, add.Options, add.Wordnets)
 	_, err = io.Copy(hash, content)
 	letters := hash.Sum(nil)[:12]
 	for i, b := range letters {
 		letters[i] = 'a' + b%26
 	}
 	return filePrefix + string(letters), err
-}
-
-// longestColumn names the column of a table that has the most text, or is "" if there is no need to.
-func longestColumn(file text.Source) string {
-	const sampled = 100 // rows
-	if !slices.Contains([]string{".csv", ".tsv", ".xlsx"}, file.Ext()) {
-		return ""
-	}
-	var header []string
-	var sizes []int
-	rows := 0
-	for row, err := range sheet.Rows(file, sheet.Options{MaxWorkbook: 64 << 20, IsHeader: func(row sheet.Row) bool { return len(row.Cells) > 1 }}) {
-		cells := row.Tidy().Cells
-		if rows++; err != nil || rows > sampled {
-			break // the corpus's reader says what is wrong
-		}
-		if rows <= sheet.Sampled && len(cells) > len(header) { // what came before was a title
-			if slices.ContainsFunc(cells, func(cell string) bool { return strings.EqualFold(cell, "text") }) {
-				return ""
-			} else if len(header) < 2 {
-				header, sizes = cells, make([]int, len(cells))
-				continue
-			}
-		}
-		for i, cell := range cells[:min(len(cells), len(sizes))] {
-			sizes[i] += len(cell)
-		}
-	}
-	if header == nil {
-		return ""
-	}
-	return header[slices.Index(sizes, slices.Max(sizes))]
 }
 
 // pruneFiles keeps those that were asked about last. One that cannot be removed is only a waste of room.

@@ -2,7 +2,6 @@ package question
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -28,6 +27,7 @@ func (r *reading) question() Question {
 	}
 	r.takeNumbers(&q)
 	r.takeScope(&q)
+	r.takeLogic(&q)
 	return q
 }
 
@@ -101,15 +101,6 @@ func (r *reading) numberAt(c piece) int {
 	return 1
 }
 
-func (r *reading) years() (years []int) {
-	for _, c := range r.frame {
-		if c.has("number") && len(r.tokens[c.from].key) == 4 && r.numberAt(c) >= 1000 {
-			years = append(years, r.numberAt(c))
-		}
-	}
-	return years
-}
-
 func (r *reading) takeNumbers(q *Question) {
 	f := r.frame
 	for i, c := range f {
@@ -122,20 +113,7 @@ func (r *reading) takeNumbers(q *Question) {
 			q.N = r.numberAt(c)
 		}
 	}
-	var where []string
-	switch years := r.years(); {
-	case len(years) > 1:
-		where = []string{fmt.Sprintf("date=%d..%d", slices.Min(years), slices.Max(years))}
-	case len(years) == 0:
-	case f.has("until"):
-		where = []string{fmt.Sprint("date<", years[0])}
-	case f.has("since"):
-		where = []string{fmt.Sprint("date>=", years[0])}
-	case slices.ContainsFunc(r.tokens, func(t token) bool { return t.key == "after" }):
-		where = []string{fmt.Sprint("date>", years[0])}
-	default:
-		where = []string{fmt.Sprint("date=", years[0])}
-	}
+	where := r.dates()
 	for _, c := range f {
 		where = append(where, c.values("where:")...)
 	}

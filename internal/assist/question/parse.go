@@ -96,6 +96,9 @@ func (p *parser) cuesOf(s span, own phrasebook) cues {
 		found, key = nil, keyOf(tokenise(key))
 	}
 	if names := own[key]; names != nil && p.placed(s) {
+		if names.has("corpus") && s.from > 0 && slices.Contains([]string{"in", "corpus", "在", "庫"}, p.tokens[s.from-1].key) {
+			return names // "in eras" asks for no trend
+		}
 		return slices.Concat(found, names)
 	}
 	switch single := len(tokens) == 1; {
@@ -104,7 +107,7 @@ func (p *parser) cuesOf(s span, own phrasebook) cues {
 		return cues{pause, "stop"}
 	case single && first.class == mark:
 		return cues{"stop"}
-	case single && first.class == latin && text.IsDigits(first.key):
+	case single && first.class == latin && (text.IsDigits(first.key) || isDecade(first.key)):
 		return cues{"number"}
 	case single && first.class == latin && text.IsDigits(strings.TrimRight(first.key, "stndrh")):
 		return cues{"ordinal"}

@@ -77,6 +77,9 @@ type Reader struct {
 // Read understands a question, in Traditional characters. Earlier is the one before it, or nil.
 func (r Reader) Read(s string, earlier *Question) Question {
 	p := r.parse(s, earlier)
+	if q, ok := p.readList(); ok {
+		return q
+	}
 	best := p.best()
 	understood := best != nil && best.trusted()
 	awaited := earlier != nil && earlier.Text == "" && (earlier.Kind == Like || earlier.Kind == InSentence && len(earlier.Words) > 0 && p.holds(s, earlier.Words[0]))

@@ -23,7 +23,7 @@ func (l lexicon) Lemmas(form string) ([]string, bool) {
 
 func reader() Reader {
 	return Reader{
-		Lexicon: lexicon(strings.Split("bank,dog,cat,animal,mean,have,sense,give up,hot,car,wheel,river,kind,part,打,開,有,問題,題,意思,狗,動物,高興,快樂", ",")),
+		Lexicon: lexicon(strings.Split("run,bank,dog,cat,animal,mean,have,sense,give up,hot,car,wheel,river,kind,part,打,開,有,問題,題,意思,狗,動物,高興,快樂", ",")),
 		Corpora: []string{"news"}, Metadata: map[string][]string{"date": nil, "genre": {"poetry"}},
 	}
 }
@@ -65,6 +65,19 @@ func TestQuestionsAreRead(t *testing.T) {
 		"the top 3 words":                                      "commonest words [] 3",
 		"Find sentences like this one: the dog sat by the car": "similar passages [] the dog sat by the car",
 		"What do you call a young dog?":                        "word for [] a young dog",
+		"How many senses do dog, cat, car and bank have?":      "count senses [dog cat car bank]",
+		"高興、快樂和問題有什麼差別":                                        "compare [高興 快樂 問題]",
+		"How often does dog occur in 2001 and 2016?":           "count [dog] date=2001 date=2016",
+		"How often does dog occur between 2001 and 2016?":      "count [dog] date=2001..2016",
+		"How often does dog occur in the 1990s?":               "count [dog] date=1990..1999",
+		"How often does dog occur until 2006?":                 "count [dog] date<=2006",
+		"「狗」在2006年之後出現幾次":                                      "count [狗] date>2006",
+		"Show examples of dog from 2006":                       "examples [dog] date=2006",
+		"How many senses do run and dog have?":                 "count senses [run dog]",
+		"How often does the occur?":                            "count [the]",
+		"Which words are least frequent?":                      "[]",
+		"Which words occur more than 500 times?":               "[]",
+		"語料裡最少出現的十個詞":                                          "[]",
 		"What is its opposite?":                                "related words [] antonym",
 		"How many legs does a dog have?":                       "[]",
 		"What is the etymology of bank?":                       "[]",

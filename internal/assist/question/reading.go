@@ -133,7 +133,7 @@ func (p *parser) read(words []word) *reading {
 		return r
 	}
 	for i, c := range r.frame {
-		if c.telling() && !c.has(hole+"|"+leftover+"|foreign|stop|filler|word|"+r.kind.explains()) && r.matters(i) || r.standsAsWord(i) {
+		if c.telling() && !c.has(hole+"|"+leftover+"|foreign|stop|filler|word|"+r.kind.explains()) && r.matters(i) || r.standsAsWord(i) || r.standsInList(i) {
 			r.score += unexplained
 		}
 	}
@@ -261,7 +261,7 @@ func (r *reading) observed() frame {
 // ignored lists what is left over in the clauses that matter, and weighs it in English words.
 func (r *reading) ignored() (runs []string, weight float64) {
 	for i, c := range r.frame {
-		if !c.has(leftover) || !r.loose && r.isImperative(i) || !r.matters(i) && r.tokens[c.from].class != quoted && !r.loose {
+		if !c.has(leftover) && !r.standsInList(i) || !r.loose && r.isImperative(i) || !r.matters(i) && r.tokens[c.from].class != quoted && !r.loose {
 			continue
 		}
 		s, unit, space := r.textOf(c.span), 1.0, " "
@@ -285,6 +285,14 @@ func (r *reading) trusted() bool {
 		if c.has("foreign") && (r.frame.clause(i).has(hole) || !r.frame.has(hole) || r.loose) {
 			return false
 		}
+	}
+	for _, c := range r.whole { // 少 is no word of 最少
+		if c.has("foreign") && slices.ContainsFunc(r.words, func(w word) bool { return w.overlaps(c.span) && w.to-w.from < c.to-c.from }) {
+			return false
+		}
+	}
+	if r.kind == Count && len(r.words) == 1 && !quotes && !r.follows && slices.ContainsFunc(r.frame, func(c piece) bool { return c.has("what") && c.has("word") }) {
+		return false // "which words occur ten times?" asks for words, and names none
 	}
 	technical := slices.ContainsFunc(r.frame, func(c piece) bool {
 		return c.telling() && !c.has(hole+"|"+leftover+"|"+pause+"|everyday") || c.has("wordnet|word")

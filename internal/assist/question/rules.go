@@ -62,6 +62,7 @@ func rulesFor(words int) []rule {
 		{Count, "many occur|corpus|document|used -example|hyponym|hypernym|synonym|antonym", false},
 		{Count, "many sentence contain|have", false},
 		{Count, "rate", false},
+		{Count, "share document|sentence", false},
 		{Examples, "example|sentence -likening|hyponym|hypernym|kind|synonym|antonym|here|instance", false},
 		{Examples, "example here -sense|mean", false},
 		{Examples, "example instance -hyponym|hypernym|kind", false},
@@ -111,7 +112,7 @@ func (k Kind) explains() string {
 	case Translate:
 		return "translate|language|sense|mean|wordfor|synonym|used|find"
 	case Count:
-		return "many|often|common|more|rate|anycase|sentence|contain|compare|instance" + counting
+		return "many|often|common|more|rate|share|anycase|sentence|contain|compare|instance" + counting
 	case TopWords, Size:
 		return "many|often|common|size|sentence|sense|kind|contain|ngram2|ngram3|wordfor" + counting
 	case SenseShares:

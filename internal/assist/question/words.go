@@ -115,6 +115,9 @@ func (r *reading) fit(w word) (score float64) {
 	if after.to-after.from > 1 && (own != han || r.tokens[after.from].key == "的") {
 		after.cues = slices.Concat(after.cues, phrases()[r.tokens[after.from].key])
 	}
+	if own == latin && left < i-1 && r.textOf(f.at(left).span) == "does" && !after.has("occur|mean|have|used|often|collocate") && phrases()[r.tokens[w.from].key].has("occur|mean|have") {
+		score += 3 * isGrammar // "how often does the occur" is about "the"
+	}
 	if after.has("kind") && left < i-1 { // "the computer kind"
 		score += unexplained
 	}

@@ -73,7 +73,11 @@ func (p *Preview) lines(r *reader) error {
 // table takes for the header the first row that is not a title: one cell above wider rows.
 func (p *Preview) table(r *reader) error {
 	var rows [][]string
-	for row, err := range sheet.Rows(r.src, sheet.Options{MaxWorkbook: maxWorkbook, IsHeader: func(row sheet.Row) bool { return len(row.Cells) > 1 }}) {
+	// In text, width is no sign of a header: a comma in one sentence would make commas the separator.
+	isHeader := func(row sheet.Row) bool {
+		return r.textAmong(row.Cells) >= 0 || sheet.IsWorkbook(r.head) && len(row.Cells) > 1
+	}
+	for row, err := range sheet.Rows(r.src, sheet.Options{MaxWorkbook: maxWorkbook, IsHeader: isHeader}) {
 		if err == nil {
 			err = row.Err
 		}
