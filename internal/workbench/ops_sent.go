@@ -108,6 +108,9 @@ func (s sentWordnet) source(w *Workbench) (string, error) {
 			return "", fault.Errorf(fault.NotFound, "wordnet %s is neither installed nor in the catalogue; send its file, or name pwn30, cwn, oewn or one such as omw-cmn", s.Source)
 		}
 	}
+	if exists(s.Source) {
+		return "", fault.Invalidf("%s is also the name of a file beside the server, so it cannot be named here; send the wordnet's file", s.Source)
+	}
 	return s.Source, nil
 }
 
@@ -121,7 +124,7 @@ func sentWordnetAdd() Op[sentWordnetAddRequest, InstalledWordnet] {
 		r.WordnetAddOptions = s.WordnetAddOptions
 		r.Source, err = s.source(w)
 		r.Counts.Encoding, r.Facets.Encoding = r.Encoding, r.Encoding
-		if _, known := catalogue.Lookup(strings.ToLower(s.Source)); err == nil && s.Source != "" && (exists(s.Source) || !known && !w.amends(r)) {
+		if _, known := catalogue.Lookup(strings.ToLower(s.Source)); err == nil && s.Source != "" && !known && !w.amends(r) {
 			err = fault.Invalidf("%s cannot be added by its id here; send its file, or counts or facets to add to it", s.Source)
 		}
 		return r, err

@@ -114,7 +114,7 @@ func TestNoFieldNamesAPlace(t *testing.T) {
 		}
 	}
 	places := []string{dir, "../mine", "./mine", `..\mine`, "..", "http://example.invalid/x", "zh=" + dir}
-	tried := 0
+	tried, w := 0, newBench(t)
 	for _, o := range Served() {
 		for _, f := range o.Fields() {
 			values := places
@@ -124,7 +124,7 @@ func TestNoFieldNamesAPlace(t *testing.T) {
 				continue
 			}
 			for _, value := range values {
-				if tried++; f.admit(value) == nil {
+				if tried++; w.admit(f, value) == nil {
 					t.Errorf("%s takes %q for %s", o.Name, value, f.Name)
 				}
 			}
@@ -133,7 +133,6 @@ func TestNoFieldNamesAPlace(t *testing.T) {
 	if tried == 0 {
 		t.Error("no field was tried")
 	}
-	w := newBench(t)
 	for _, c := range [][3]string{
 		{"tag", `{"text": "a", "model": "mine"}`, "neither installed nor in the catalogue"},
 		{"tag", `{"text": "a", "head": "x"}`, "only on the command line"},
@@ -147,6 +146,44 @@ func TestNoFieldNamesAPlace(t *testing.T) {
 		if _, err := served(t, w, c[0], c[1]); err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("%s %s: %v", c[0], c[1], err)
 		}
+	}
+}
+
+func TestAnIDIsNotTakenForAFileBesideTheServer(t *testing.T) {
+	w := emptyWorkbench(t)
+	t.Chdir(t.TempDir())
+	if err := os.Mkdir("cwn", 0o777); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"wordnet add", "wordnet validate"} {
+		if _, err := served(t, w, name, `{"source": "cwn"}`); err == nil || !strings.Contains(err.Error(), "beside the server") {
+			t.Errorf("%s gave %v", name, err)
+		}
+	}
+}
+
+func TestAClientsExperimentNamesItsSetAndNoFolder(t *testing.T) {
+	t.Setenv("YUYI_LLM", filepath.Join("..", "transformer", "testdata", "llama"))
+	got := mustServe(t, emptyWorkbench(t), "eval prompts", `{"task": "qa", "strategy": "few-shot+constrained",
+		"file": {"name": "quiz.csv", "text": "question,options,answer\nOne and one?,2|3,2\n"},
+		"examples": {"name": "solved.csv", "text": "question,options,answer\nOne and two?,2|3,3\nTwo and two?,4|5,4\n"}}`)
+	if !strings.Contains(got, `"set":"quiz.csv"`) || !strings.Contains(got, `"shots":2`) {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAClientMayNameAModelOfTheStore(t *testing.T) {
+	w := newBench(t)
+	if err := os.CopyFS(filepath.Join(w.modelsDir(), "mine"), os.DirFS("../transformer/testdata/gpt2")); err != nil {
+		t.Fatal(err)
+	}
+	const request = `{"text": "the bank", "model": "mine", "max_tokens": 1, "temperature": 0, "top_p": 0.5}`
+	if got, err := served(t, w, "lm generate", request); err != nil || !strings.Contains(got, `"method":"greedy"`) {
+		t.Errorf("got %s, %v", got, err)
+	}
+	t.Chdir(w.modelsDir()) // where the name is a path
+	if _, err := served(t, w, "lm generate", request); err == nil {
+		t.Error("a folder of the server's was opened")
 	}
 }
 

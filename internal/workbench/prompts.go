@@ -6,6 +6,7 @@ import (
 	"io"
 	"maps"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -151,7 +152,7 @@ func (w *Workbench) prompter(ctx context.Context, o PromptOptions, s EvalPrompts
 }
 
 func (w *Workbench) evalPrompts(ctx context.Context, r EvalPromptsRequest) (result PromptComparison, err error) {
-	result = PromptComparison{Task: r.Task, Set: r.File.Name, Seed: r.Seed, Version: version}
+	result = PromptComparison{Task: r.Task, Set: filepath.Base(r.File.Name), Seed: r.Seed, Version: version}
 	if r.File.Raw == nil {
 		file := map[string]string{"code-switched": "code-switched.jsonl", "action": "action.tsv", "qa": "qa.tsv"}[r.Task]
 		if file == "" {
