@@ -127,6 +127,9 @@ func (c *fastCourse) addExamples(ctx context.Context) error {
 	holding := len(c.heldOut) < enoughHeldOut
 	c.whole = map[wordnet.SenseRef]fast.Description{}
 	for n, rivals := range rivalries {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		if err := c.addRivals(rivals, holding && (n%10 == 0 || len(rivalries) < fewWords)); err != nil {
 			return err
 		}

@@ -72,6 +72,9 @@ func Train(ctx context.Context, c Course, o Options) (*Model, error) {
 		}
 		m.randomise(random)
 	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	m.enrol(c, lessons, passages)
 	// The two learn apart, so neither leans on the other, and each has a core.
 	network := &networkLearner{Model: m, random: random,
