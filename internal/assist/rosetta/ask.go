@@ -45,9 +45,16 @@ func (a *Asker) reply(ctx context.Context, r chat.Request) (chat.Reply, error) {
 	return reply, err
 }
 
+func (p Puzzle) called() string {
+	if p.unnamed {
+		return "the unknown language"
+	}
+	return capitalise(p.Language)
+}
+
 // statement holds no answer.
 func (p Puzzle) statement() string {
-	s := fmt.Sprintf("This is a Linguistics Olympiad puzzle. Here are sentences in %s with their English translations.\n\n", capitalise(p.Language))
+	s := fmt.Sprintf("This is a Linguistics Olympiad puzzle. Here are sentences in %s with their English translations.\n\n", p.called())
 	var pairs strings.Builder
 	for _, pair := range p.Given {
 		fmt.Fprintf(&pairs, "%s = %s\n", pair.Foreign, pair.English)
@@ -58,7 +65,7 @@ func (p Puzzle) statement() string {
 // Translate asks for one answer, at once or after a chain of thought.
 func (a *Asker) Translate(ctx context.Context, p Puzzle, q Question, reason bool) (string, error) {
 	const brief = "Reply with the translation alone."
-	into := capitalise(p.Language)
+	into := p.called()
 	if q.ToEnglish {
 		into = "English"
 	}

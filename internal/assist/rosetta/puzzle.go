@@ -17,6 +17,7 @@ type Puzzle struct {
 	Note      string
 	Given     []Pair
 	Questions []Question
+	unnamed   bool // Language is the name of its file
 }
 
 // Pair is a sentence and its translation.

@@ -45,7 +45,7 @@ func Read(source text.Source) (p Puzzle, err error) {
 		err = p.readRows(source, splitLines(content, separator))
 	}
 	name, _, _ := strings.Cut(filepath.Base(source.Name), ".")
-	p.Language = cmp.Or(strings.TrimSpace(p.Language), name)
+	p.Language, p.unnamed = cmp.Or(strings.TrimSpace(p.Language), name), strings.TrimSpace(p.Language) == ""
 	return p, cmp.Or(err, p.check(source.Name))
 }
 

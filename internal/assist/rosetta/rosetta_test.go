@@ -132,7 +132,7 @@ func TestLayoutsGiveOnePuzzle(t *testing.T) {
 		"f.json": `{"train": [["ka mi:", "The dog sleeps."], ["ka lo", "Does the dog run?"]], "test": [["", "It is.", "<"], ["lo", "", ">"]]}`,
 	} {
 		got, err := Read(text.String(name, content))
-		if got.Language, got.Note = "", ""; err != nil || !reflect.DeepEqual(got, want) {
+		if got.Language, got.Note, got.unnamed = "", "", false; err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, %v", name, got, err)
 		}
 	}
