@@ -75,7 +75,7 @@ func measure(ctx context.Context, name, address, selector string) {
 		times = append(times, must(chromedp.Run(ctx, chromedp.Evaluate[float64]("shown", chromedp.EvalAwaitPromise))))
 		time.Sleep(200 * time.Millisecond)
 	}
-	must(chromedp.Call(ctx, page.RemoveScriptToEvaluateOnNewDocument, page.RemoveScriptToEvaluateOnNewDocumentParams{Identifier: added.Identifier}))
+	must(chromedp.Call(ctx, page.RemoveScriptToEvaluateOnNewDocument, page.RemoveScriptToEvaluateOnNewDocumentParams(added)))
 	rest := slices.Sorted(slices.Values(times[1:]))
 	fmt.Printf("%-34s %8.0f %8.0f %8.0f\n", name, times[0], rest[len(rest)/2], rest[len(rest)-1])
 }

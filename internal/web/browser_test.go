@@ -293,9 +293,9 @@ func (b *tab) activate(selector, text string) {
 }
 
 // press types keys: characters, or those of package kb.
-func (b *tab) press(keys string, modifiers ...chromedp.Modifier) {
+func (b *tab) press(keys string) {
 	b.Helper()
-	b.do(chromedp.KeyEvent(keys, chromedp.KeyModifiers(modifiers...)))
+	b.do(chromedp.KeyEvent(keys))
 }
 
 // fill replaces a field's text, and presses Enter if the text ends with it.

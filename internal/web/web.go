@@ -26,7 +26,7 @@ import (
 //go:embed templates static words
 var embedded embed.FS
 
-// Source, if it is set, stands in for the embedded files and is read again for each request.
+// Source stands in for the embedded files if it is set, and is read again for each request.
 var Source fs.FS
 
 func routes() []route {

@@ -22,7 +22,7 @@ const previewRows = 5
 
 // Peek reads only the start of a file, so the file may be cut off after that.
 func Peek(ctx context.Context, src text.Source, format string) (p Preview, err error) {
-	r := &reader{ctx: ctx, Options: Options{Format: format}, report: &Report{}, told: map[string]bool{}}
+	r := &reader{ctx: ctx, Format: format, report: &Report{}, told: map[string]bool{}}
 	head, src, file, err := src.Peek(headSize)
 	if err != nil {
 		return p, err
