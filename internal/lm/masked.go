@@ -51,11 +51,11 @@ func (m masked) Predict(ctx context.Context, queries []Query, want Want) ([][]Pr
 		}
 		askers[at] = append(askers[at], i)
 	}
-	return predictions, m.model.Distributions(ctx, clozes, func(cloze, place int, state, logProbs []float32) {
+	return predictions, m.model.Distributions(ctx, clozes, []int{m.model.Depth()}, func(cloze, place int, states [][]float32, logProbs []float32) {
 		for _, i := range askers[cloze] {
 			predictions[i][place] = want.Answer(i, place, queries[i].IDs[queries[i].At[place]], logProbs)
 			if want.State {
-				predictions[i][place].State = slices.Clone(state)
+				predictions[i][place].State = slices.Clone(states[0])
 			}
 		}
 	})

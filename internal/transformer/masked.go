@@ -1,15 +1,11 @@
 package transformer
 
 import (
-	"context"
 	"slices"
 
-	"github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/ml/layers/activation"
 
-	"yuyi/internal/cluster/kernel"
 	"yuyi/internal/fault"
-	"yuyi/internal/subword"
 	"yuyi/internal/text"
 )
 
@@ -33,10 +29,8 @@ func (c *config) maskedHead() maskedHead {
 // for concurrent use, as long as its encoder is open.
 type MaskedLM struct {
 	*Encoder
-	head    maskedHead
-	mask    int32
-	decoder entry // read from the file, as the embeddings are
-	bias    []float32
+	head maskedHead
+	mask int32
 }
 
 // MaskedLM is fault.Unsupported if the checkpoint has no such head, as a sentence encoder's has not.
@@ -58,23 +52,17 @@ func (e *Encoder) MaskedLM() (*MaskedLM, error) {
 	if m.head.decoder += ".weight"; !has(m.head.decoder) {
 		m.head.decoder = "embeddings.word_embeddings.weight"
 	}
-	var err error
-	if m.decoder, err = e.checkpoint.tensor(m.head.decoder, e.Vocabulary, e.Hidden); err != nil {
+	if _, err := e.checkpoint.tensor(m.head.decoder, e.Vocabulary, e.Hidden); err != nil {
 		return nil, err
 	}
-	bias, err := e.checkpoint.tensor(m.head.bias, e.Vocabulary)
-	if err != nil {
+	if _, err := e.checkpoint.tensor(m.head.bias, e.Vocabulary); err != nil {
 		return nil, err
 	}
-	m.bias = bias.floats(0, e.Vocabulary)
 	return m, nil
 }
 
 // Piece is an id's spelling in the vocabulary, such as "##ing" or "Ġbank".
 func (m *MaskedLM) Piece(id int32) string { return m.tokenizer.Piece(id) }
-
-// Tokenizer is the model's own.
-func (m *MaskedLM) Tokenizer() *subword.Tokenizer { return m.tokenizer }
 
 // Mask is the id that hides a token.
 func (m *MaskedLM) Mask() int32 { return m.mask }
@@ -143,80 +131,4 @@ func (m *MaskedLM) windowOf(c Cloze) (*window, error) {
 		w.parts = append(w.parts, part{from: len(before) + at, to: len(before) + at + 1, weight: 1})
 	}
 	return w, nil
-}
-
-// transform is the head up to its decoder.
-func (m *MaskedLM) transform(b blocks, x *graph.Node) *graph.Node {
-	return b.norm(m.head.norm, b.dense(m.head.dense, x, m.Hidden, m.head.activation))
-}
-
-// Prediction is what the model makes of one place.
-type Prediction struct {
-	States []float32 // of the layers asked for, one after another
-	Output []float32 // for Logits
-}
-
-// Predict runs the encoder over each cloze, and the head over its places alone.
-func (m *MaskedLM) Predict(ctx context.Context, clozes []Cloze, layers []int) ([][]Prediction, error) {
-	var windows []*window
-	predictions := make([][]Prediction, len(clozes))
-	for i, c := range clozes {
-		w, err := m.windowOf(c)
-		if err != nil {
-			return nil, err
-		}
-		predictions[i] = make([]Prediction, len(c.At))
-		for j := range w.parts {
-			w.parts[j].span = &predictions[i][j].States
-		}
-		if len(w.parts) > 0 {
-			windows = append(windows, w)
-		}
-	}
-	// The graph returns a layer once.
-	read := slices.Clone(layers)
-	if !slices.Contains(read, m.Layers) {
-		read = append(read, m.Layers)
-	}
-	if err := m.pool(ctx, windows, read); err != nil {
-		return nil, err
-	}
-	var last []float32
-	for _, p := range slices.Concat(predictions...) {
-		last = append(last, p.States[slices.Index(read, m.Layers)*m.Hidden:][:m.Hidden]...)
-	}
-	outputs, err := m.runHead("masked", last, m.transform)
-	if err != nil {
-		return nil, err
-	}
-	for _, places := range predictions {
-		for j := range places {
-			places[j] = Prediction{places[j].States[:len(layers)*m.Hidden], outputs[:m.Hidden:m.Hidden]}
-			outputs = outputs[m.Hidden:]
-		}
-	}
-	return predictions, nil
-}
-
-// Logits scores the ids, or with none the whole vocabulary, for each Output. The
-// decoder is read once a call, so a few dozen outputs at a time are fastest.
-func (m *MaskedLM) Logits(outputs [][]float32, ids []int32) [][]float32 {
-	n, id := len(ids), func(j int) int { return int(ids[j]) }
-	if ids == nil {
-		n, id = m.Vocabulary, func(j int) int { return j }
-	}
-	logits := make([][]float32, len(outputs))
-	for i := range logits {
-		logits[i] = make([]float32, n)
-	}
-	for from := 0; from < n; from += 4 {
-		rows := kernel.FourOf(from, n, func(j int) []float32 { return m.decoder.row(id(j)) })
-		for i, output := range outputs {
-			dots := kernel.Dots(output, &rows)
-			for j := from; j < min(from+4, n); j++ {
-				logits[i][j] = dots[j-from] + m.bias[id(j)]
-			}
-		}
-	}
-	return logits
 }

@@ -2,6 +2,7 @@ package transformer
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
 
@@ -15,9 +16,10 @@ import (
 	"yuyi/internal/parallel"
 )
 
-// Distributions calls read for each place of each cloze, on any goroutine, with its
-// last hidden state and the log-probability of every id. read must not keep either.
-func (m *MaskedLM) Distributions(ctx context.Context, clozes []Cloze, read func(cloze, place int, state, logProbs []float32)) error {
+// Distributions calls read for each place of each cloze, with its states after the layers, which
+// differ, and the log-probability of every id. read must not keep either. A cloze's places come in
+// order, on one goroutine. Each choice of layers takes its own copy of the weights.
+func (m *MaskedLM) Distributions(ctx context.Context, clozes []Cloze, layers []int, read func(cloze, place int, states [][]float32, logProbs []float32)) error {
 	var windows []*window
 	index := map[*window]int{}
 	for i, c := range clozes {
@@ -29,17 +31,19 @@ func (m *MaskedLM) Distributions(ctx context.Context, clozes []Cloze, read func(
 			windows, index[w] = append(windows, w), i
 		}
 	}
-	program, err := m.distributionGraph()
+	program, err := m.distributionGraph(layers)
 	if err != nil {
 		return err
 	}
 	all := batches(windows)
 	return parallel.Each(ctx, len(all), func(_ context.Context, _, i int) error {
-		return m.distributions(program, all[i], func(w *window, place int, state, logProbs []float32) { read(index[w], place, state, logProbs) })
+		return m.distributions(program, all[i], len(layers), func(w *window, place int, states [][]float32, logProbs []float32) {
+			read(index[w], place, states, logProbs)
+		})
 	})
 }
 
-func (m *MaskedLM) distributions(program *device.Program, batch []*window, read func(w *window, place int, state, logProbs []float32)) error {
+func (m *MaskedLM) distributions(program *device.Program, batch []*window, layers int, read func(w *window, place int, states [][]float32, logProbs []float32)) error {
 	inputs, err := m.inputs(batch, len(batch[0].ids))
 	if err != nil {
 		return err
@@ -56,19 +60,21 @@ func (m *MaskedLM) distributions(program *device.Program, batch []*window, read 
 		}
 	}
 	inputs = slices.Insert(inputs, 2, tensors.FromFlatDataAndDimensions(places, len(batch), most, 2), tensors.FromValue(counts))
-	var states []float32
-	sound := true
+	all, states, sound := make([][]float32, layers), make([][]float32, layers), true
 	err = program.Run(inputs, func(output int, flat []float32) {
-		if output == 0 {
-			states = slices.Clone(flat)
+		if output < layers {
+			all[output] = slices.Clone(flat)
 			return
 		}
 		for b, w := range batch {
 			for j := range w.parts {
 				row := b*device.Pad(most) + j
 				logProbs := flat[row*m.Vocabulary:][:m.Vocabulary]
+				for l := range states {
+					states[l] = all[l][row*m.Hidden:][:m.Hidden]
+				}
 				if sound = sound && !math.IsNaN(float64(logProbs[0])); sound {
-					read(w, j, states[row*m.Hidden:][:m.Hidden], logProbs)
+					read(w, j, states, logProbs)
 				}
 			}
 		}
@@ -81,8 +87,8 @@ func (m *MaskedLM) distributions(program *device.Program, batch []*window, read 
 
 // distributionGraph runs the last layer and the head over the wanted places alone.
 // The head stays in fp32: a logit in bf16 has two digits.
-func (m *MaskedLM) distributionGraph() (*device.Program, error) {
-	const name = "masked distributions"
+func (m *MaskedLM) distributionGraph(layers []int) (*device.Program, error) {
+	name := fmt.Sprint("masked distributions", layers)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if g := m.graphs[name]; g != nil {
@@ -95,15 +101,26 @@ func (m *MaskedLM) distributionGraph() (*device.Program, error) {
 	dtype := map[Precision]dtypes.DType{FP32: dtypes.Float32, BF16: dtypes.BFloat16}[m.precision]
 	g, err := device.NewProgram(func(weight device.Weight, inputs []*graph.Node) []*graph.Node {
 		b, x, lengths, places := m.frozen(weight, dtype), graph.ConvertDType(inputs[0], dtype), inputs[1], inputs[2]
+		var states, outputs []*graph.Node
 		if m.relativeBias != "" { // whose table is for all rows
-			x = graph.Gather(b.hiddenStates(x, lengths, inputs[4], m.Layers)[m.Layers], places)
+			states = b.hiddenStates(x, lengths, inputs[4], m.Layers)
+			x = graph.Gather(states[m.Layers], places)
 		} else {
-			x = b.hiddenStates(x, lengths, nil, m.Layers-1)[m.Layers-1]
+			states = b.hiddenStates(x, lengths, nil, m.Layers-1)
+			x = states[m.Layers-1]
 			x = b.block(m.Layers-1, graph.Gather(x, places), x, &nn.FusedSDPAConfig{QuerySeqLen: inputs[3], KVSeqLen: lengths})
 		}
 		b, x = m.frozen(weight, dtypes.Float32), graph.ConvertDType(x, dtypes.Float32)
-		logits := nn.Dense(m.transform(b, x), b.weight(m.head.decoder, m.Vocabulary, m.Hidden), b.weight(m.head.bias, m.Vocabulary), compute.DenseLayoutOutputsInput)
-		return []*graph.Node{x, graph.LogSoftmax(logits, -1)}
+		for _, layer := range layers {
+			state := x
+			if layer < m.Layers {
+				state = graph.ConvertDType(graph.Gather(states[layer], places), dtypes.Float32)
+			}
+			outputs = append(outputs, state)
+		}
+		x = b.norm(m.head.norm, b.dense(m.head.dense, x, m.Hidden, m.head.activation))
+		logits := nn.Dense(x, b.weight(m.head.decoder, m.Vocabulary, m.Hidden), b.weight(m.head.bias, m.Vocabulary), compute.DenseLayoutOutputsInput)
+		return append(outputs, graph.LogSoftmax(logits, -1))
 	}, axes...)
 	if err == nil {
 		m.graphs[name] = g

@@ -33,21 +33,21 @@ func TestLogitsEqualPyTorchs(t *testing.T) {
 		}
 		m, p := loadMasked(t, dir), words("the shore of a river")
 		cloze := m.Cloze(p.Text, 99, Gap{p.Spans[1], 1}, Gap{p.Spans[4], 0})
-		predictions, err := m.Predict(t.Context(), []Cloze{{}, cloze}, []int{1})
-		if err != nil {
-			t.Fatal(err)
-		}
-		for i, place := range predictions[1] {
-			all, some := m.Logits([][]float32{place.Output}, nil)[0], m.Logits([][]float32{place.Output}, []int32{8, 5})[0]
-			// Sums are taken in another order.
-			if d := distance(all, want[i]); !(d < 1e-4) || !slices.Equal(some, []float32{all[8], all[5]}) || len(place.States) != m.Width() {
-				t.Errorf("%s: place %d is off by %g; two of its logits are %v", name, i, d, some)
-			}
-		}
 		// A longer neighbour pads the cloze, and has fewer places.
 		longer, read := Cloze{append(slices.Clone(cloze.IDs), 5), []int{0}}, 0
-		err = m.Distributions(t.Context(), []Cloze{{}, longer, cloze}, func(c, place int, _, logProbs []float32) {
+		layers, pooled := []int{1, m.Layers}, make([][]float32, len(cloze.At))
+		w, _ := m.windowOf(cloze)
+		for j := range w.parts {
+			w.parts[j].span = &pooled[j]
+		}
+		if err := m.pool(t.Context(), []*window{w}, layers); err != nil {
+			t.Fatal(err)
+		}
+		err := m.Distributions(t.Context(), []Cloze{{}, longer, cloze}, layers, func(c, place int, states [][]float32, logProbs []float32) {
 			if read++; c == 2 {
+				if d := distance(slices.Concat(states...), pooled[place]); !(d < 1e-4) {
+					t.Errorf("%s: the states at place %d are off by %g", name, place, d)
+				}
 				logits := slices.Clone(logProbs)
 				for id := range logits {
 					logits[id] += want[place][0] - logProbs[0]
@@ -59,9 +59,6 @@ func TestLogitsEqualPyTorchs(t *testing.T) {
 		})
 		if err != nil || read != len(want)+1 {
 			t.Errorf("%s: %d distributions, %v", name, read, err)
-		}
-		if len(predictions[1]) != len(want) {
-			t.Errorf("%s: %d places", name, len(predictions[1]))
 		}
 	}
 }

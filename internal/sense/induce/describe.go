@@ -113,16 +113,13 @@ func (s *Senses) fit(ctx context.Context, cluster int, candidates []candidate) (
 		}
 		clozes = append(clozes, s.model.Cloze(s.uses[i].Text, reach, gap), s.beside(s.uses[i], masks))
 	}
-	predictions, err := s.model.Predict(ctx, clozes, nil)
+	places := make([][][]float32, len(clozes))
+	err := s.predict(ctx, clozes, func(i, _ int, _ [][]float32, logProbs []float32) { places[i] = append(places[i], logProbs) })
 	if err != nil {
 		return nil, err
 	}
-	var outputs [][]float32
-	for _, p := range slices.Concat(predictions...) {
-		outputs = append(outputs, p.Output)
-	}
 	fit, none := make([]float32, len(candidates)), make([]bool, len(candidates))
-	for logits := range slices.Chunk(s.model.Logits(outputs, s.ids), 2*masks) {
+	for logits := range slices.Chunk(slices.Concat(places...), 2*masks) {
 		scores := make([]float32, len(candidates))
 		for id, c := range candidates {
 			for mask, piece := range c.pieces {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"yuyi/internal/parallel"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
 	"yuyi/internal/transformer"
@@ -66,34 +65,50 @@ func (in *Inducer) read(ctx context.Context, lemma string, uses []Use) (*reading
 	return r, nil
 }
 
+// predict hands read each place's states, and the log-probabilities there of Inducer.ids, which it may keep.
+func (in *Inducer) predict(ctx context.Context, clozes []transformer.Cloze, read func(cloze, place int, states [][]float32, logProbs []float32)) error {
+	return in.model.Distributions(ctx, clozes, []int{in.model.Depth() * 5 / 6, in.model.Depth()}, func(cloze, place int, states [][]float32, all []float32) {
+		logProbs := make([]float32, len(in.ids))
+		for i, id := range in.ids {
+			logProbs[i] = all[id]
+		}
+		read(cloze, place, states, logProbs)
+	})
+}
+
 func (r *reading) add(ctx context.Context, uses []Use) error {
-	clozes := make([]transformer.Cloze, len(uses))
+	own := make([]bool, len(r.words))
+	for id, word := range r.words {
+		own[id] = r.own[strings.ToLower(word)]
+	}
+	clozes, profiles, sums := make([]transformer.Cloze, len(uses)), make([]profile, len(uses)), make([][2][]float32, len(uses))
 	for i, u := range uses {
 		clozes[i] = r.model.Cloze(u.Text, reach, transformer.Gap{Span: u.Span})
+		sums[i] = [2][]float32{make([]float32, r.model.Width()), make([]float32, r.model.Width())}
 	}
-	predictions, err := r.model.Predict(ctx, clozes, []int{r.model.Depth() * 5 / 6, r.model.Depth()})
+	err := r.predict(ctx, clozes, func(i, place int, states [][]float32, logProbs []float32) {
+		for layer, state := range states {
+			vector.AddScaled(sums[i][layer], state, 1)
+		}
+		// A use's substitutes are those of its first and last words or characters.
+		if place == 0 || place == len(clozes[i].At)-1 {
+			for _, s := range likeliest(logProbs, own) {
+				profiles[i] = append(profiles[i], vector.Neighbour{ID: min(place, 1)*len(r.ids) + s.ID, Score: s.Score})
+			}
+		}
+	})
 	if err != nil {
 		return err
 	}
-	// A use's substitutes are those of its first and last words or characters.
-	outputs := make([][][]float32, len(uses))
-	var split []int
-	clozes = clozes[:0]
-	for i, places := range predictions {
-		r.vectors, r.pieces = append(r.vectors, r.wordVector(places)), append(r.pieces, len(places))
-		if outputs[i] = append(outputs[i], places[0].Output); r.isSplit(uses[i], len(places)) {
-			split, clozes = append(split, i), append(clozes, r.beside(uses[i], 1))
-		} else if len(places) > 1 {
-			outputs[i] = append(outputs[i], places[len(places)-1].Output)
+	besides := make([]transformer.Cloze, len(uses))
+	for i, u := range uses {
+		vector.AddScaled(vector.Normalise(sums[i][0]), vector.Normalise(sums[i][1]), 1) // each layer has the same weight
+		r.vectors, r.pieces = append(r.vectors, vector.Normalise(sums[i][0])), append(r.pieces, len(clozes[i].At))
+		if r.isSplit(u, len(clozes[i].At)) {
+			besides[i] = r.beside(u, 1)
 		}
 	}
-	if predictions, err = r.model.Predict(ctx, clozes, nil); err != nil {
-		return err
-	}
-	for n, i := range split {
-		outputs[i][0] = predictions[n][0].Output
-	}
-	profiles, err := r.profiles(ctx, outputs)
+	err = r.predict(ctx, besides, func(i, _ int, _ [][]float32, logProbs []float32) { profiles[i] = likeliest(logProbs, own) })
 	r.substitutes = append(r.substitutes, profiles...)
 	return err
 }
@@ -112,40 +127,6 @@ func (r *reading) beside(u Use, masks int) transformer.Cloze {
 	before, word := u.Text[:u.End]+open, u.Of(u.Text)
 	gap := transformer.Gap{Start: len(before), End: len(before) + len(word), Masks: masks}
 	return r.model.Cloze(before+word+shut+u.Text[u.End:], reach, gap)
-}
-
-// wordVector gives each layer the same weight.
-func (r *reading) wordVector(places []transformer.Prediction) []float32 {
-	states, sum := make([]float32, len(places[0].States)), make([]float32, r.model.Width())
-	for _, p := range places {
-		vector.AddScaled(states, p.States, 1)
-	}
-	for layer := range slices.Chunk(states, len(sum)) {
-		vector.AddScaled(sum, vector.Normalise(layer), 1)
-	}
-	return vector.Normalise(sum)
-}
-
-func (r *reading) profiles(ctx context.Context, outputs [][][]float32) ([]profile, error) {
-	const block = 32
-	profiles := make([]profile, len(outputs))
-	own := make([]bool, len(r.words))
-	for id, word := range r.words {
-		own[id] = r.own[strings.ToLower(word)]
-	}
-	return profiles, parallel.Each(ctx, (len(outputs)+block-1)/block, func(_ context.Context, _, b int) error {
-		from, to := b*block, min((b+1)*block, len(outputs))
-		logits := r.model.Logits(slices.Concat(outputs[from:to]...), r.ids)
-		for i := from; i < to; i++ {
-			for place := range outputs[i] {
-				for _, s := range likeliest(logits[0], own) {
-					profiles[i] = append(profiles[i], vector.Neighbour{ID: place*len(r.ids) + s.ID, Score: s.Score})
-				}
-				logits = logits[1:]
-			}
-		}
-		return nil
-	})
 }
 
 // likeliest has length 1, unless all are left out.
