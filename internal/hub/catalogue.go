@@ -22,6 +22,19 @@ func Catalogue() []string {
 	}
 }
 
+// fullID gives a catalogued model its maker's name, which papers and old scripts
+// leave out, as in gpt2. It is left out still if the model is cached that way.
+func fullID(id string) string {
+	for _, full := range Catalogue() {
+		if _, name, _ := strings.Cut(full, "/"); name == id {
+			if _, absent := os.Stat(repository(id)); absent != nil {
+				return full
+			}
+		}
+	}
+	return id
+}
+
 // CheckServed refuses a client's name for a model unless it is the id of one in the cache or in the catalogue.
 func CheckServed(name string) error {
 	id, _, _ := strings.Cut(name, "@")

@@ -38,7 +38,7 @@ func Open(ctx context.Context, name string) (*Model, error) {
 		return nil, fault.Errorf(fault.NotFound, "model %q is neither a folder nor a Hugging Face id such as google-bert/bert-base-uncased", name)
 	}
 	id, ref, _ := strings.Cut(name, "@")
-	ref = cmp.Or(ref, "main")
+	id, ref = fullID(id), cmp.Or(ref, "main")
 	m := &Model{Name: id, Revision: ref, cache: repository(id)}
 	refFile := filepath.Join(m.cache, "refs", ref)
 	if cached, err := os.ReadFile(refFile); err == nil {
