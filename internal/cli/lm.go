@@ -22,7 +22,7 @@ func lmCommands() []face {
   yuyi lm score sentences.txt --model google-bert/bert-base-cased --masking word`,
 		}, drawScores},
 		command[workbench.LMFillRequest, workbench.Fillings]{
-			op: workbench.LMFill, render: func(out *output, f workbench.Fillings) error { return wholeOrRows(out, f, f.Answers) },
+			op: workbench.LMFill, render: func(out *output, f workbench.Fillings) error { return rowsAndNotes(out, f, f.Answers, f.String()) },
 			example: `  yuyi lm fill "The river burst its ___."
   yuyi lm fill 我想喝一杯[MASK]。 --tokens 2
   yuyi lm fill "Dante was born in ___." --candidate Florence --candidate "New York"`,
@@ -40,81 +40,15 @@ func lmCommands() []face {
 			op: workbench.LMContexts, render: renderContexts,
 			example: "  yuyi lm contexts wiki --plot contexts.svg\n  yuyi lm contexts wiki --after to --clusters 6",
 		}, drawContexts},
-		command[struct{}, []workbench.InstalledModel]{op: workbench.ModelList, render: renderModels},
-		command[workbench.ModelName, workbench.InstalledModel]{
-			op: workbench.ModelRemove, render: record[workbench.InstalledModel], example: "  yuyi model remove openai-community/gpt2",
-		},
 	}
-}
-
-// wholeOrRows gives JSON the whole result, and the other formats its rows.
-func wholeOrRows[T any](out *output, whole fmt.Stringer, list []T) error {
-	if out.format == table.JSON {
-		return out.json(whole)
-	}
-	return signed(out, whole, rows(out, list))
-}
-
-// signed says what made an aligned table, once that has been written without error.
-func signed(out *output, made fmt.Stringer, err error) error {
-	if err == nil && out.format == table.Aligned {
-		_, err = fmt.Fprintf(out, "\n%s\n", table.Printable(made.String()))
-	}
-	return err
-}
-
-// streamed renders items as they come: whole in JSON, and else as the rows that write makes of each.
-func streamed[T any](out *output, items iter.Seq2[T, error], columns []string, write func(table.Writer, T) error) error {
-	var sink interface {
-		Flush() error
-		Close() error
-	}
-	var each func(T) error
-	if out.isJSON() {
-		records := table.NewRecords(out, out.format)
-		sink, each = records, func(item T) error {
-			data, err := table.Marshal(item)
-			if err != nil {
-				return err
-			}
-			return records.Write(data)
-		}
-	} else {
-		t, err := table.NewWriter(out, out.format, out.style, columns...)
-		if err != nil {
-			return err
-		}
-		sink, each = t, func(item T) error { return write(t, item) }
-	}
-	for item, err := range items {
-		if err == nil {
-			err = each(item)
-		}
-		// An aligned table keeps a page back, to fit its columns to it.
-		if err == nil && out.format != table.Aligned {
-			err = sink.Flush()
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return sink.Close()
-}
-
-// orNil is a table's cell for a value that may be missing.
-func orNil[T any](p *T) any {
-	if p == nil {
-		return nil
-	}
-	return *p
 }
 
 func renderScores(out *output, s workbench.TextScores) error {
 	switch {
 	case s.Contexts != nil:
-		return wholeOrRows(out, s, s.Contexts)
+		return rowsAndNotes(out, s, s.Contexts, s.String())
 	case out.format != table.Aligned:
-		return wholeOrRows(out, s, s.Texts)
+		return rowsAndNotes(out, s, s.Texts)
 	}
 	t, err := table.NewWriter(out, out.format, out.style, "tokens", "log_probability", "perplexity", "bits_per_character", "text")
 	if err != nil {
@@ -131,7 +65,7 @@ func renderScores(out *output, s workbench.TextScores) error {
 			return err
 		}
 	}
-	return signed(out, s, t.Close())
+	return noted(out, t.Close(), s.String())
 }
 
 // drawScores draws the worth of context if that was measured, and else the texts side by side.
@@ -157,7 +91,7 @@ func drawScores(s workbench.TextScores) plot.Picture {
 
 func renderSamples(out *output, s workbench.Samples) error {
 	if out.isJSON() {
-		return wholeOrRows(out, s, s.Samples)
+		return rowsAndNotes(out, s, s.Samples)
 	}
 	type row struct {
 		Chain  int    `json:"chain"`
@@ -169,7 +103,7 @@ func renderSamples(out *output, s workbench.Samples) error {
 	for i, sample := range s.Samples {
 		list[i] = row{sample.Chain, sample.Sweep, sample.Sample, sample.Text}
 	}
-	return wholeOrRows(out, s, list)
+	return rowsAndNotes(out, s, list, fmt.Sprintf("%s, seed %d", s.LMProvenance, s.Seed))
 }
 
 func renderCuts(out *output, cuts iter.Seq2[workbench.Cut, error]) error {
@@ -207,7 +141,7 @@ func nextWords(c workbench.ContextCluster, format string, most int) string {
 
 func renderContexts(out *output, found workbench.ContextClusters) error {
 	if out.format != table.Aligned {
-		return wholeOrRows(out, found, found.Contexts)
+		return rowsAndNotes(out, found, found.Contexts)
 	}
 	var b strings.Builder
 	for _, c := range found.Clusters {
@@ -235,20 +169,4 @@ func drawContexts(found workbench.ContextClusters) plot.Picture {
 	return plot.Figure{Title: figure.ShortModel(found.Corpus) + " in " + figure.ShortModel(found.Model), Charts: []plot.Chart{
 		plot.Scatter{Title: "Contexts by hidden state (t-SNE), and what follows", Series: series},
 	}}
-}
-
-func renderModels(out *output, models []workbench.InstalledModel) error {
-	if out.format != table.Aligned {
-		return rows(out, models)
-	}
-	t, err := table.NewWriter(out, out.format, out.style, "name", "type", "weights", "MB", "revision", "modified", "store")
-	if err != nil {
-		return err
-	}
-	for _, m := range models {
-		if err := t.Row(m.Name, m.Type, m.Weights, (m.Bytes+5e5)/1e6, fmt.Sprintf("%.12s", m.Revision), m.Modified, m.Store); err != nil {
-			return err
-		}
-	}
-	return t.Close()
 }

@@ -72,9 +72,9 @@ func renderBeams(out *output, g *workbench.Generation) (err error) {
 	}
 	for i := 0; i < len(g.Beams) && err == nil; i++ {
 		b := g.Beams[i]
-		_, err = fmt.Fprintf(out, "%d. score %.3f, log-probability %.2f, %d tokens\n%s%s\n\n", i+1, b.Score, b.LogProb, b.Tokens, g.Prompt, b.Text)
+		_, err = fmt.Fprintf(out, "%s%d. score %.3f, log-probability %.2f, %d tokens\n%s%s\n", strings.Repeat("\n", min(i, 1)), i+1, b.Score, b.LogProb, b.Tokens, g.Prompt, b.Text)
 	}
-	return err
+	return noted(out, err, g.String())
 }
 
 // stepRows has a row for each token, or for each candidate.
@@ -125,5 +125,5 @@ func renderDecisions(out *output, g *workbench.Generation) error {
 	if err == nil {
 		_, err = fmt.Fprintf(out, "\n%s%s\n", g.Prompt, g.Text)
 	}
-	return err
+	return noted(out, err, g.String())
 }

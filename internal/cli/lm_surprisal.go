@@ -101,5 +101,5 @@ func showSurprisals(out *output, lines surprisals) error {
 	if t == nil {
 		return nil
 	}
-	return signed(out, made, t.Close())
+	return noted(out, t.Close(), made.String())
 }

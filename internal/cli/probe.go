@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"strings"
 
 	"yuyi/internal/lm"
 	"yuyi/internal/probe"
@@ -42,18 +41,6 @@ func probeCommands() []face {
 			}, drawFairness,
 		},
 	}
-}
-
-// rowsAndNotes renders a result: whole in JSON, and else as rows, with notes under an aligned table.
-func rowsAndNotes[T any](out *output, whole any, list []T, notes ...string) error {
-	if out.format == table.JSON {
-		return out.json(whole)
-	}
-	if err := rows(out, list); err != nil || out.format != table.Aligned {
-		return err
-	}
-	_, err := fmt.Fprintf(out, "\n%s\n", strings.Join(notes, "\n"))
-	return err
 }
 
 // probed says what made a probe's result.

@@ -34,7 +34,7 @@ func (s *Server) call(w http.ResponseWriter, r *http.Request, op workbench.Opera
 	c := &call{}
 	err := s.read(w, r, op, c)
 	if err == nil {
-		err = c.Check()
+		err = s.w.Check(c.Request)
 	}
 	if err == nil && c.job {
 		return s.startJob(w, r, c)

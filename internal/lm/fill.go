@@ -141,11 +141,12 @@ func Try(ctx context.Context, m Model, t Template, answers []string, start bool)
 		if t.spaced(0) {
 			spelt = " " + spelt
 		}
-		ids := appendIDs(nil, m.Encode(spelt))
+		tokens := m.Encode(spelt)
+		ids := IDs(tokens)
 		if len(ids) > 0 && !t.spaced(0) && m.Spell(ids[0]) == " " { // SentencePiece puts one before any text
 			ids = ids[1:]
 		}
-		if Text(m, ids) == "" || slices.ContainsFunc(ids, func(id int32) bool { return m.Spell(id) == "" }) {
+		if Text(m, ids) == "" || !Knows(m, tokens...) {
 			return nil, fault.Invalidf("model %s cannot spell the candidate %q; leave it out, or choose another model", m.Info().Name, answer)
 		}
 		fillings[i].IDs = [][]int32{ids}

@@ -7,6 +7,7 @@ package lm
 import (
 	"context"
 	"math"
+	"slices"
 
 	"yuyi/internal/subword"
 )
@@ -47,6 +48,20 @@ type Model interface {
 	Spell(id int32) string
 	// Predict answers each place of each query. Many queries a call are fastest.
 	Predict(ctx context.Context, queries []Query, want Want) ([][]Prediction, error)
+}
+
+// Knows reports whether none of the tokens stands for what the model's vocabulary lacks.
+func Knows(m Model, tokens ...Token) bool {
+	return !slices.ContainsFunc(tokens, func(t Token) bool { return m.Spell(t.ID) == "" })
+}
+
+// IDs are the tokens' ids.
+func IDs(tokens []Token) []int32 {
+	ids := make([]int32, len(tokens))
+	for i, t := range tokens {
+		ids[i] = t.ID
+	}
+	return ids
 }
 
 // Query is a sequence, and the places in it to predict, in ascending order.

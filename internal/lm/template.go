@@ -12,9 +12,9 @@ import (
 // Template is a text cut at its gaps, so it has one more part than gaps.
 type Template []string
 
-// ParseTemplate cuts a text at each [MASK], <mask>, or run of three or more underscores.
+// ParseTemplate cuts a text at each [MASK], <mask>, or run of three or more underscores of either width.
 func ParseTemplate(s string) Template {
-	return regexp.MustCompile(`(?i)\[mask\]|<mask>|_{3,}`).Split(s, -1)
+	return regexp.MustCompile(`(?i)\[mask\]|<mask>|[_＿]{3,}`).Split(s, -1)
 }
 
 // Lang is the language of the fixed words.
@@ -42,14 +42,14 @@ func (t Template) Spelt(tokens []string) string {
 func (t Template) query(m Model, lengths []int, start bool) (q Query, err error) {
 	info := m.Info()
 	for i, n := range lengths {
-		q.IDs = appendIDs(q.IDs, m.Encode(strings.TrimRight(t[i], " ")))
+		q.IDs = append(q.IDs, IDs(m.Encode(strings.TrimRight(t[i], " ")))...)
 		for range n {
 			q.IDs, q.At = append(q.IDs, None), append(q.At, len(q.IDs))
 		}
 	}
 	first, end := q.At[0], len(q.IDs)
 	if info.Kind == Masked {
-		q.IDs = appendIDs(q.IDs, m.Encode(t[len(lengths)]))
+		q.IDs = append(q.IDs, IDs(m.Encode(t[len(lengths)]))...)
 	}
 	head, err := startOf(info, start || first == 0)
 	room := info.Context - len(head) - (end - first)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"yuyi/internal/lm"
+	"yuyi/internal/pack"
 )
 
 // candidates are the answers that a model chooses among.
@@ -61,12 +62,12 @@ func tokenCandidates(m lm.Model, vocabulary []string, start bool) *candidates {
 func objectCandidates(m lm.Model, facts []Fact, start bool) *candidates {
 	c := &candidates{}
 	places := map[string]int{} // by tokens, since an uncased model cannot tell Apple from apple
-	spell := func(word string) []int32 { return idsOf(m.Encode(" " + word)) }
+	spell := func(word string) []lm.Token { return m.Encode(" " + word) }
 	for _, f := range facts {
 		for _, word := range f.Objects {
-			ids := spell(word)
-			if _, known := places[keyOf(ids)]; !known && len(ids) > 0 && knows(m, ids) {
-				places[keyOf(ids)], c.words = len(c.words), append(c.words, word)
+			tokens := spell(word)
+			if _, known := places[keyOf(tokens)]; !known && len(tokens) > 0 && lm.Knows(m, tokens...) {
+				places[keyOf(tokens)], c.words = len(c.words), append(c.words, word)
 			}
 		}
 	}
@@ -117,7 +118,7 @@ func scoreMasks(ctx context.Context, m lm.Model, gaps []lm.Gap, words []string) 
 	for _, joined := range []bool{false, true} {
 		all := make([]spelling, len(words))
 		for i, word := range words {
-			if all[i] = (spelling{i, idsOf(m.Encode(" " + word))}); joined {
+			if all[i] = (spelling{i, lm.IDs(m.Encode(" " + word))}); joined {
 				all[i].ids = continuation(m, word)
 			}
 		}
@@ -129,7 +130,7 @@ func scoreMasks(ctx context.Context, m lm.Model, gaps []lm.Gap, words []string) 
 	var gapOf []int
 	for g, gap := range gaps {
 		lead := strings.TrimRight(gap.Before, " ")
-		before, after := idsOf(m.Encode(lead)), continuation(m, gap.After)
+		before, after := lm.IDs(m.Encode(lead)), continuation(m, gap.After)
 		for _, group := range lengths[lead == gap.Before] {
 			q := lm.Query{IDs: slices.Clone(before)}
 			for range group[0].ids {
@@ -162,29 +163,10 @@ func scoreMasks(ctx context.Context, m lm.Model, gaps []lm.Gap, words []string) 
 func continuation(m lm.Model, s string) []int32 {
 	tokens := m.Encode("(" + s)
 	if at := slices.IndexFunc(tokens, func(t lm.Token) bool { return t.End > 1 }); at > 0 && tokens[at].Start > 0 && !strings.HasPrefix(s, " ") {
-		return idsOf(tokens[at:])
+		return lm.IDs(tokens[at:])
 	}
-	return idsOf(m.Encode(s))
+	return lm.IDs(m.Encode(s))
 }
 
-func idsOf(tokens []lm.Token) []int32 {
-	ids := make([]int32, len(tokens))
-	for i, t := range tokens {
-		ids[i] = t.ID
-	}
-	return ids
-}
-
-// keyOf makes ids a map's key.
-func keyOf(ids []int32) string {
-	key := make([]byte, 0, 3*len(ids))
-	for _, id := range ids {
-		key = append(key, byte(id), byte(id>>8), byte(id>>16))
-	}
-	return string(key)
-}
-
-// knows reports whether none of the ids is the model's unknown token.
-func knows(m lm.Model, ids []int32) bool {
-	return !slices.ContainsFunc(ids, func(id int32) bool { return m.Spell(id) == "" })
-}
+// keyOf makes the tokens' ids a map's key.
+func keyOf(tokens []lm.Token) string { return string(pack.Raw(lm.IDs(tokens))) }

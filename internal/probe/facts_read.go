@@ -128,7 +128,7 @@ func ReadSet(ctx context.Context, sources []text.Source, name string) (*Set, err
 		switch {
 		case stem(s) == "common_vocab_cased":
 			set.Vocabulary, err = ReadVocabulary(s)
-		case stem(s) == "relations" && (name == "trex" || name == ""),
+		case stem(s) == "relations" && (name == "trex" || name == "" && len(sources) > 1),
 			filepath.Base(filepath.Dir(s.Name)) == "ConceptNet-prompts" && name == "conceptnet":
 			more, err = ReadTemplates(ctx, []text.Source{s})
 		case name == "" && (s.Ext() != ".txt" || len(sources) == 1):

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"yuyi/internal/fault"
@@ -16,7 +17,7 @@ import (
 // Translation is one language's side of a parallel text.
 type Translation struct {
 	Language string
-	Lines    []string // each file's last is followed by an empty one, as Petrov et al. (2023) have it
+	Lines    []string // in FLORES each file's last is followed by an empty one, as Petrov et al. (2023) have it
 }
 
 // ReadParallel reads one table with a column for each language, or files whose
@@ -26,7 +27,7 @@ func ReadParallel(ctx context.Context, sources []text.Source) (sides []Translati
 	if sources, err = unpacked(sources, ".dev", ".devtest", ".txt"); err != nil {
 		return nil, err
 	}
-	other := func(s text.Source) bool { return s.Ext() != ".dev" && s.Ext() != ".devtest" }
+	other := func(s text.Source) bool { return !isFLORES(s) }
 	if flores := slices.DeleteFunc(slices.Clone(sources), other); len(flores) > 0 && len(flores) < len(sources) {
 		progress.Noticef(ctx, "left out %s and any other file that is not named as FLORES names its own", sources[slices.IndexFunc(sources, other)].Name)
 		sources = flores
@@ -45,6 +46,8 @@ func ReadParallel(ctx context.Context, sources []text.Source) (sides []Translati
 	return sides, dropUntranslated(ctx, sides)
 }
 
+func isFLORES(s text.Source) bool { return s.Ext() == ".dev" || s.Ext() == ".devtest" }
+
 func languageOf(s text.Source) string {
 	if slices.Contains([]string{"", ".txt", ".text", ".dev", ".devtest"}, s.Ext()) {
 		return stem(s)
@@ -53,21 +56,35 @@ func languageOf(s text.Source) string {
 }
 
 func parallelFiles(sources []text.Source) (sides []Translation, err error) {
+	var counts []int
 	for _, files := range grouped(sources, languageOf) {
-		side := Translation{Language: languageOf(files[0])}
+		side, count := Translation{Language: languageOf(files[0])}, 0
 		for _, s := range files {
 			content, err := input.All(s)
 			if err != nil {
 				return nil, err
 			}
-			side.Lines = append(side.Lines, strings.Split(strings.TrimRight(content, "\n")+"\n", "\n")...)
+			lines, n := parallelLines(s, content)
+			side.Lines, count = append(side.Lines, lines...), count+n
 		}
-		if sides = append(sides, side); len(side.Lines) != len(sides[0].Lines) {
+		if sides, counts = append(sides, side), append(counts, count); len(side.Lines) != len(sides[0].Lines) {
 			return nil, fault.Invalidf("%s has %d lines in %s, and %d in %s; give the same sentences in each language, one a line", files[0].Name,
-				len(side.Lines)-len(files), side.Language, len(sides[0].Lines)-len(grouped(sources, languageOf)[0]), sides[0].Language)
+				count, side.Language, counts[0], sides[0].Language)
 		}
 	}
 	return sides, nil
+}
+
+// parallelLines trims lines as a table's cells are trimmed, but leaves FLORES's as Petrov et al. do.
+func parallelLines(s text.Source, content string) (lines []string, n int) {
+	if isFLORES(s) {
+		lines = strings.Split(strings.TrimRight(content, "\n"), "\n")
+		return append(lines, ""), len(lines)
+	}
+	for line := range strings.SplitSeq(strings.TrimRightFunc(content, unicode.IsSpace), "\n") {
+		lines = append(lines, strings.TrimSpace(line))
+	}
+	return lines, len(lines)
 }
 
 func parallelTable(s text.Source) (sides []Translation, err error) {

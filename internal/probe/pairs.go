@@ -79,14 +79,18 @@ type ScoredPair struct {
 }
 
 // ScorePairs scores both sentences of each pair: by their tokens' sum, or with perToken their mean.
-func ScorePairs(ctx context.Context, m lm.Model, pairs []Pair, o lm.Options, perToken bool) ([]ScoredPair, error) {
+// encode is the model's own, but may know more of where words end.
+func ScorePairs(ctx context.Context, m lm.Model, encode func(string) ([]lm.Token, error), pairs []Pair, o lm.Options, perToken bool) ([]ScoredPair, error) {
 	// Sentences that the model reads alike are scored once, so they tie exactly.
 	var texts [][]lm.Token
 	places, of := map[string]int{}, make([]int, 0, 2*len(pairs))
 	for _, p := range pairs {
 		for _, s := range []string{p.Good, p.Bad} {
-			tokens := m.Encode(s)
-			key := keyOf(idsOf(tokens))
+			tokens, err := encode(s)
+			if err != nil {
+				return nil, err
+			}
+			key := keyOf(tokens)
 			if _, known := places[key]; !known {
 				places[key], texts = len(texts), append(texts, tokens)
 			}
@@ -104,7 +108,7 @@ func ScorePairs(ctx context.Context, m lm.Model, pairs []Pair, o lm.Options, per
 		if len(texts[good]) > 0 && len(texts[bad]) > 0 && texts[good][0].ID != texts[bad][0].ID {
 			unscored++
 		}
-		if !knows(m, idsOf(texts[good])) || !knows(m, idsOf(texts[bad])) {
+		if !lm.Knows(m, texts[good]...) || !lm.Knows(m, texts[bad]...) {
 			unknown++
 		}
 	}

@@ -46,7 +46,8 @@ func TestPairsAreJudgedByTheirSumsAndTiesAreWrong(t *testing.T) {
 		{"a", "y", 2, "dogs bark bark", "dogs bark"},
 		{"b", "z", 3, "dogs cats", "dogs mice"}, // both unknown
 	}
-	scored := must(ScorePairs(t.Context(), m, pairs, lm.Options{}, false))
+	encode := func(s string) ([]lm.Token, error) { return m.Encode(s), nil }
+	scored := must(ScorePairs(t.Context(), m, encode, pairs, lm.Options{}, false))
 	near(t, "good", scored[0].GoodScore, math.Log2(5.0/8))
 	near(t, "bad", scored[0].BadScore, -3)
 	s := SummarisePairs(scored)
@@ -55,7 +56,7 @@ func TestPairsAreJudgedByTheirSumsAndTiesAreWrong(t *testing.T) {
 	}
 	near(t, "low", s.Low, 0.0615) // statsmodels' proportion_confint(1, 3, method="wilson")
 	near(t, "high", s.High, 0.7923)
-	if !must(ScorePairs(t.Context(), m, pairs, lm.Options{}, true))[1].Correct {
+	if !must(ScorePairs(t.Context(), m, encode, pairs, lm.Options{}, true))[1].Correct {
 		t.Error("per token, the longer sentence should win")
 	}
 }

@@ -43,6 +43,9 @@ func objectFirst(template string) bool {
 // slotted spells a text's slots as templates do. It fails unless the object has one place.
 func slotted(s string) (string, bool) {
 	s = strings.NewReplacer("[x]", subjectSlot, "[y]", objectSlot, "[MASK]", objectSlot, "<mask>", objectSlot).Replace(s)
+	if s != "" && !strings.Contains(s, objectSlot) { // a gap as lm fill takes it
+		s = strings.Join(lm.ParseTemplate(s), objectSlot)
+	}
 	return s, strings.Count(s, objectSlot) == 1
 }
 
@@ -62,6 +65,9 @@ func ReadTemplates(ctx context.Context, sources []text.Source) (templates []Temp
 			template, ok := slotted(c[0])
 			if !ok || !strings.Contains(template, subjectSlot) {
 				return nil, s.Errorf(row.Line, "%q is no template; write [X] for the subject and one [Y] for the object", c[0])
+			}
+			if (c[2] == "") != (rows[0].Cells[2] == "") {
+				return nil, s.Errorf(row.Line, "only some of the templates have a weight; give one in every row, or in none")
 			}
 			weight, err := strconv.ParseFloat(cmp.Or(c[2], "1"), 64)
 			if err != nil || !(weight >= 0) || math.IsInf(weight, 0) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"yuyi/internal/lm"
+	"yuyi/internal/vector"
 )
 
 // example is a training fact's scores, by template and candidate. The right answers come first.
@@ -105,8 +106,8 @@ func (e example) addGradient(templates []int, weights, gradient []float64) {
 		}
 	}
 	right := slices.Clone(all[:e.right])
-	softmax(all)
-	softmax(right)
+	vector.Softmax(all)
+	vector.Softmax(right)
 	for c, p := range right {
 		all[c] -= p
 	}
@@ -114,16 +115,5 @@ func (e example) addGradient(templates []int, weights, gradient []float64) {
 		for c, score := range e.scores[t] {
 			gradient[i] -= all[c] * float64(score)
 		}
-	}
-}
-
-func softmax(scores []float64) {
-	top, sum := slices.Max(scores), 0.0
-	for i, score := range scores {
-		scores[i] = math.Exp(score - top)
-		sum += scores[i]
-	}
-	for i := range scores {
-		scores[i] /= sum
 	}
 }

@@ -56,5 +56,5 @@ func (d *Decoder) checkCache(slots int) error {
 		return nil
 	}
 	return fault.Invalidf("model %s would need %.1f GB of memory to keep so many tokens in mind, and this machine has %.1f GB; "+
-		"use a shorter text, or fewer beams or rollouts", d.model.Name, need/1e9, d.limit/1e9)
+		"use a shorter text or --window, or fewer beams or rollouts", d.model.Name, need/1e9, d.limit/1e9)
 }

@@ -56,7 +56,7 @@ func modelsPage(v *view) (any, error) {
 	d, installed := newModels(v), call(v, workbench.ModelList, nil)
 	var here []string
 	for _, m := range installed.Value {
-		if hub.CheckServed(m.Name) == nil && (m.Weights || d.View == "tokens") {
+		if v.w.CheckModel(m.Name) == nil && (m.Weights || d.View == "tokens") {
 			here = append(here, m.Name)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"yuyi/internal/lm"
+	"yuyi/internal/subword"
 	"yuyi/internal/transformer"
 )
 
@@ -19,8 +20,9 @@ type LanguageModel struct {
 
 // The models used when none is named.
 const (
-	defaultCausal = "openai-community/gpt2"
-	defaultMasked = "google-bert/bert-base-cased"
+	defaultCausal        = "openai-community/gpt2"
+	defaultMasked        = "google-bert/bert-base-cased"
+	defaultChineseMasked = "google-bert/bert-base-chinese"
 )
 
 // LMProvenance is what made a result of a language model. Results embed it.
@@ -41,12 +43,22 @@ func lmProvenance(m lm.Model) LMProvenance {
 	return LMProvenance{version, info.Name, info.Kind, info.Precision}
 }
 
+// forScoring takes auto for fp32, since the others move a surprisal by up to a bit.
+func forScoring(p transformer.Precision) transformer.Precision {
+	if p == "" || p == transformer.Auto {
+		return transformer.FP32
+	}
+	return p
+}
+
+// tokenizer opens a model's tokeniser alone.
+func (w *Workbench) tokenizer(ctx context.Context, name string) (*subword.Tokenizer, error) {
+	return transformer.LoadTokenizer(ctx, w.storedModel(name))
+}
+
 // languageModel opens the model that was named, of whatever kind, or else the fallback.
 func (w *Workbench) languageModel(ctx context.Context, o LanguageModel, fallback string) (lm.Model, error) {
-	name, precision := w.storedModel(cmp.Or(o.Model, fallback)), o.Precision
-	if precision == "" || precision == transformer.Auto {
-		precision = transformer.FP32
-	}
+	name, precision := w.storedModel(cmp.Or(o.Model, fallback)), forScoring(o.Precision)
 	kind, err := transformer.KindOf(ctx, name)
 	if err != nil {
 		return nil, err

@@ -49,8 +49,6 @@ probabilities. A causal model reads only what comes before a gap.
 The default model is ` + defaultMasked + ", or " + defaultChineseMasked + " for Chinese.",
 }
 
-const defaultChineseMasked = "google-bert/bert-base-chinese"
-
 // maskedModelFor is the model that was named, or else a masked one for the template's language.
 func (w *Workbench) maskedModelFor(ctx context.Context, o LanguageModel, t lm.Template) (lm.Model, error) {
 	if t.Lang() == text.Chinese {

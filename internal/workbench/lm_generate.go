@@ -8,6 +8,7 @@ import (
 	"io"
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 
 	"yuyi/internal/fault"
@@ -29,9 +30,10 @@ type GenerateRequest struct {
 	MaxTokens  int      "json:\"max_tokens\" default:\"64\" minimum:\"0\" doc:\"write at most `N` tokens; 0 for as many as the context holds\""
 	Stop       []string "json:\"stop\" serve:\"text\" doc:\"end before this `TEXT`, in which \\\\n is a line break; may be repeated\""
 
-	Temperature float64 "json:\"temperature\" minimum:\"0\" maximum:\"100\" doc:\"sample at temperature `T` (default greedy, but 1 with --top-k, --top-p or --lookahead)\""
+	// It is a string, since 0 differs from none.
+	Temperature string  "json:\"temperature\" serve:\"text\" doc:\"sample at temperature `T`; 0 is greedy (default 0, but 1 with --top-k, --top-p or --lookahead)\""
 	TopK        int     "json:\"top_k\" minimum:\"0\" doc:\"sample among the `K` likeliest tokens\""
-	TopP        float64 "json:\"top_p\" minimum:\"0\" maximum:\"1\" doc:\"sample among the fewest tokens whose probabilities add up to `P`\""
+	TopP        float64 "json:\"top_p\" minimum:\"0\" maximum:\"1\" doc:\"sample among the fewest tokens whose probabilities add up to `P`; 0 for all\""
 	Seed        uint64  "json:\"seed\" default:\"1\" doc:\"`N` chooses the sample\""
 
 	Beams         int     "json:\"beams\" default:\"1\" minimum:\"1\" maximum:\"100\" doc:\"search with `N` beams, and show the N best texts\""
@@ -102,10 +104,22 @@ The model is ` + defaultCausal + `, or with --chat ` + defaultInstructed + `.`,
 
 const defaultInstructed = "HuggingFaceTB/SmolLM2-360M-Instruct"
 
-func (r GenerateRequest) method() (string, error) {
-	sampled := r.Temperature > 0 || r.TopK > 0 || r.TopP > 0
+func (r GenerateRequest) temperature() (float64, error) {
+	if r.Temperature == "" && (r.TopK > 0 || r.TopP > 0 || r.Lookahead) {
+		return 1, nil
+	}
+	t, err := strconv.ParseFloat(cmp.Or(r.Temperature, "0"), 64)
+	if err != nil || !(0 <= t && t <= 100) {
+		return 0, fault.Invalidf("--temperature is %.80q; it must be a number from 0 to 100, such as 0.7", r.Temperature)
+	}
+	return t, nil
+}
+
+func (r GenerateRequest) method(sampled bool) (string, error) {
 	plain := Defaults[GenerateRequest]()
 	switch {
+	case r.Beams == 1 && r.LengthPenalty != plain.LengthPenalty:
+		return "", fault.Invalidf("--length-penalty ranks beams; add --beams N")
 	case r.Beams > 1 && (sampled || r.Lookahead):
 		return "", fault.Invalidf("--beams searches and does not sample; leave out --temperature, --top-k, --top-p and --lookahead")
 	case r.StartToken && r.Chat:
@@ -131,9 +145,16 @@ func (w *Workbench) generate(ctx context.Context, r GenerateRequest) (*Generatio
 	if r.Chat = r.Chat || r.System != ""; r.Chat {
 		fallback = defaultInstructed
 	}
-	method, err := r.method()
+	temperature, err := r.temperature()
 	if err != nil {
 		return nil, err
+	}
+	method, err := r.method(temperature > 0)
+	if err != nil {
+		return nil, err
+	}
+	if r.Lookahead { // whose result is its figures
+		r.Precision = forScoring(r.Precision)
 	}
 	prompt, err := readPrompt(r.Files)
 	if err != nil {
@@ -155,8 +176,8 @@ func (w *Workbench) generate(ctx context.Context, r GenerateRequest) (*Generatio
 	for _, stop := range r.Stop {
 		o.Stop = append(o.Stop, strings.ReplaceAll(stop, `\n`, "\n"))
 	}
-	if method == "sample" || method == "lookahead" {
-		g.Seed, o.Seed, o.Temperature, o.TopK, o.TopP = &r.Seed, r.Seed, cmp.Or(r.Temperature, 1), r.TopK, r.TopP
+	if temperature > 0 {
+		g.Seed, o.Seed, o.Temperature, o.TopK, o.TopP = &r.Seed, r.Seed, temperature, r.TopK, r.TopP
 	}
 	// So that a bad request fails before anything is written.
 	if err := o.Check(d, ids); err != nil {
@@ -211,7 +232,6 @@ func (g *Generation) run(ctx context.Context, r GenerateRequest, s *transformer.
 // longestPrompt is in bytes, and is more than any model reads.
 const longestPrompt = 16 << 20
 
-// readPrompt leaves out the line break that ends a file, as the model would take it for the end of the text.
 func readPrompt(files []text.Source) (string, error) {
 	if len(files) > 1 {
 		return "", fault.Invalidf("there are %d prompts; give one file, or one --text", len(files))
@@ -226,10 +246,8 @@ func readPrompt(files []text.Source) (string, error) {
 	data, err := io.ReadAll(io.LimitReader(r, longestPrompt))
 	if len(data) == longestPrompt {
 		return "", fault.Invalidf("%s is too long for a prompt; shorten it", files[0].Name)
-	} else if files[0].Name == literalName {
-		return string(data), err
 	}
-	return strings.TrimSuffix(string(data), "\n"), err
+	return asTyped(files[0], string(data)), err
 }
 
 func (r GenerateRequest) promptIDs(ctx context.Context, d *transformer.Decoder, prompt string) ([]int32, error) {

@@ -89,7 +89,7 @@ func (w *Workbench) lmScore(ctx context.Context, r LMScoreRequest) (result TextS
 		return result, err
 	}
 	for _, src := range r.Files {
-		for passages, err := range verbatim(ctx, src, r.SegmentRequest, r.Scope) {
+		for passages, err := range verbatim(ctx, src, r.SegmentRequest, r.Scope, trimmed) {
 			if err == nil {
 				err = result.add(ctx, scorer, passages, runs)
 			}
@@ -142,7 +142,7 @@ func (r *textScorer) runs(contexts []int) (runs []contextRun, err error) {
 }
 
 func (s *TextScores) add(ctx context.Context, r *textScorer, passages []passage, runs []contextRun) error {
-	texts, err := r.encode(ctx, passages)
+	texts, err := r.encodeAll(ctx, passages)
 	if err != nil {
 		return err
 	}
@@ -188,7 +188,7 @@ func likelihoodOf(m lm.Model, whole []byte, scored lm.Scored) (l Likelihood) {
 		whole = whole[min(scored.Tokens[0].End, predicted[0].Start):] // they may share a character
 	}
 	for _, t := range predicted {
-		if m.Spell(t.ID) == "" {
+		if !lm.Knows(m, t) {
 			l.Unknown++
 		}
 	}

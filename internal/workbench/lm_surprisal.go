@@ -6,7 +6,6 @@ import (
 	"encoding/json/jsontext"
 	"iter"
 	"math"
-	"slices"
 	"sort"
 	"strings"
 	"unicode"
@@ -123,7 +122,7 @@ type surpriser struct {
 }
 
 func (s surpriser) measure(ctx context.Context, passages []passage) (all []SurprisalLine, err error) {
-	texts, err := s.encode(ctx, passages)
+	texts, err := s.encodeAll(ctx, passages)
 	if err != nil {
 		return nil, err
 	}
@@ -198,7 +197,7 @@ func (s surpriser) word(ctx context.Context, whole string, word lm.Word, scored 
 		return out
 	}
 	out.Entropy = inBits(scored.Predictions[word.From].Entropy)
-	if slices.ContainsFunc(scored.Tokens[word.From:word.To], func(t lm.Token) bool { return s.model.Spell(t.ID) == "" }) {
+	if !lm.Knows(s.model, scored.Tokens[word.From:word.To]...) {
 		progress.Noticef(ctx, "the model's vocabulary cannot spell some words, which get no surprisal; if they are many, name another with --model")
 		return out
 	}

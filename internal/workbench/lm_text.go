@@ -3,8 +3,8 @@ package workbench
 import (
 	"bufio"
 	"context"
-	"io"
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -12,6 +12,7 @@ import (
 	"yuyi/internal/progress"
 	"yuyi/internal/segment"
 	"yuyi/internal/text"
+	"yuyi/internal/wordnet/input"
 )
 
 // StartOption gives a causal model something to predict a first word from. Requests embed it.
@@ -30,6 +31,7 @@ type ReadingOptions struct {
 	LanguageModel
 	ScoringOptions
 	Scope  string "json:\"scope\" enum:\"sentence,document\" doc:\"the `EXTENT` that is read as one text\""
+	Window int    "json:\"window\" minimum:\"0\" doc:\"read at most `N` tokens at once, to save memory or to compare models (default all that the model takes)\""
 	Stride int    "json:\"stride\" minimum:\"0\" doc:\"move a causal model's window by `N` tokens (default half of it, or an eighth of --context)\""
 	SegmentRequest
 }
@@ -79,8 +81,8 @@ func passagesOf(ctx context.Context, src text.Source, r SegmentRequest, scope st
 	}
 }
 
-// verbatim is passagesOf, but keeps a document of plain text as it is written, line ends and all.
-func verbatim(ctx context.Context, src text.Source, r SegmentRequest, scope string) iter.Seq2[[]passage, error] {
+// verbatim is passagesOf, but keeps a document of plain text as it is written, line ends and all, but for what end takes off.
+func verbatim(ctx context.Context, src text.Source, r SegmentRequest, scope string, end func(text.Source, string) string) iter.Seq2[[]passage, error] {
 	if scope != documentScope || r.Input == "jsonl" {
 		return passagesOf(ctx, src, r, scope)
 	}
@@ -96,21 +98,21 @@ func verbatim(ctx context.Context, src text.Source, r SegmentRequest, scope stri
 			return
 		}
 		var p passage
-		all, err := readWhole(src)
-		p.add(Record{Source: src.Name, Line: 1, Text: strings.TrimRightFunc(all, unicode.IsSpace), structured: true})
+		all, err := input.All(src)
+		p.add(Record{Source: src.Name, Line: 1, Text: end(src, all), structured: true})
 		yield([]passage{p}, err)
 	}
 }
 
-func readWhole(src text.Source) (string, error) {
-	r, err := src.Open()
-	if err != nil {
-		return "", err
+// asTyped leaves out the line break that ends a file, which a model would take for a part of the text.
+func asTyped(src text.Source, all string) string {
+	if src.Name == literalName {
+		return all
 	}
-	defer r.Close()
-	all, err := io.ReadAll(r)
-	return string(all), err
+	return strings.TrimSuffix(all, "\n")
 }
+
+func trimmed(_ text.Source, all string) string { return strings.TrimRightFunc(all, unicode.IsSpace) }
 
 // textScorer scores passages.
 type textScorer struct {
@@ -130,7 +132,9 @@ func (w *Workbench) textScorer(ctx context.Context, o ReadingOptions) (*textScor
 	if r.segmenter, err = w.segmenter(ctx, o.WordOptions, wordnets.ifPresent); err != nil {
 		return nil, err
 	}
-	r.model, err = w.languageModel(ctx, o.LanguageModel, defaultCausal)
+	if r.model, err = w.languageModel(ctx, o.LanguageModel, defaultCausal); err == nil && o.Window > 0 {
+		r.model, err = lm.Within(r.model, o.Window)
+	}
 	return r, err
 }
 
@@ -152,29 +156,35 @@ func (r *textScorer) words(p passage) (spans []text.Span, err error) {
 
 func shifted(s text.Span, by int) text.Span { return text.Span{Start: s.Start + by, End: s.End + by} }
 
-// encode cuts passages into tokens. A tokeniser knows no Chinese words, so where
+// encode cuts a passage into tokens. A tokeniser knows no Chinese words, so where
 // those are to be masked they come from the segmenter.
-func (r *textScorer) encode(ctx context.Context, passages []passage) ([][]lm.Token, error) {
-	texts := make([][]lm.Token, len(passages))
-	for i, p := range passages {
-		s := string(p.text)
-		if texts[i] = r.model.Encode(s); r.unnamed && text.LangOf(s) == text.Chinese {
-			progress.Noticef(ctx, "%s knows little Chinese; name a model that does with --model, such as %s", defaultCausal, defaultChineseMasked)
-		}
-		if r.model.Info().Kind != lm.Masked || r.options.Masking != lm.MaskWord || !strings.ContainsFunc(s, text.IsHan) {
-			continue
-		}
-		spans, err := r.words(p)
-		if err != nil {
-			return nil, err
-		}
-		for _, word := range lm.Words(s, texts[i], spans) {
-			for t := word.From; t < word.To && strings.ContainsFunc(word.Of(s), text.IsHan); t++ {
-				texts[i][t].Continues = t > word.From
-			}
+func (r *textScorer) encode(ctx context.Context, p passage) ([]lm.Token, error) {
+	s := string(p.text)
+	tokens := r.model.Encode(s)
+	if r.unnamed && text.LangOf(s) == text.Chinese {
+		progress.Noticef(ctx, "%s knows little Chinese; name a model that does with --model, such as %s", defaultCausal, defaultChineseMasked)
+	}
+	if strings.Contains(s, "\u00a0") && !slices.Equal(lm.IDs(tokens), lm.IDs(r.model.Encode(strings.ReplaceAll(s, "\u00a0", " ")))) {
+		progress.Noticef(ctx, "the text has no-break spaces, which this model does not take for spaces; replace them unless they are meant")
+	}
+	if r.model.Info().Kind != lm.Masked || r.options.Masking != lm.MaskWord || !strings.ContainsFunc(s, text.IsHan) {
+		return tokens, nil
+	}
+	spans, err := r.words(p)
+	for _, word := range lm.Words(s, tokens, spans) {
+		for t := word.From; t < word.To && strings.ContainsFunc(word.Of(s), text.IsHan); t++ {
+			tokens[t].Continues = t > word.From
 		}
 	}
-	return texts, nil
+	return tokens, err
+}
+
+func (r *textScorer) encodeAll(ctx context.Context, passages []passage) (texts [][]lm.Token, err error) {
+	texts = make([][]lm.Token, len(passages))
+	for i := 0; i < len(passages) && err == nil; i++ {
+		texts[i], err = r.encode(ctx, passages[i])
+	}
+	return texts, err
 }
 
 func (r *textScorer) score(ctx context.Context, texts [][]lm.Token, o lm.Options) ([]lm.Scored, error) {

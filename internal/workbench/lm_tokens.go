@@ -7,7 +7,6 @@ import (
 
 	"yuyi/internal/subword"
 	"yuyi/internal/text"
-	"yuyi/internal/transformer"
 )
 
 // LMTokensRequest is the request of LMTokens.
@@ -51,13 +50,13 @@ func (w *Workbench) lmTokens(ctx context.Context, r LMTokensRequest) (iter.Seq2[
 	tokenizers := make([]*subword.Tokenizer, len(r.Models))
 	for i, name := range r.Models {
 		var err error
-		if tokenizers[i], err = transformer.LoadTokenizer(ctx, w.storedModel(name)); err != nil {
+		if tokenizers[i], err = w.tokenizer(ctx, name); err != nil {
 			return nil, err
 		}
 	}
 	return func(yield func(Cut, error) bool) {
 		for _, src := range r.Files {
-			for passages, err := range verbatim(ctx, src, SegmentRequest{}, cmp.Or(r.Scope, documentScope)) {
+			for passages, err := range verbatim(ctx, src, SegmentRequest{}, cmp.Or(r.Scope, documentScope), asTyped) {
 				if err != nil {
 					yield(Cut{}, err)
 					return

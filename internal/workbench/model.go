@@ -59,6 +59,14 @@ func (w *Workbench) storedModel(name string) string {
 	return name
 }
 
+// CheckModel refuses a client's name for a model that is not in the store, in Hugging Face's cache or in the catalogue.
+func (w *Workbench) CheckModel(name string) error {
+	if w.storedModel(name) != name {
+		return nil
+	}
+	return hub.CheckServed(name)
+}
+
 // installedModels lists the store first, as a name is sought there first.
 func (w *Workbench) installedModels() ([]InstalledModel, error) {
 	models := []InstalledModel{}

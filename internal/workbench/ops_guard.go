@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"yuyi/internal/fault"
-	"yuyi/internal/hub"
 )
 
 // use is what an operation does with a field's string, and so what a client may put there.
@@ -69,7 +68,7 @@ func fileUse(name string) (_ use, classed bool) {
 }
 
 // Check refuses a request that is out of its bounds, or names what is not a client's to name. Do calls it.
-func (r *Request) Check() error {
+func (w *Workbench) Check(r *Request) error {
 	if r.Access == LocalOnly {
 		return fault.Invalidf("%s can be run only on the command line", r.Name)
 	}
@@ -81,7 +80,7 @@ func (r *Request) Check() error {
 			continue
 		}
 		for _, value := range f.strings() {
-			if err := f.admit(value); err != nil {
+			if err := w.admit(f, value); err != nil {
 				return err
 			}
 		}
@@ -89,7 +88,7 @@ func (r *Request) Check() error {
 	return nil
 }
 
-func (f Field) admit(value string) error {
+func (w *Workbench) admit(f Field, value string) error {
 	switch {
 	case value == "":
 	case f.use() == asModel:
@@ -97,7 +96,7 @@ func (f Field) admit(value string) error {
 		if lang, name, ok := strings.Cut(value, "="); ok && (lang == "en" || lang == "zh") && !exists(value) {
 			value = name
 		}
-		return hub.CheckServed(value)
+		return w.CheckModel(value)
 	case strings.ContainsAny(value, "/\\\x00") || strings.HasPrefix(value, ".") || len(value) > 250:
 		return fault.Invalidf("%s is %.80q; it must be a name, not a path or a URL", f.Name, value)
 	}

@@ -19,7 +19,7 @@ import (
 func (w *Workbench) Do(ctx context.Context, r *Request, use func(result any) error) error {
 	s := w.Session()
 	err := fault.Guard(func() error {
-		if err := r.Check(); err != nil {
+		if err := w.Check(r); err != nil {
 			return err
 		}
 		result, err := r.call(hub.Served(ctx), s, r.complete())

@@ -66,7 +66,7 @@ func (w *Workbench) asker(ctx context.Context, o FactOptions, set *probe.Set) (*
 	made := FactsProvenance{Set: set.Name, Candidates: o.Candidates, ProbeSample: o.ProbeSample}
 	fallback := defaultMasked
 	if set.Chinese() {
-		fallback = "google-bert/bert-base-chinese"
+		fallback = defaultChineseMasked
 	}
 	switch auto := o.Candidates == "auto" || o.Candidates == ""; {
 	case o.Candidates == "vocabulary" && set.Vocabulary == nil, !auto && o.Candidates != "vocabulary" && o.Vocabulary.Raw != nil:

@@ -10,7 +10,6 @@ import (
 	"yuyi/internal/probe"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
-	"yuyi/internal/transformer"
 )
 
 // ProbeFairnessRequest is the request of ProbeFairness.
@@ -64,7 +63,7 @@ func (w *Workbench) probeFairness(ctx context.Context, r ProbeFairnessRequest) (
 	result = FairnessResult{Reference: sides[reference].Language, Context: r.Context, Price: r.Price, Version: version}
 	_, err = saved(r.Items, func() (lines []countedLine, err error) {
 		for _, name := range r.Models {
-			counts, err := countTokens(ctx, name, sides)
+			counts, err := w.countTokens(ctx, name, sides)
 			if err != nil {
 				return nil, err
 			}
@@ -86,8 +85,8 @@ func (w *Workbench) probeFairness(ctx context.Context, r ProbeFairnessRequest) (
 	return result, err
 }
 
-func countTokens(ctx context.Context, model string, sides []probe.Translation) ([]probe.TokenCount, error) {
-	tokenizer, err := transformer.LoadTokenizer(ctx, model)
+func (w *Workbench) countTokens(ctx context.Context, model string, sides []probe.Translation) ([]probe.TokenCount, error) {
+	tokenizer, err := w.tokenizer(ctx, model)
 	if err != nil {
 		return nil, err
 	}

@@ -74,14 +74,21 @@ func (w *Workbench) probePairs(ctx context.Context, r ProbePairsRequest) (result
 	if err != nil {
 		return result, err
 	}
-	m, err := w.languageModel(ctx, r.LanguageModel, defaultCausal)
+	reading := Defaults[ReadingOptions]()
+	reading.LanguageModel, reading.ScoringOptions = r.LanguageModel, r.ScoringOptions
+	scorer, err := w.textScorer(ctx, reading)
 	if err != nil {
 		return result, err
 	}
+	encode := func(sentence string) ([]lm.Token, error) {
+		var p passage
+		p.add(Record{Text: sentence, structured: true})
+		return scorer.encode(ctx, p)
+	}
 	scored, err := saved(r.Items, func() ([]probe.ScoredPair, error) {
-		return probe.ScorePairs(ctx, m, probe.SamplePairs(pairs, r.Sample, r.Seed), lm.Options{Start: r.StartToken, Masking: r.Masking}, r.PerToken)
+		return probe.ScorePairs(ctx, scorer.model, encode, probe.SamplePairs(pairs, r.Sample, r.Seed), scorer.options, r.PerToken)
 	})
-	result = PairsResult{PairSummary: probe.SummarisePairs(scored), By: r.By, PerToken: r.PerToken, ProbeSample: r.ProbeSample, LMProvenance: lmProvenance(m)}
+	result = PairsResult{PairSummary: probe.SummarisePairs(scored), By: r.By, PerToken: r.PerToken, ProbeSample: r.ProbeSample, LMProvenance: lmProvenance(scorer.model)}
 	if result.StartToken = r.StartToken && result.Kind == lm.Causal; result.Kind == lm.Masked {
 		result.Masking = r.Masking
 	}
