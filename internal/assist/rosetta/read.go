@@ -20,7 +20,7 @@ const (
 	maxLetters = 200
 )
 
-const layout = `write one pair a line, as in "Ofi'at shoha. = The dog stinks.", with ? for a side that is asked`
+const layout = `write one pair a line, as in "pelot dor = The cat sleeps.", with ? for a side that is asked`
 
 // Read reads a puzzle: PuzzLing's JSON, a table of two columns, or lines of text.
 func Read(source text.Source) (p Puzzle, err error) {
