@@ -118,8 +118,9 @@ func (s *server) withChatModel(reply string) *server {
 
 func TestAModelsDraftIsRejectedAndAccepted(t *testing.T) {
 	s := newServer(t).withWordnets().withChatModel(script(`{"pos": "noun", "definition": %s, "examples": [%s]}`, "a young dog "+markup, "A puppy "+markup))
-	s.yuyi("sense", "draft", "puppy", "--example", "The puppy slept.", "--model", "tiny/bert")
-	b := s.open("/review?view=drafts&state=all")
+	b := s.open("/review?view=drafts&state=all&model=tiny/bert")
+	b.fill("#draft [name=word]", "puppy")
+	b.fill("#draft [name=example]", "The puppy slept.\r")
 	b.see(".draft", "written by the model mock")
 	b.audit()
 	b.activate(".draft button", "Reject")

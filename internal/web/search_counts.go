@@ -153,8 +153,9 @@ func (d *searchData) findWords(v *view, p place) {
 		return
 	}
 	link := func(of any) string {
-		in, ok := f.Counted, true
+		in := f.Counted
 		for i, group := range of.(figure.Count).Group {
+			var ok bool
 			if in.Where, ok = subset.Narrowed(in.Where, f.By[i], group); !ok {
 				return ""
 			}

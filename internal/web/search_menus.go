@@ -19,13 +19,22 @@ type corpusMenus struct {
 	Sentences  bool
 }
 
+// digest is that of the chosen corpus's content, or "" if there is no such corpus.
+func (c corpusChoice) digest() string {
+	for _, corpus := range c.All {
+		if strings.EqualFold(corpus.Name, c.Chosen) {
+			return corpus.Digest
+		}
+	}
+	return ""
+}
+
 // menusOf describes the chosen corpus once for each content, since that reads all its values.
 func (v *view) menusOf(c corpusChoice) (m corpusMenus) {
-	i := slices.IndexFunc(c.All, func(s workbench.CorpusSummary) bool { return strings.EqualFold(s.Name, c.Chosen) })
-	if i < 0 {
+	if c.digest() == "" {
 		return m
 	}
-	key := v.tag + c.All[i].Digest
+	key := v.tag + c.digest()
 	if known, ok := v.menus.Load(key); ok {
 		return known.(corpusMenus)
 	}

@@ -177,13 +177,7 @@ func narrowed(where []string, by, group string) (_ []string, ok bool) {
 // the address restores it, and two people's choices do not replace each other's.
 func (d *sensesData) findClusters(v *view) {
 	args := d.Here.Except("name").of(workbench.SenseInduce.Name)
-	made := args.Encode()
-	for _, c := range d.Corpora.All {
-		if c.Name == d.Corpora.Chosen {
-			made += c.Digest
-		}
-	}
-	name := fmt.Sprintf("web-%.4x", sha256.Sum256([]byte(made)))
+	name := fmt.Sprintf("web-%.8x", sha256.Sum256([]byte(args.Encode()+d.Corpora.digest())))
 	d.Clusters = call(v, workbench.SenseClusters, url.Values{"name": {name}})
 	if r, err := served(workbench.SenseInduce.Name).DecodeForm(args); err == nil {
 		d.Clusters.Command = r.Command()
