@@ -305,11 +305,12 @@ func (f *finding) match(part string) {
 	case f.Has("ends"):
 		pattern += "$"
 	}
-	if f.Has("example") {
+	switch {
+	case f.Has("example"):
 		field = "example"
-	} else if f.Has("sense") {
+	case f.Has("sense"):
 		field = "definition"
-	} else if f.Has("corpus") && !f.Has("wordnet") {
+	case f.Has("corpus") && !f.Has("wordnet"):
 		f.commonest(".*(?:"+pattern+").*", part)
 		return
 	}

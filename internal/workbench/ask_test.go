@@ -35,7 +35,7 @@ func (m *scripted) Reply(_ context.Context, r chat.Request) (chat.Reply, error) 
 }
 
 func says(content string) chat.Reply {
-	return chat.Reply{Message: chat.Message{Role: chat.Assistant, Content: content}, Finish: chat.Done}
+	return chat.Reply{Role: chat.Assistant, Content: content, Finish: chat.Done}
 }
 
 func calls(namesAndArguments ...string) chat.Reply {
@@ -81,7 +81,7 @@ func askModel(t *testing.T, w *Workbench, question string, m *scripted, show fun
 
 func TestOnlyThePassagesThatAreUsedAreListed(t *testing.T) {
 	var lines strings.Builder
-	for _, place := range strings.Fields("barn garden kitchen street field yard forest park cellar harbour market meadow station tower valley") {
+	for place := range strings.FieldsSeq("barn garden kitchen street field yard forest park cellar harbour market meadow station tower valley") {
 		fmt.Fprintf(&lines, "The dog slept in the %s.\n\n", place)
 	}
 	m := &scripted{replies: []chat.Reply{

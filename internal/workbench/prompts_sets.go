@@ -152,7 +152,7 @@ func (w *Workbench) tagActions(ctx context.Context, set *promptSet, r EvalPrompt
 		}
 	}
 	labels, err := p.labelTargets(ctx, records)
-	for i := 0; i < len(labels); i++ {
+	for i := range labels {
 		it, answer := set.items[i], ""
 		for _, c := range cmp.Or(labels[i], &sense.Label{}).Choices {
 			if answer == "" && slices.Contains(it.Options, c.Definition) {

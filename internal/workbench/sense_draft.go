@@ -206,7 +206,7 @@ func (d *drafting) corpusUses(ctx context.Context) error {
 	}
 	var positions []int
 	for _, spot := range spots {
-		if _, is := slices.BinarySearch(word.Positions, spot.From); is && spot.Answer.String() == sense.NoListedSense {
+		if _, is := slices.BinarySearch(word.Positions, spot.From); is && spot.String() == sense.NoListedSense {
 			positions = append(positions, spot.From)
 		}
 	}

@@ -9,14 +9,13 @@ import (
 func (r *reading) says(phrases string) bool { return r.piecesSay(r.frame, phrases) }
 
 func (r *reading) piecesSay(pieces frame, phrases string) bool {
-	said := " "
-	for _, c := range pieces {
-		if c.has(hole) {
-			said += "_ "
-		} else {
-			said += keyOf(r.tokens[c.from:c.to]) + " "
+	keys := make([]string, len(pieces))
+	for i, c := range pieces {
+		if !c.has(hole) {
+			keys[i] = keyOf(r.tokens[c.from:c.to])
 		}
 	}
+	said := " " + strings.Join(keys, " ") + " "
 	return slices.ContainsFunc(strings.Split(phrases, "|"), func(phrase string) bool {
 		return strings.Contains(said, " "+keyOf(tokenise(phrase))+" ")
 	})
