@@ -12,7 +12,7 @@ import (
 
 // Training, too, treats SemCor apart: it starts afresh, and takes each text's uses out of the counts.
 func TestSemCorIsKnownByItsTextsAndNotItsFormat(t *testing.T) {
-	bank := semcor.Sentence{Text: "bank", Tokens: []semcor.Token{{Span: text.Span{End: 4}, POS: "NOUN", Senses: []string{"bank%1:14:00::"}}}}
+	bank := semcor.Sentence{Text: "bank", Tokens: []semcor.Token{{End: 4, POS: "NOUN", Senses: []string{"bank%1:14:00::"}}}}
 	for id, want := range map[string]int{"br-a01": 1, "story.txt": 0, "br-new": 0} {
 		docs, dir := []semcor.Document{{ID: id, Sentences: []semcor.Sentence{bank}}}, t.TempDir()
 		var nltk, data, keys strings.Builder
