@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"iter"
+	"strings"
 
 	"yuyi/internal/table"
 )
@@ -20,11 +21,11 @@ func noted(out *output, err error, notes ...string) error {
 	if err != nil || out.format != table.Aligned {
 		return err
 	}
-	all := "\n"
-	for _, note := range notes {
-		all += table.Printable(note) + "\n"
+	lines := make([]string, len(notes))
+	for i, note := range notes {
+		lines[i] = table.Printable(note)
 	}
-	_, err = fmt.Fprint(out, all)
+	_, err = fmt.Fprintf(out, "\n%s\n", strings.Join(lines, "\n"))
 	return err
 }
 
