@@ -109,10 +109,10 @@ def facts(args: argparse.Namespace) -> bool:
     ids = tokenizer.convert_tokens_to_ids(words)
     among = torch.tensor([i for i in ids if i != tokenizer.unk_token_id])
 
-    @torch.inference_mode()
     def peer(batch: list[str]) -> list[Any]:
         encoded = tokenizer(batch, return_tensors="pt", padding=True)
-        logits = model(**encoded).logits[encoded["input_ids"] == tokenizer.mask_token_id]
+        with torch.inference_mode():
+            logits = model(**encoded).logits[encoded["input_ids"] == tokenizer.mask_token_id]
         return list(among[logits[:, among].topk(10).indices].tolist())
 
     sizes = [args.batch] if args.batch else [16, 32, 64, 128]
