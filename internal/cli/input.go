@@ -57,6 +57,9 @@ func newInputs(cmd *cobra.Command, fields []workbench.Field, readsText bool) *in
 				arg = "[" + arg + "]"
 			}
 			cmd.Use += " " + arg
+			if f.Name == "text" {
+				cmd.Flags().StringArrayVar(&in.literal, "text", nil, "the `TEXT`, if it is not the argument")
+			}
 		case f.IsSource():
 			paths := cmd.Flags().StringArray(strings.TrimPrefix(f.Label(), "--"), nil, f.Tag.Get("doc"))
 			in.files = append(in.files, fileFlag{f, paths})
@@ -92,6 +95,8 @@ func (in *inputs) bind(ctx context.Context, args []string) (err error) {
 		args = args[len(values):]
 		if sources, ok := reflect.TypeAssert[*[]text.Source](f.Value.Addr()); ok && in.readsText {
 			*sources, err = in.runningText(ctx, values)
+		} else if f.Name == "text" {
+			err = in.set(ctx, f, slices.Concat(values, in.literal))
 		} else {
 			err = in.set(ctx, f, values)
 		}
