@@ -21,10 +21,12 @@ import (
 //
 // with ! before the sign for the opposite. The key's place may be a range, such
 // as L3..R3, which leaves out the hit; then any of its places may pass.
+// After a REGEX, " && ATTRIBUTE~REGEX" is a second test of the same token.
 type Filter struct {
-	Keys    []Key
+	Keys    []Key // a key for each place, and as many again for a second test
 	value   string
 	pattern *match.Pattern // nil for a value
+	second  *match.Pattern // or nil
 	negated bool
 }
 
@@ -37,12 +39,31 @@ func (v *View) ParseFilter(written string) (f Filter, err error) {
 	name, negated := strings.CutSuffix(written[:at], "!")
 	f = Filter{value: written[at+1:], negated: negated}
 	if f.Keys, err = v.keysInRange(strings.TrimSpace(name)); err == nil && written[at] == '~' {
-		f.pattern, err = match.New(f.value, match.Flags{})
+		first, second, both := strings.Cut(f.value, " && ")
+		if f.pattern, err = match.New(first, match.Flags{}); err == nil && both {
+			err = f.addSecond(v, second)
+		}
 	}
 	if err != nil {
 		return f, fmt.Errorf("--filter %s: %w", written, err)
 	}
 	return f, nil
+}
+
+func (f *Filter) addSecond(v *View, written string) error {
+	name, pattern, ok := strings.Cut(written, "~")
+	k, err := v.key(strings.TrimSpace(name))
+	if !ok || err == nil && (k.Place != Place{Side: Hit} || k.Descending) {
+		return fault.Invalidf("&& takes another attribute of the same token, as in L3..R3~run && pos~NOUN")
+	} else if err != nil {
+		return err
+	}
+	for _, first := range f.Keys {
+		k.Place = first.Place
+		f.Keys = append(f.Keys, k)
+	}
+	f.second, err = match.New(pattern, match.Flags{})
+	return err
 }
 
 func (v *View) keysInRange(name string) (keys []Key, err error) {
@@ -82,11 +103,16 @@ func (f Filter) test(ctx context.Context, v *View) func(search.Hit) bool {
 			return bytes.Contains(values, wanted) != f.negated
 		}
 	}
-	matches := f.pattern.Matcher()
+	matches, places, also := f.pattern.Matcher(), len(r.columns), func(int, int) bool { return true }
+	if f.second != nil {
+		second := f.second.Matcher()
+		places /= 2
+		also = func(i, pos int) bool { return second(r.value(&r.columns[places+i], pos)) }
+	}
 	return func(h search.Hit) bool {
-		for i := range r.columns {
+		for i := range places {
 			for pos, to := r.span(&r.columns[i], h); pos < to; pos++ {
-				if matches(r.value(&r.columns[i], pos)) {
+				if matches(r.value(&r.columns[i], pos)) && also(i, pos) {
 					return !f.negated
 				}
 			}
