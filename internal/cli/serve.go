@@ -111,6 +111,7 @@ set YUYI_TOKEN to a secret, which clients send as a bearer token and browsers as
 		}
 		s.options.Upload, s.options.Renderers = int64(*upload)<<20, renderers()
 		s.options.Operations = slices.DeleteFunc(workbench.Served(), func(op workbench.Operation) bool { return *readOnly && op.Access != workbench.Read })
+		go w.Warm(ctx)
 		tools, _ := mcp.Choose(nil, false) // only a name can be wrong
 		return s.listen(ctx, w, tools, "")
 	})
