@@ -116,6 +116,16 @@ func (s *server) check(err error) {
 	}
 }
 
+// await waits for something that is done outside the browser.
+func (s *server) await(what string, done func() bool) {
+	s.Helper()
+	for end := time.Now().Add(patience); !done(); time.Sleep(15 * time.Millisecond) {
+		if time.Now().After(end) {
+			s.Fatal("waited in vain for ", what)
+		}
+	}
+}
+
 // file writes a file, and gives its path.
 func (s *server) file(name, content string) string {
 	path := filepath.Join(s.dir, name)

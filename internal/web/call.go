@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"html/template"
 	"iter"
-	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -27,7 +26,8 @@ type answer[Result any] struct {
 
 	v     *view
 	name  string
-	args  url.Values // of its exports
+	args  url.Values
+	all   bool // a table's export has all rows
 	drawn bool
 }
 
@@ -99,12 +99,9 @@ func (v *view) run(request *workbench.Request, record *progress.Record, use func
 	return err
 }
 
-// whole makes the exports give all rows and not one page.
+// whole makes a table's export give all rows and not one page. A figure's is still the one that is shown.
 func (a *answer[Result]) whole() *answer[Result] {
-	a.args = maps.Clone(a.args)
-	a.args.Set("limit", "0")
-	a.args.Del("offset")
-	a.args.Del("page")
+	a.all = true
 	return a
 }
 
@@ -124,13 +121,15 @@ type export struct{ Label, URL, File string }
 func (a *answer[Result]) Exports() (list []export) {
 	for _, format := range []table.Format{svg, table.CSV, table.XLSX, "conllu", table.JSON} {
 		if slices.Contains(a.v.api.Renderers[a.name].Formats, format) && (format != svg || a.drawn) {
-			args := url.Values{"format": {string(format)}}
-			maps.Copy(args, a.args)
+			to := place{"/v1/" + strings.ReplaceAll(a.name, " ", "/"), a.args}.With("format", format)
+			if a.all && format != svg {
+				to = to.With("limit", 0).Except("offset", "page")
+			}
 			label := map[table.Format]string{table.XLSX: "Excel", "conllu": "CoNLL-U"}[format]
 			if label == "" {
 				label = strings.ToUpper(string(format))
 			}
-			list = append(list, export{label, "/v1/" + strings.ReplaceAll(a.name, " ", "/") + "?" + args.Encode(), strings.ReplaceAll(a.name, " ", "-") + "." + string(format)})
+			list = append(list, export{label, to.String(), strings.ReplaceAll(a.name, " ", "-") + "." + string(format)})
 		}
 	}
 	return list

@@ -60,6 +60,11 @@ func (p place) Only(names ...string) place {
 	return p
 }
 
+// Meaning keeps the fields of these names, and those that say how senses are found.
+func (p place) Meaning(names ...string) place {
+	return p.Only(append(names, "wordnet", "min_p", "no_labels", "quality", "model", "precision", "no_head")...)
+}
+
 // Except keeps the other fields.
 func (p place) Except(names ...string) place {
 	p = p.With()

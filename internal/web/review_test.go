@@ -76,6 +76,7 @@ func TestSensesAreWrittenSplitMergedAndUndone(t *testing.T) {
 	b.activate("#add [data-pick]", "")
 	b.fill(".picker input", "dog\r")
 	b.activate(".picker li button", "a tame animal")
+	b.until(`document.querySelector("#add [name=hypernym]").value.includes("%")`)
 	b.fill("#add [name=definition]", "a young dog "+markup+"\r")
 	b.fill("#name-dialog input", "Ann\r")
 	b.see(".entry", "a young dog "+markup)

@@ -85,7 +85,7 @@ func (d *searchData) Ready() bool {
 
 // Query keeps what the views share.
 func (d *searchData) Query() place {
-	return d.Here.Only("corpus", "query", "mode", "match", "parts", "where", "filter", "strategy", "ignore_case", "min_p", "wordnet")
+	return d.Here.Meaning("corpus", "query", "mode", "match", "parts", "where", "filter", "strategy", "ignore_case")
 }
 
 // arguments are the page's fields as the operations name them, with a simple query as CQL if it needs to be.

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"yuyi/internal/corpus"
 	"yuyi/internal/corpus/cql"
 	"yuyi/internal/corpus/frequency"
 	"yuyi/internal/corpus/frequency/keyness"
@@ -65,6 +66,9 @@ func (d *searchData) findGroups(v *view, p place) {
 	}
 	r := d.Groups.Value
 	link := func(of any) string {
+		if r.Sample > 0 && r.Sample < r.Total {
+			return "" // a filter comes before a sample, so no search gives these hits
+		}
 		filters := d.Here.All("filter")
 		for i, value := range of.(workbench.HitGroup).Values {
 			filters = append(filters, r.Groups.By[i]+"="+value)
@@ -93,7 +97,14 @@ func (d *searchData) findCollocates(v *view, p place) {
 		key += ":lower"
 	}
 	link := func(of any) string {
-		return d.Query().With("filter", append(d.Here.All("filter"), key+"~"+regexp.QuoteMeta(of.(workbench.Collocate).Collocate))).String()
+		if r.Within != corpus.Doc {
+			return "" // a filter's window ends only with the document
+		}
+		filter := key + "~" + regexp.QuoteMeta(of.(workbench.Collocate).Collocate)
+		if r.POS != "" {
+			filter += " && pos~(?i)" + r.POS
+		}
+		return d.Query().With("filter", append(d.Here.All("filter"), filter)).String()
 	}
 	d.Table = linkedTable{Item: v.t("Collocate"), Numbers: []string{v.t("Together"), v.t("In all"), "logDice", "MI", "MI3", "t", "LL"}}
 	for _, c := range r.Rows {
@@ -116,7 +127,7 @@ func (d *searchData) itemSearch(how workbench.Counting, in workbench.Counted, it
 	}
 	for a, attribute := range how.Attributes {
 		tests(attribute, strings.SplitN(item[a], " ", len(tokens)), func(value string) string {
-			if how.FoldCase {
+			if how.FoldCase && attribute != corpus.POS {
 				return cql.Quote(value) + "%c"
 			}
 			return cql.Quote(value)
@@ -126,7 +137,10 @@ func (d *searchData) itemSearch(how workbench.Counting, in workbench.Counted, it
 	if len(tags) == 1 {
 		tags = slices.Repeat(tags, len(tokens))
 	}
-	tests("pos", tags, func(pattern string) string { return `"` + pattern + `"` })
+	tests("pos", tags, func(pattern string) string { return `"` + pattern + `"%c` })
+	if d.Here.Get("no_punct") != "false" && !slices.Contains(how.Attributes, corpus.Word) {
+		tests(corpus.Word, slices.Repeat([]string{`".*[\pL\pN].*"`}, len(tokens)), strings.Clone)
+	}
 	var query []string
 	for _, token := range tokens {
 		query = append(query, "["+strings.Join(token, " & ")+"]")
@@ -135,7 +149,7 @@ func (d *searchData) itemSearch(how workbench.Counting, in workbench.Counted, it
 		query = append(query, "within", how.Within)
 	}
 	name, _, _ := strings.Cut(in.Corpora[0], "@")
-	return address("/search", "corpus", name, "query", strings.Join(query, " "), "where", in.Where)
+	return d.Here.Meaning().With("corpus", name, "query", strings.Join(query, " "), "where", in.Where).String()
 }
 
 // growing is the pager of a list that is made longer and not turned, as its figure is of its head.

@@ -13,6 +13,7 @@ type corpusMenus struct {
 	Attributes []menuItem // of the tokens
 	Groups     []menuItem // metadata, with dates cut to units
 	Metadata   []menuItem
+	Trends     []string // the groups that make a trend, the likeliest first
 	Conditions []string // for --where
 	Tags       []string // parts of speech
 	Lemmas     bool
@@ -42,9 +43,10 @@ func (v *view) menusOf(c corpusChoice) (m corpusMenus) {
 	m.Sentences = info.Value.Sentences > 0
 	labels := map[string]string{"word": v.t("word form"), "lemma": v.t("lemma"), "pos": v.t("part of speech"), "sense": v.t("sense")}
 	for _, column := range info.Value.Columns {
-		if name := strings.Clone(column.Name); name == "pos" {
-			m.Tags = column.Samples
-		} else if name == "lemma" {
+		switch column.Name {
+		case "pos":
+			m.Tags = v.tagsOf(c.Chosen)
+		case "lemma":
 			m.Lemmas = true
 		}
 		if label, named := labels[column.Name]; named {
@@ -56,26 +58,63 @@ func (v *view) menusOf(c corpusChoice) (m corpusMenus) {
 	for _, field := range info.Value.Metadata {
 		m.addMetadata(v, field)
 	}
+	m.Trends = trendsOf(info.Value.Metadata)
 	if info.Problem == nil {
 		v.menus.Store(key, m)
 	}
 	return m
 }
 
+// tagsOf lists a corpus's parts of speech, the commonest first.
+func (v *view) tagsOf(corpus string) (tags []string) {
+	items := call(v, workbench.CorpusFreq, url.Values{"name": {corpus}, "attribute": {"pos"}, "limit": {"200"}}).Value.Items
+	for i := 0; items != nil && i < items.Len(); i++ {
+		tags = append(tags, strings.Clone(items.Item(i)[0]))
+	}
+	return tags
+}
+
+// describes reports whether metadata says what kind of text it is, and not only where.
+func describes(name string) bool {
+	structure, own, _ := strings.Cut(name, ".")
+	return !slices.Contains([]string{"time", "annotation", "mw"}, structure) && own != "start" && own != "end" && name != "id" && name != "media"
+}
+
+func trendsOf(metadata []workbench.ValueSummary) (dates []string) {
+	const mostGroups = 40
+	var others []string
+	for _, m := range metadata {
+		switch {
+		case m.Distinct < 2 || !describes(m.Name):
+		case m.From != "" && m.From[:len("2006")] == m.To[:len("2006")]:
+			dates = append(dates, m.Name+":month", m.Name+":day")
+		case m.From != "":
+			dates = append(dates, m.Name+":year", m.Name+":decade", m.Name+":month")
+		case m.Distinct <= mostGroups:
+			others = append(others, strings.Clone(m.Name))
+		}
+	}
+	return append(dates, others...)
+}
+
 func (m *corpusMenus) addMetadata(v *view, field workbench.ValueSummary) {
 	name := strings.Clone(field.Name)
-	if structure, own, _ := strings.Cut(name, "."); structure == "time" || structure == "annotation" || own == "start" || own == "end" || name == "id" || name == "media" {
+	if !describes(name) {
 		return
 	}
 	m.Metadata = append(m.Metadata, menuItem{name, name})
 	if field.From == "" {
 		m.Groups = append(m.Groups, menuItem{name, name})
-		for _, value := range field.Samples {
-			m.Conditions = append(m.Conditions, name+"="+value)
+		at := len(m.Conditions)
+		if field.Distinct > 1 && field.Distinct == len(field.Samples) {
+			at = 0 // a genre is a better example than a title
+		}
+		for i, value := range field.Samples {
+			m.Conditions = slices.Insert(m.Conditions, at+i, name+"="+value)
 		}
 		return
 	}
-	m.Conditions = append(m.Conditions, name+"="+field.From[:len("2006")]+".."+field.To[:len("2006")])
+	m.Conditions = slices.Insert(m.Conditions, 0, name+"="+field.From[:len("2006")]+".."+field.To[:len("2006")])
 	for _, unit := range []menuItem{{"year", v.t("year")}, {"month", v.t("month")}, {"day", v.t("day")}, {"decade", v.t("decade")}, {"century", v.t("century")}} {
 		m.Groups = append(m.Groups, menuItem{name + ":" + unit.Value, name + " · " + unit.Label})
 	}

@@ -213,3 +213,32 @@ func TestMediaComesOnlyFromTheCorpussFolder(t *testing.T) {
 		t.Error("a path for a name gives ", status)
 	}
 }
+
+func TestACountAndItsLinesAgreeUnderEachOption(t *testing.T) {
+	s := newServer(t)
+	text := "<doc>\nthe\tDET\nrun\tNOUN\n</doc>\n<doc>\ndogs\tNOUN\nthe\tDET\nrun\tVERB\n</doc>\n<doc>\n"
+	for i := range 15 {
+		text += fmt.Sprintf("w\tT%d\n", i)
+	}
+	s.yuyi("corpus", "add", "c", s.file("c.vrt", text+"</doc>\n"), "--columns", "word,pos")
+	b := s.open("/search?query=the&view=collocates&pos=noun&min_count=1")
+	b.until(`document.querySelectorAll("#tags option").length === 18`)
+	b.activate(".counts a", "run")
+	b.see(".total", "1 hit")
+	b.visit("/search?view=words&pos=verb")
+	b.activate(".counts a", "run")
+	b.see(".total", "1 hit")
+
+	b.visit("/search?query=the&view=collocates&min_count=1&limit=1&offset=1&no_labels=true")
+	b.see(".counts a[href*='no_labels=true']", "dogs")
+	if svg, csv := b.download(".exports a", "SVG"), b.download(".exports a", "CSV"); strings.Contains(svg, ">run<") || !strings.Contains(svg, ">dogs<") || !strings.Contains(csv, "run,") {
+		t.Errorf("want the page's figure and all rows, not\n%s\n%s", svg, csv)
+	}
+}
+
+func TestMessagesNameThePagesFields(t *testing.T) {
+	b := newServer(t).withStories().open("/search?query=bank&view=collocates&left=0&right=0")
+	b.see(".problem", "“To the left” and “To the right” are both 0")
+	b.visit("/search?query=BANK")
+	b.see(".notices", "“in any case” finds 36")
+}

@@ -71,10 +71,8 @@ func newSenses(v *view) (d *sensesData, err error) {
 		return nil, err
 	}
 	v.title, d.Here, d.Menus = v.get("word"), v.place("/senses").With("corpus", d.Corpora.Chosen), v.menusOf(d.Corpora)
-	if i := slices.IndexFunc(d.Menus.Groups, func(g menuItem) bool { return strings.HasSuffix(g.Value, ":year") }); d.View == "trend" && i >= 0 {
-		d.Here = d.Here.or("by", d.Menus.Groups[i].Value)
-	} else if d.View == "trend" && len(d.Menus.Groups) > 0 {
-		d.Here = d.Here.or("by", d.Menus.Groups[0].Value)
+	if d.View == "trend" && len(d.Menus.Trends) > 0 {
+		d.Here = d.Here.or("by", d.Menus.Trends[0])
 	}
 	return d, nil
 }
@@ -138,7 +136,10 @@ func (d *sensesData) Link(of any) string {
 
 func (d *sensesData) sentences(s figure.Share) string {
 	test := "sense=" + cql.Quote(s.Sense)
-	if s.Sense == sense.NoListedSense {
+	if s.Sense == sense.NoListedSense && !d.Here.Has("pos") { // a class is no attribute that CQL could test
+		if s.Basis != workbench.Gold { // the share also has what the tagger passes over, such as names and auxiliaries
+			test = "(" + test + ` | sense="")`
+		}
 		attribute := map[bool]string{true: "lemma", false: "word"}[d.Menus.Lemmas]
 		test = attribute + "=" + cql.Quote(d.word) + "%c & " + test
 	} else if s.Lemma == "" {
@@ -156,7 +157,7 @@ func (d *sensesData) sentences(s figure.Share) string {
 	} else if !strings.ContainsAny(d.hold, ",:") {
 		where = append(slices.Clip(where), d.hold+"~"+strings.ReplaceAll(regexp.QuoteMeta(s.Within), ` \+ `, "|"))
 	}
-	return d.Here.At("/search").Only("corpus", "wordnet", "min_p", "no_labels").With("query", "["+test+"]", "where", where).String()
+	return d.Here.At("/search").Meaning("corpus").With("query", "["+test+"]", "where", where).String()
 }
 
 // narrowed chooses a group whose criteria, and whose labels, have commas between them.

@@ -58,3 +58,13 @@ func TestClustersAreMappedAndBecomeASense(t *testing.T) {
 		t.Error("the new sense has none of the cluster's uses: ", shown)
 	}
 }
+
+func TestNoListedSenseOpensWhatTheTaggerPassedOver(t *testing.T) {
+	s := newServer(t).withWordnets()
+	s.yuyi("corpus", "add", "c", s.file("c.vrt", "<s>\nthe\tDET\nbank\tNOUN\n</s>\n<s>\nask\tVERB\nBank\tPROPN\n</s>\n<s>\nask\tVERB\nbank\tAUX\n</s>\n"), "--columns", "word,pos")
+	b := s.open("/senses?word=bank&model=tiny/bert")
+	b.see("#result", "A share is an estimate")
+	b.activate(".charts a", "no listed sense")
+	b.see(".kwic .left", "ask")
+	b.see(".command", "--model tiny/bert")
+}

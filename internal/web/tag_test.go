@@ -41,6 +41,7 @@ func TestATextIsTaggedCorrectedAndKept(t *testing.T) {
 		t.Errorf("no label %s by Ann: %s", fix, labels)
 	}
 	b.activate("#panel button", "All its senses")
+	b.until(`document.activeElement.matches("#panel :checked")`) // the panel has been drawn again
 	b.activate("#panel a", "Look it up")
 	b.see("h1", "goose")
 }

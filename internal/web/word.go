@@ -46,7 +46,7 @@ func wordPart(data func(*view, *wordData) any) handler {
 		if slices.Contains([]string{"concordance", "sketch", "trend"}, v.get("view")) {
 			d.Tab = v.get("view")
 		}
-		if v.title, d.Lemma, d.asked = d.Word, d.Word, v.args("depth", "senses", "by"); d.Word != "" && d.Wordnet == "" {
+		if v.title, d.Lemma, d.asked = d.Word, d.Word, v.args("depth", "senses", "by", "pos"); d.Word != "" && d.Wordnet == "" {
 			d.Offers = v.lacking(d.Word)
 		}
 		if d.Word != "" && len(d.Offers) == 0 {
@@ -76,7 +76,7 @@ func (d *wordData) SenseID() string { return cmp.Or(d.Sense, &workbench.ShownSen
 // At is the address of this word with a sense and a tab, or of one of its parts.
 func (d *wordData) At(path, sense, tab string) string {
 	return address(path, "word", d.Word, "wordnet", d.Wordnet, "corpus", d.Corpora.Chosen, "sense", sense, "view", tab,
-		"depth", d.asked["depth"], "senses", d.asked["senses"], "by", d.asked["by"])
+		"depth", d.asked["depth"], "senses", d.asked["senses"], "by", d.asked["by"], "pos", d.asked["pos"])
 }
 
 // Other is the address of another word, or of a sense or a synset by its id.
@@ -170,6 +170,7 @@ func wordConcordance(v *view, d *wordData) any {
 type wordSketchData struct {
 	*wordData
 	Sketch    *answer[workbench.WordSketch]
+	Here      place
 	Uses      int
 	Relations []sketch.Relation
 }
@@ -178,10 +179,11 @@ func wordSketch(v *view, d *wordData) any {
 	args := d.inCorpus(v, "name")
 	if args.Set("word", d.Lemma); d.Sense == nil {
 		args.Set("no_senses", "true")
+		args["pos"] = d.asked["pos"]
 	} else if class := classOf(d.Sense.Name); class != "" {
 		args.Set("pos", class)
 	}
-	s := wordSketchData{wordData: d, Sketch: call(v, workbench.CorpusSketch, args)}
+	s := wordSketchData{wordData: d, Here: v.place("/word"), Sketch: call(v, workbench.CorpusSketch, args)}
 	if d.Sense == nil {
 		s.Uses, s.Relations = s.Sketch.Value.Uses, s.Sketch.Value.Relations
 	}
@@ -201,28 +203,14 @@ func classOf(name string) string {
 
 type wordTrendData struct {
 	*wordData
-	Info   *answer[workbench.CorpusDetails]
 	By     string
 	Groups []string // what the corpus can be grouped by
 	Trend  *answer[workbench.SenseTrends]
 }
 
 func wordTrend(v *view, d *wordData) any {
-	const mostGroups = 40
-	t := wordTrendData{wordData: d, Info: call(v, workbench.CorpusInfo, url.Values{"name": {d.Corpora.Chosen}})}
-	var others []string
-	for _, m := range t.Info.Value.Metadata {
-		switch {
-		case m.Distinct < 2 || m.Name == "id":
-		case m.From != "" && m.From[:min(4, len(m.From))] == m.To[:min(4, len(m.To))]:
-			t.Groups = append(t.Groups, m.Name+":month", m.Name+":day")
-		case m.From != "":
-			t.Groups = append(t.Groups, m.Name+":year", m.Name+":decade", m.Name+":month")
-		case m.Distinct <= mostGroups:
-			others = append(others, m.Name)
-		}
-	}
-	if t.Groups = append(t.Groups, others...); len(t.Groups) == 0 {
+	t := wordTrendData{wordData: d, Groups: v.menusOf(d.Corpora).Trends}
+	if len(t.Groups) == 0 {
 		return t
 	}
 	if t.By = v.get("by"); !slices.Contains(t.Groups, t.By) {

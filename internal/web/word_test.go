@@ -3,6 +3,8 @@ package web_test
 import (
 	"fmt"
 	"net/url"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -44,10 +46,16 @@ func TestAWordIsWalkedFromItsSensesToItsUses(t *testing.T) {
 	b.see(".shares", "2003")
 	b.see("#pane .figure svg", "2002")
 	b.audit()
-	b.choose("[data-option=by]", "date:month")
+	b.choose("#pane [name=by]", "date:month")
 	b.see(".shares", "2003-05")
 	b.do(chromedp.Evaluate[chromedp.Void]("history.back()"))
 	b.see(".shares th", "date:year")
+
+	b.visit("/word?word=dog&view=sketch")
+	b.choose("#pane [name=pos]", "noun")
+	b.see("#pane .command", "--pos noun")
+	b.activate(".senses li a", "dog 1")
+	b.see(".sense", "dog.n.01")
 
 	b.activate(".tabs a", "Relations")
 	b.activate("#graph a", "animal.n.01")
@@ -66,4 +74,17 @@ func TestAWordnetsMarkupStaysText(t *testing.T) {
 	b.see(".sense h2", markup)
 	b.see("#graph svg", markup)
 	b.audit()
+}
+
+func TestAServerIndexesItsWordnetsUnasked(t *testing.T) {
+	s := newServer(t).withWordnets()
+	cache := filepath.Join(s.dir, "home", "cache")
+	s.check(os.RemoveAll(cache))
+	s.start()
+	for _, kind := range []string{"links", "graphs"} {
+		s.await("both wordnets' "+kind, func() bool {
+			files, _ := filepath.Glob(filepath.Join(cache, kind, "*.yuyi"))
+			return len(files) == 2
+		})
+	}
 }

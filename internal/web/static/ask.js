@@ -1,5 +1,5 @@
 // A conversation, whose sentences are shown as they pass their checks.
-import { el, langOf, post, problem, t } from "./frame.js";
+import { el, langOf, notice, post, problem, t } from "./frame.js";
 
 const form = document.getElementById("ask");
 const conversation = document.getElementById("conversation");
@@ -50,7 +50,7 @@ function sentence(text, citations) {
 function about(fields, { command, notices }, answer) {
   const file = (label, format) => el("a", { href: address("/v1/ask", { format, ...fields }), download: "answer." + format }, label);
   return el("div", { class: "about" },
-    el("ul", { class: "notices" }, answer.model && el("li", {}, t("Worded by the model {1}", answer.model.model)), notices.map((notice) => el("li", { lang: "en" }, notice))),
+    el("ul", { class: "notices" }, answer.model && el("li", {}, t("Worded by the model {1}", answer.model.model)), notices.map(notice)),
     el("div", { class: "tools" },
       el("details", { class: "command" }, el("summary", {}, t("Command")),
         el("div", {}, el("code", {}, command.replace(/ --stream$/, "")), el("button", { type: "button", "data-copy": true }, t("Copy")))),

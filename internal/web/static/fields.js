@@ -25,7 +25,7 @@ export function pickSense(word) {
   const lookUp = async (event) => {
     event?.preventDefault();
     try {
-      const { senses } = (await api("wordnet show", { word: field.value })).result;
+      const { senses } = (await api("wordnet show", { word: field.value, wordnet: new URLSearchParams(location.search).get("wordnet") || null })).result;
       found.replaceChildren(senses.length ? el("ul", {}, senses.map(choice)) : el("p", { class: "empty" }, t("The wordnet lacks that word. Try another spelling.")));
       found.querySelector("button")?.focus();
     } catch (error) {

@@ -39,13 +39,24 @@ export function toast(message) {
   toastTimer = setTimeout(() => (box.textContent = ""), 5000);
 }
 
+// reword names the page's fields where a command's message names their flags. A command in quotes stays as it is.
+function reword(message) {
+  return message.replace(/'yuyi [^']*'|(?<![\w-])--([a-z][a-z-]*)/g, (flag, name) => {
+    const field = name && document.querySelector(`main :is([data-flag="${name}"], label:has(> [name="${name.replaceAll("-", "_")}"]:not([type=radio])))`);
+    const label = [...(field?.childNodes ?? [])].filter((node) => node instanceof Text).map((node) => node.data).join("").trim();
+    return label ? `“${label}”` : flag;
+  });
+}
+
+export const notice = (message) => el("li", { lang: "en" }, reword(message));
+
 // problem shows an error, with a button if it can be tried again.
 export function problem(error, retry) {
   const cancelled = error.name === "AbortError" || error.kind === "cancelled";
   const title = cancelled ? t("Cancelled") : error.kind === "invalid" ? t("Check what you entered") : t("That did not work; try again");
   return el("div", { class: cancelled ? "empty" : "problem", role: "alert" },
     el("strong", {}, title),
-    !cancelled && el("p", {}, error.message),
+    !cancelled && el("p", {}, reword(error.message)),
     retry && el("p", {}, el("button", { type: "button", onclick: retry }, t("Try again"))));
 }
 
@@ -132,7 +143,7 @@ export async function watch(id, box) {
       if (status.problem) throw failure(status.state === "cancelled" ? { kind: "cancelled" } : status.problem);
       if (status.state === "done") return await (await checked(await send(status.result))).json();
       bar.show(status.progress, status.state === "waiting" ? t("Waiting for its turn") : t("Working"));
-      notices.replaceChildren(...status.notices.map((notice) => el("li", {}, notice)));
+      notices.replaceChildren(...status.notices.map(notice));
     }
   } finally {
     box.replaceChildren();
@@ -205,6 +216,7 @@ const inSight = new IntersectionObserver((entries) => {
 }, { rootMargin: "1000px" });
 
 function prepare(root) {
+  for (const said of root.querySelectorAll(".problem p, .notices li")) said.textContent = reword(said.textContent);
   for (const box of root.querySelectorAll("[data-load]")) inSight.observe(box);
   for (const figure of root.querySelectorAll(".figure")) figure.ariaLabel ??= figure.querySelector("title")?.textContent;
 }

@@ -46,7 +46,7 @@ export function label(card) {
     quote();
     list();
     $("#note").textContent = item().note ?? "";
-    $("#edit").search = new URLSearchParams({ view: "senses", word: item().senses[0]?.lemma ?? item().hit });
+    $("#edit").search = new URLSearchParams({ view: "senses", word: item().senses[0]?.lemma ?? item().hit, wordnet: new URLSearchParams(location.search).get("wordnet") ?? "" });
     (suggested() ?? card).focus({ preventScroll: true });
     if (card.getBoundingClientRect().top < 0) card.scrollIntoView();
   }

@@ -22,7 +22,7 @@ on("click", "a[data-pane]", (link, event) => {
 });
 
 on("keydown", "#pane", (_, event) => event.key === "Escape" && document.querySelector(".senses [aria-current]")?.focus());
-on("change", "[data-option]", ({ dataset: { option }, value }) => show({ [option]: value }, () => pane.querySelector(".tabs [aria-current]").focus()));
+on("change", "#pane select", ({ name, value }) => show({ [name]: value }, () => pane.querySelector(".tabs [aria-current]").focus()));
 on("change", "[name=corpus]", ({ value }) => pane && show({ corpus: value, by: "" }));
 
 addEventListener("popstate", () => location.reload());
