@@ -14,7 +14,9 @@ func Inflect(lemma, ending string) string {
 	} else if past {
 		ending = "ed"
 	}
-	vowel := func(back int) bool { return len(lemma) >= back && strings.IndexByte("aeiou", lemma[len(lemma)-back]) >= 0 }
+	vowel := func(back int) bool {
+		return len(lemma) >= back && strings.IndexByte("aeiou", lemma[len(lemma)-back]) >= 0
+	}
 	ends := func(list ...string) bool {
 		return slices.ContainsFunc(list, func(s string) bool { return strings.HasSuffix(lemma, s) })
 	}
@@ -43,9 +45,9 @@ func Plural(lemma string) string {
 		return forms[0]
 	case strings.HasSuffix(lemma, "man") && lemma != "human" && lemma != "shaman":
 		return strings.TrimSuffix(lemma, "an") + "en"
-	case strings.Contains(" calf elf half knife leaf life loaf shelf thief wife wolf ", " "+lemma+" "):
+	case slices.Contains(strings.Fields("calf elf half knife leaf life loaf shelf thief wife wolf"), lemma):
 		return lemma[:strings.LastIndex(lemma, "f")] + "ves"
-	case strings.Contains(" deer fish sheep ", " "+lemma+" "):
+	case slices.Contains(strings.Fields("deer fish sheep"), lemma):
 		return lemma
 	}
 	return Inflect(lemma, "s")
