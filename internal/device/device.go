@@ -36,11 +36,8 @@ func Use(name string) error {
 	return nil
 }
 
-// OnGPU reports whether graphs run on a GPU.
+// OnGPU reports whether graphs run on a GPU, where each shape is compiled anew.
 func OnGPU() bool { return current == CUDA }
-
-// static reports whether the back end compiles a graph anew for each shape.
-func static() bool { return gpuIsStatic && OnGPU() }
 
 // Key is part of the key of whatever is cached from a graph, as each back end
 // rounds in its own way. It is empty for the CPU.
@@ -83,7 +80,7 @@ func open(cpuOptions string) (compute.Backend, error) {
 	}
 	backend, err := openGPU()
 	if err != nil {
-		return nil, fault.Errorf(fault.Unavailable, "cannot use the GPU: %w; %s, or use --device cpu", err, gpuRemedy)
+		return nil, fault.Errorf(fault.Unavailable, "cannot use the GPU: %w; install NVIDIA's driver and XLA's plugin as docs/gpu.md says, or use --device cpu", err)
 	}
 	return backend, nil
 }
@@ -92,7 +89,7 @@ func open(cpuOptions string) (compute.Backend, error) {
 // where each shape takes seconds to compile, one of 16, 64, 128, 256 and so on.
 func Pad(n int) int {
 	switch {
-	case !static():
+	case !OnGPU():
 		return n
 	case n <= 16:
 		return 16
@@ -106,7 +103,7 @@ func Shape[Exec interface {
 	WithDynamicAxes(...[]string) Exec
 	SetMaxCache(int) Exec
 }](exec Exec, axes ...[]string) Exec {
-	if static() {
+	if OnGPU() {
 		return exec.SetMaxCache(-1)
 	}
 	return exec.WithDynamicAxes(axes...)

@@ -1,4 +1,4 @@
-//go:build !cuda && !xla && !padded
+//go:build !xla && !padded
 
 package device
 
@@ -10,7 +10,5 @@ import (
 
 // GPUBackend names this build's back end for the GPU, if it has one.
 const GPUBackend = ""
-
-const gpuIsStatic, gpuRemedy = false, ""
 
 func openGPU() (compute.Backend, error) { return nil, errors.ErrUnsupported }

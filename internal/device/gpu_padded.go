@@ -10,6 +10,4 @@ import (
 // GPUBackend is here the CPU, held to XLA's static shapes, so that padding is tested where there is no GPU.
 const GPUBackend = "padded"
 
-const gpuIsStatic, gpuRemedy = true, ""
-
 func openGPU() (compute.Backend, error) { return gobackend.New("intra_call_parallelism=1,no_probe") }

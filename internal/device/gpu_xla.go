@@ -10,7 +10,5 @@ import (
 // GPUBackend names this build's back end for the GPU, if it has one.
 const GPUBackend = "xla"
 
-const gpuIsStatic, gpuRemedy = true, "install NVIDIA's driver and XLA's plugin for CUDA, as docs/gpu.md says"
-
 // TF32, the default, would keep only 10 of an fp32 number's 23 bits.
 func openGPU() (compute.Backend, error) { return xla.New("cuda,tf32=false") }

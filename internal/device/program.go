@@ -47,7 +47,7 @@ func NewProgramOn(backend compute.Backend, build func(weight Weight, inputs []*g
 	if err != nil {
 		return nil, err
 	}
-	if Shape(p.exec, axes...); static() {
+	if Shape(p.exec, axes...); OnGPU() {
 		p.exec.SetSideParamsHook(p.feedWeights)
 	}
 	return p, nil
@@ -61,7 +61,7 @@ func (p *Program) weight(g *graph.Graph, name string, load func() (*tensors.Tens
 		}
 		return t
 	}
-	if !static() {
+	if !OnGPU() {
 		return graph.ConstDonatedTensor(g, must())
 	}
 	p.mu.Lock()
