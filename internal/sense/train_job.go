@@ -121,12 +121,7 @@ func (c *course) batch(h *Head, lessons []*lesson, r *rand.Rand) []*tensors.Tens
 	}
 	// The graph cannot draw random numbers for a dynamic shape. Windows on one
 	// long mask are as good as fresh ones, and far quicker.
-	mask := make([]float32, 8*len(h.mean))
-	for i := range mask {
-		if r.Float64() >= dropout {
-			mask[i] = float32(1 / (1 - dropout))
-		}
-	}
+	mask := train.DropoutMask(8*len(h.mean), dropout, r)
 	blank := func(states []float32) {
 		for i, m := range mask[r.IntN(len(mask)-len(states)):][:len(states)] {
 			states[i] *= m

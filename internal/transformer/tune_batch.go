@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/gomlx/gomlx/core/tensors"
+
+	"yuyi/internal/train"
 )
 
 // Examples are sorted by length within this many batches, so that little of a batch is padding.
@@ -75,7 +77,7 @@ func (t *tuner) batch(examples []int, r *rand.Rand) []*tensors.Tensor {
 	if t.Dropout == 0 {
 		return inputs
 	}
-	inputs = append(inputs, t.masks(r))
+	inputs = append(inputs, tensors.FromFlatDataAndDimensions(train.DropoutMask(dropoutMasks*t.Hidden, t.Dropout, r), dropoutMasks, t.Hidden))
 	for range t.dropouts() {
 		choices := make([]int32, n*width)
 		for i := range choices {
@@ -89,13 +91,3 @@ func (t *tuner) batch(examples []int, r *rand.Rand) []*tensors.Tensor {
 // GoMLX draws random numbers only in static shapes. So each step draws this
 // many masks, and each token takes one of them at each place of dropout.
 const dropoutMasks = 256
-
-func (t *tuner) masks(r *rand.Rand) *tensors.Tensor {
-	masks := make([]float32, dropoutMasks*t.Hidden)
-	for i := range masks {
-		if r.Float64() >= t.Dropout {
-			masks[i] = float32(1 / (1 - t.Dropout))
-		}
-	}
-	return tensors.FromFlatDataAndDimensions(masks, dropoutMasks, t.Hidden)
-}
