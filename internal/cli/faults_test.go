@@ -40,6 +40,7 @@ type trial struct {
 func TestWritersSurviveFaults(t *testing.T) {
 	rounds, _ := strconv.Atoi(os.Getenv("YUYI_FAULT_ROUNDS"))
 	l, old := newLab(t), readTree(slices.Max(stores()))
+	l.env = append(l.env, "LARGE="+largeSpace(t.TempDir()))
 	for _, j := range l.jobs {
 		t.Run(j.name, func(t *testing.T) {
 			t.Parallel()
@@ -47,7 +48,12 @@ func TestWritersSurviveFaults(t *testing.T) {
 			delete(tr.old, j.without)
 			tr.rehearse(t)
 			victims := tr.written
-			if rounds == 0 && victims != nil {
+			named := slices.DeleteFunc(slices.Clone(victims), func(path string) bool { return !strings.HasPrefix(path, j.damage) })
+			if j.damage != "" && len(named) == 0 {
+				t.Fatalf("nothing is written in %s, only %q", j.damage, victims)
+			} else if rounds == 0 && j.damage != "" {
+				victims = named
+			} else if rounds == 0 && victims != nil {
 				victims = victims[tr.random.IntN(len(victims)):][:1]
 			}
 			for range max(rounds, 1) {
@@ -60,6 +66,21 @@ func TestWritersSurviveFaults(t *testing.T) {
 			}
 		})
 	}
+}
+
+// largeSpace writes just enough vectors to get an index, and items whose searches read all of that.
+func largeSpace(dir string) string {
+	var space, some []byte
+	random := rand.New(rand.NewPCG(1, 1))
+	for i := range 300_000 {
+		space = fmt.Appendf(space, "w%d %d %d %d\n", i, random.IntN(1999)-999, random.IntN(1999)-999, 1+random.IntN(999))
+		if i < 300 {
+			some = fmt.Appendf(some, "w%d\n", i)
+		}
+	}
+	put(filepath.Join(dir, "space.txt"), space)
+	put(filepath.Join(dir, "some.txt"), some)
+	return dir
 }
 
 func (tr *trial) read(s sandbox) (all []outcome) {

@@ -28,8 +28,8 @@ var keepStore = flag.String("keep-store", "", "make testdata/stored/`NAME` with 
 
 // job is an entry of testdata/writers.txtar.
 type job struct {
-	name, write, without string
-	makes, reads         []string
+	name, write, without, damage string
+	makes, reads                 []string
 }
 
 // lab is what all sandboxes share.
@@ -70,6 +70,8 @@ func newLab(t *testing.T) *lab {
 			l.last().write = command
 		case "without":
 			l.last().without = command
+		case "damage":
+			l.last().damage = command
 		case "read":
 			l.last().reads = append(l.last().reads, command)
 		}
