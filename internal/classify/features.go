@@ -92,7 +92,7 @@ func number(cell string) (x float64, ok bool) {
 }
 
 // isText reports whether at most half of the cells that are not missing look like numbers. So a slip
-// among numbers, or a decimal comma, is refused and does not make them words.
+// among numbers, or a thousands separator, is refused and does not make them words.
 func isText(cells []string) bool {
 	balance, marks := 0, strings.NewReplacer(",", "", "%", "")
 	for _, cell := range cells {
@@ -112,7 +112,7 @@ func haveUnits(cells []string) bool {
 }
 
 func (t Table) numbers(column string) (numbers []float64, err error) {
-	for i, cell := range t.cells(column) {
+	for i, cell := range t.numerals(column) {
 		x, ok := number(cell)
 		if !ok {
 			return nil, t.Source.Errorf(t.Rows[i].Line, "%s is %.40q, where a number is wanted; write one such as -1234.5", column, cell)

@@ -22,10 +22,7 @@ type Table struct {
 }
 
 // Row is the cells that begin at a line.
-type Row struct {
-	Line  int
-	Cells []string
-}
+type Row = sheet.Row
 
 // Read reads CSV, TSV, xlsx or JSONL. The header is the first row that has all the needed names.
 func Read(ctx context.Context, src text.Source, needed ...string) (t Table, err error) {
@@ -59,7 +56,7 @@ func ReadLines(src text.Source, column string) (Table, error) {
 			return t, err
 		}
 		if cell := strings.TrimSpace(line.Text); cell != "" && (line.Number > 1 || !strings.EqualFold(cell, column)) {
-			t.Rows = append(t.Rows, Row{line.Number, []string{cell}})
+			t.Rows = append(t.Rows, Row{Line: line.Number, Cells: []string{cell}})
 		}
 	}
 	if len(t.Rows) == 0 {
@@ -76,9 +73,8 @@ func (t *Table) readSheet(ctx context.Context, needed []string) error {
 	isHeader := func(row sheet.Row) bool {
 		return !slices.ContainsFunc(needed, func(name string) bool { return indexOf(row.Cells, name) < 0 })
 	}
-	unread := func(name string) { progress.Noticef(ctx, "%s: sheet %q is not read", t.Source.Name, name) }
 	found, seen := false, 0
-	for row, err := range sheet.Rows(t.Source.Held(), sheet.Options{IsHeader: isHeader, MaxWorkbook: 1 << 30, Unread: unread}) {
+	for row, err := range sheet.Rows(t.Source.Held(), sheet.Options{IsHeader: isHeader, MaxWorkbook: 1 << 30, Unread: sheet.Noticing(ctx, t.Source)}) {
 		row = row.Tidy()
 		switch seen++; {
 		case err != nil || found && row.Err != nil:
@@ -97,7 +93,7 @@ func (t *Table) readSheet(ctx context.Context, needed []string) error {
 			for i, cell := range row.Cells {
 				row.Cells[i] = sheet.Unguard(cmp.Or(cell, row.Above[i]))
 			}
-			t.Rows = append(t.Rows, Row{row.Line, row.Cells})
+			t.Rows = append(t.Rows, Row{Line: row.Line, Cells: row.Cells, Stored: row.Stored})
 		}
 	}
 	for i, name := range t.Columns {
@@ -109,16 +105,8 @@ func (t *Table) readSheet(ctx context.Context, needed []string) error {
 }
 
 func (t *Table) readJSONL() error {
-	for line, err := range t.Source.Held().Lines() {
-		if err != nil {
-			return err
-		}
-		var fields map[string]json.RawMessage
-		if strings.TrimSpace(line.Text) == "" {
-			continue
-		} else if json.Unmarshal([]byte(line.Text), &fields) != nil {
-			return t.Source.Errorf(line.Number, `this is not a JSON object; write one on each line, such as {"text": "Fine.", "label": "good"}`)
-		}
+	const remedy = `write an object on each line, such as {"text": "Fine.", "label": "good"}`
+	return text.EachRecord(t.Source.Held(), remedy, func(line int, fields map[string]json.RawMessage) error {
 		cells := make([]string, len(t.Columns))
 		for _, name := range slices.Sorted(maps.Keys(fields)) {
 			i := indexOf(t.Columns, name)
@@ -130,9 +118,9 @@ func (t *Table) readJSONL() error {
 			}
 			cells[i] = strings.TrimSpace(cells[i])
 		}
-		t.Rows = append(t.Rows, Row{line.Number, cells})
-	}
-	return nil
+		t.Rows = append(t.Rows, Row{Line: line, Cells: cells})
+		return nil
+	})
 }
 
 // cells lists a column, which must be there.
@@ -142,6 +130,11 @@ func (t Table) cells(column string) (cells []string) {
 		cells = append(cells, row.Cells[i])
 	}
 	return cells
+}
+
+// numerals is cells, for a column that may be of numbers.
+func (t Table) numerals(column string) []string {
+	return sheet.Numbers(t.Rows, indexOf(t.Columns, column))
 }
 
 // labelled leaves out the rows that have no label.

@@ -51,7 +51,7 @@ func (o Options) inputs(t Table) (columns []Column, err error) {
 		if isLabel && named {
 			return nil, fault.Invalidf("%s is the label, so it cannot be an input; take it out of --columns", name)
 		} else if named || o.Columns == nil && !isLabel && name != "" && !strings.EqualFold(name, "id") {
-			columns = append(columns, Column{Name: name, Text: isText(t.cells(name))})
+			columns = append(columns, Column{Name: name, Text: isText(t.numerals(name))})
 		}
 	}
 	if columns == nil {

@@ -165,12 +165,9 @@ func (l *Library) readSemCor(source text.Source) error {
 func (l *Library) readJSONL(source text.Source) error {
 	const shape = `{"text": "...", "mentions": [{"start": 0, "end": 5, "entity": "ID"}]}`
 	last, first := "", true
-	for line, err := range source.Lines() {
+	for line, err := range source.Records() {
 		if err != nil {
 			return err
-		}
-		if strings.TrimSpace(line.Text) == "" {
-			continue
 		}
 		if isArticle, err := l.readArticle(source, line); err != nil {
 			return err
@@ -186,7 +183,9 @@ func (l *Library) readJSONL(source text.Source) error {
 			Doc              json.RawMessage
 			Mentions, Tokens []label
 		}
-		if json.Unmarshal([]byte(line.Text), &record) != nil || record.Text == nil {
+		if err := source.DecodeRecord(line, &record, "write each line as "+shape); err != nil {
+			return err
+		} else if record.Text == nil {
 			return source.Errorf(line.Number, "the record has another shape than %s; correct it", shape)
 		}
 		s, offsets := Sentence{Text: *record.Text}, text.OffsetsOf(*record.Text)

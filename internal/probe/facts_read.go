@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/table/sheet"
 	"yuyi/internal/text"
 	"yuyi/internal/wordnet/input"
 )
@@ -257,14 +258,13 @@ func denied(judgments string) bool {
 	return balance < 0
 }
 
-// ReadVocabulary reads words, one a line.
+// ReadVocabulary reads words, one a line, or a table's first column.
 func ReadVocabulary(s text.Source) (words []string, err error) {
-	for line, err := range s.Held().Lines() {
+	for row, err := range sheet.List(s) {
 		if err != nil {
 			return nil, err
-		}
-		if word := strings.TrimSpace(line.Text); word != "" {
-			words = append(words, word)
+		} else if row.Cells[0] != "" {
+			words = append(words, row.Cells[0])
 		}
 	}
 	if words == nil {

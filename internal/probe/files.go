@@ -120,28 +120,19 @@ func records(ctx context.Context, source text.Source, columns ...input.Column) (
 	if source.Ext() != ".jsonl" && !strings.HasPrefix(strings.TrimSpace(head), "{") {
 		return input.Table(ctx, source, columns...)
 	}
-	for line, err := range source.Held().Lines() {
-		if err != nil {
-			return nil, err
-		}
-		if strings.TrimSpace(line.Text) == "" {
-			continue
-		}
-		var fields map[string]json.RawMessage
-		if err := json.Unmarshal([]byte(line.Text), &fields); err != nil {
-			return nil, source.Errorf(line.Number, "the line is not a JSON object; give one record a line")
-		}
-		row := input.Row{Line: line.Number, Cells: make([]string, len(columns))}
+	err = text.EachRecord(source.Held(), "give one record a line", func(line int, fields map[string]json.RawMessage) error {
+		row := input.Row{Line: line, Cells: make([]string, len(columns))}
 		for i, c := range columns {
 			if at := slices.IndexFunc(c.Headings, func(name string) bool { return fields[name] != nil }); at >= 0 {
 				row.Cells[i] = cell(fields[c.Headings[at]])
 			} else if !c.Optional && rows == nil {
-				return nil, source.Errorf(line.Number, "%w %q", errOther, c.Headings[0])
+				return source.Errorf(line, "%w %q", errOther, c.Headings[0])
 			}
 		}
 		rows = append(rows, row)
-	}
-	return rows, nil
+		return nil
+	})
+	return rows, err
 }
 
 // cell is the text of a string, or of a list of sentences, and else the JSON itself.

@@ -10,6 +10,7 @@ import (
 
 	"yuyi/internal/fault"
 	"yuyi/internal/lm"
+	"yuyi/internal/table/sheet"
 	"yuyi/internal/text"
 	"yuyi/internal/wordnet/input"
 )
@@ -83,11 +84,16 @@ func ReadTemplates(ctx context.Context, sources []text.Source) (templates []Temp
 }
 
 func templateRows(ctx context.Context, s text.Source) (rows []input.Row, err error) {
-	if s.Ext() != ".txt" {
+	head, s, file, err := s.Peek(sheet.Head)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if s.Ext() != ".txt" || sheet.Heads(head, "template", "prompt") {
 		return records(ctx, s,
 			input.Column{Headings: []string{"template", "prompt"}},
 			input.Column{Headings: []string{"relation"}, Optional: true},
-			input.Column{Headings: []string{"weight"}, Optional: true},
+			input.Column{Headings: []string{"weight"}, Optional: true, Number: true},
 			input.Column{Headings: []string{"label"}, Optional: true})
 	}
 	for line, err := range s.Held().Lines() {

@@ -34,6 +34,8 @@ func decode(s Source, r io.Reader, lax bool) (io.Reader, error) {
 func (s Source) Check(line int, row string) error {
 	encoding := cmp.Or(s.Encoding, "UTF-8")
 	switch {
+	case !utf8.ValidString(row) && s.Encoding != "":
+		return s.Errorf(line, "bytes that are not valid %s; name another --encoding or, since it holds for every file that has no byte-order mark, save all the files as UTF-8", encoding)
 	case !utf8.ValidString(row):
 		return s.Errorf(line, "bytes that are not valid %s; if this is text, name its encoding with --encoding (such as big5, gb18030 or windows-1252)", encoding)
 	case strings.IndexByte(row, 0) >= 0:

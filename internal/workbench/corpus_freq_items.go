@@ -15,6 +15,7 @@ import (
 	"yuyi/internal/fault"
 	"yuyi/internal/progress"
 	"yuyi/internal/table"
+	"yuyi/internal/table/sheet"
 	"yuyi/internal/text"
 )
 
@@ -257,11 +258,11 @@ func posPattern(ctx context.Context, c *corpus.Corpus, source string) (*match.Pa
 // readStoplist reads words with spaces, commas or line ends between them.
 func readStoplist(src text.Source) (*match.Pattern, error) {
 	words := map[string]bool{}
-	for line, err := range src.Held().Lines() {
+	for row, err := range sheet.List(src) {
 		if err != nil {
 			return nil, err
 		}
-		for field := range strings.FieldsSeq(strings.ToLower(line.Text)) {
+		for field := range strings.FieldsSeq(strings.ToLower(strings.Join(row.Cells, " "))) {
 			words[field] = true // it may be a comma
 			for word := range strings.FieldsFuncSeq(field, func(r rune) bool { return r == ';' || r == '"' || isListSeparator(r) }) {
 				words[word] = true

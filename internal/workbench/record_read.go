@@ -101,13 +101,10 @@ func readSource(ctx context.Context, src text.Source, r SegmentRequest) iter.Seq
 }
 
 func readJSONL(ctx context.Context, src text.Source, in io.Reader, yield func(Record, error) bool) {
-	for line, err := range src.LinesOf(in) {
+	for line, err := range src.RecordsOf(in) {
 		if err != nil {
 			yield(Record{}, err)
 			return
-		}
-		if strings.TrimSpace(line.Text) == "" {
-			continue
 		}
 		record, err := parseRecord(line.Text)
 		if err != nil {

@@ -206,12 +206,9 @@ func (w *Workbench) importLabels(ctx context.Context, r SenseLabelsImportRequest
 }
 
 func readExported(src text.Source) (decisions []*labels.Decision, err error) {
-	for line, err := range src.Held().Lines() {
+	for line, err := range src.Held().Records() {
 		if err != nil {
 			return nil, err
-		}
-		if strings.TrimSpace(line.Text) == "" {
-			continue
 		}
 		d := &labels.Decision{}
 		if err = json.Unmarshal([]byte(line.Text), d); err == nil {

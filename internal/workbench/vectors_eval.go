@@ -143,7 +143,7 @@ func (r EvalVectorsRequest) ratedPairs(ctx context.Context, set text.Source, row
 	for column, heading := range t.header {
 		rated := 0
 		for _, row := range t.rows {
-			if _, ok := rating(row.Cells[column]); ok {
+			if _, ok := rating(row.Number(column)); ok {
 				rated++
 			}
 		}
@@ -160,7 +160,7 @@ func (r EvalVectorsRequest) ratedPairs(ctx context.Context, set text.Source, row
 		progress.Noticef(ctx, "%s: the ratings are those of column %d, %s; to choose another, give --rating", set.Name, numeric[0]+1, t.header[numeric[0]])
 	}
 	for _, row := range t.rows {
-		if x, ok := rating(row.Cells[numeric[0]]); ok {
+		if x, ok := rating(row.Number(numeric[0])); ok {
 			pairs = append(pairs, evaluate.Pair{A: row.Cells[t.a], B: row.Cells[t.b], Rating: x})
 		} else if !strings.HasPrefix(row.Cells[0], "#") {
 			progress.Noticef(ctx, "%s:%d: %.30q is no rating, so the row is left out", set.Name, row.Line, row.Cells[numeric[0]])

@@ -82,12 +82,9 @@ func (g *goldSet) addDocument(source string, doc semcor.Document) {
 }
 
 func (g *goldSet) readJSONL(src text.Source) error {
-	for line, err := range src.Held().Lines() {
+	for line, err := range src.Held().Records() {
 		if err != nil {
 			return err
-		}
-		if strings.TrimSpace(line.Text) == "" {
-			continue
 		}
 		r, senses, err := parseGold(line.Text)
 		if err != nil {

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"strings"
 
 	"yuyi/internal/fault"
 	"yuyi/internal/progress"
@@ -79,7 +78,7 @@ func (p *pipeline) readTaught(ctx context.Context, wn *wordnet.Wordnet, src text
 	task := progress.Start(ctx, "the teacher's text", -1, progress.Bytes)
 	defer task.Done()
 	known := false
-	for line, err := range src.Lines() {
+	for line, err := range src.Records() {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
@@ -124,9 +123,6 @@ func parseTaught(line string) (r Record, choices [][]sense.Choice, err error) {
 			choice
 			Top []choice `json:"top"`
 		} `json:"tokens"`
-	}
-	if strings.TrimSpace(line) == "" {
-		return r, nil, nil
 	}
 	if err := json.Unmarshal([]byte(line), &item); err != nil {
 		return r, nil, fmt.Errorf("not a line of 'yuyi tag --format jsonl' (%w)", err)

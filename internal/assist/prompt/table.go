@@ -165,7 +165,7 @@ func readSheet(source text.Source) (rows []row, err error) {
 	}
 	names := headings(all[at])
 	for _, r := range all[at+1:] {
-		if len(r.Cells) > len(names) {
+		if r = r.Unmerged(); len(r.Cells) > len(names) {
 			return nil, source.Errorf(r.Line, "the row has %d cells, not %d; put a cell that holds the separator in quotation marks", len(r.Cells), len(names))
 		}
 		cells := map[string][]string{}
@@ -181,15 +181,23 @@ func readSheet(source text.Source) (rows []row, err error) {
 	return rows, nil
 }
 
-// readRecords reads JSONL, or one array of objects.
+// readRecords reads objects that need not have a line each, or one array of them.
 func readRecords(source text.Source) (rows []row, err error) {
-	content, err := input.All(source)
-	if err != nil {
-		return nil, err
+	var lines strings.Builder
+	last := 1
+	for line, err := range source.AtMost(128 << 20).Records() {
+		if err != nil {
+			return nil, err
+		}
+		lines.WriteString(strings.Repeat("\n", line.Number-last) + line.Text)
+		last = line.Number
 	}
+	content := lines.String()
 	d := json.NewDecoder(strings.NewReader(content))
+	closing := ""
 	if strings.HasPrefix(strings.TrimSpace(content), "[") {
 		_, _ = d.Token() // it is that bracket
+		closing = "]"
 	}
 	for line, counted := 1, 0; d.More(); {
 		at := len(content) - len(strings.TrimLeft(content[d.InputOffset():], ", \t\n"))
@@ -199,6 +207,10 @@ func readRecords(source text.Source) (rows []row, err error) {
 			return nil, source.Errorf(line, `not a JSON object (%w); write {"question": ..., "answer": ...}`, err)
 		}
 		rows = append(rows, row{line, Cells(record)})
+	}
+	// More is false at a stray bracket too, and the records after it would be lost.
+	if rest := strings.TrimSpace(content[d.InputOffset():]); rest != closing {
+		return nil, source.Errorf(1+strings.Count(content[:d.InputOffset()], "\n"), "the records end here, and the file does not, or its list is never closed; write an object on each line, or one list of them")
 	}
 	return rows, nil
 }

@@ -15,6 +15,7 @@ import (
 
 	"yuyi/internal/corpus"
 	"yuyi/internal/fault"
+	"yuyi/internal/table/sheet"
 	"yuyi/internal/text"
 )
 
@@ -27,7 +28,7 @@ func read(src text.Source, content string, o Options) (*corpus.Document, error) 
 			return nil, fault.Invalidf("not timed")
 		}
 		for i, row := range rows[1:] {
-			if err := table.Add(i+2, row); err != nil {
+			if err := table.Add(sheet.Row{Line: i + 2, Cells: row}); err != nil {
 				return nil, err
 			}
 		}

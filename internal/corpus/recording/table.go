@@ -11,6 +11,7 @@ import (
 
 	"yuyi/internal/corpus"
 	"yuyi/internal/fault"
+	"yuyi/internal/table/sheet"
 	"yuyi/internal/text"
 )
 
@@ -85,8 +86,9 @@ func cell(cells []string, column int) string {
 }
 
 // Add takes a row. An error is about this row alone, and names its line.
-func (t *Table) Add(line int, cells []string) error {
-	from, to := cell(cells, t.start), cell(cells, t.end)
+func (t *Table) Add(row sheet.Row) error {
+	line, cells := row.Line, row.Cells
+	from, to := strings.TrimSpace(row.Number(t.start)), strings.TrimSpace(row.Number(t.end))
 	start, startSure, hasStart := readTime(from, t.units[0])
 	end, endSure, hasEnd := readTime(to, t.units[1])
 	switch {

@@ -54,6 +54,9 @@ func (r *reader) detect() string {
 		return "vertical"
 	case r.TextColumn != "" && r.src.Ext() != ".md" && strings.Contains(strings.ToLower(first), strings.ToLower(r.TextColumn)) && strings.ContainsAny(first, "\t,;|"):
 		return "table"
+	case r.src.Ext() == ".txt" && r.textAmong(sheet.TabbedHeader(r.head)) >= 0:
+		r.noticef(1, "the file has tabs and a header, so it is read as a table; --input text reads it as plain text")
+		return "table"
 	case r.src.Ext() == ".xml":
 		return ""
 	}

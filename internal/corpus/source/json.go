@@ -33,10 +33,9 @@ func (r *reader) json() error {
 	case strings.TrimSpace(first) == "{":
 		return r.jsonValues(file, 0)
 	}
-	for line, err := range r.src.LinesOf(file) {
-		// Files joined with cat keep their byte-order marks.
-		if s := strings.TrimPrefix(line.Text, "\uFEFF"); err == nil && strings.TrimSpace(s) != "" {
-			err = r.object(line.Number, s)
+	for line, err := range r.src.RecordsOf(file) {
+		if err == nil {
+			err = r.object(line.Number, line.Text)
 		}
 		if err != nil {
 			return err

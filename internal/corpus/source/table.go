@@ -143,7 +143,7 @@ func (t *table) add(row sheet.Row, cells []string) error {
 		}
 	}
 	if t.timed != nil {
-		if err := t.timed.Add(row.Line, cells); err != nil {
+		if err := t.timed.Add(sheet.Row{Line: row.Line, Cells: cells, Stored: row.Stored}); err != nil {
 			return t.bad(row.Line, raw, err)
 		}
 		return nil

@@ -61,10 +61,10 @@ func (g *Graph) ReadEntities(ctx context.Context, source text.Source) error {
 		input.Column{Headings: []string{"type", "class", "類型", "類別"}, Optional: true},
 		input.Column{Headings: []string{"description", "definition", "gloss", "text", "描述", "說明", "釋義"}, Optional: true},
 		input.Column{Headings: []string{"aliases", "alias", "別名"}, Optional: true, Repeats: true},
-		input.Column{Headings: []string{"count", "frequency", "次數"}, Optional: true})
+		input.Column{Headings: []string{"count", "frequency", "次數"}, Optional: true, Number: true})
 	for _, row := range rows {
 		id, aliases, counted := row.Cells[0], row.Cells[4], row.Cells[5]
-		count, err := strconv.Atoi(counted)
+		count, err := strconv.Atoi(strings.TrimSuffix(counted, ".0")) // as pandas writes a column that has blanks
 		switch {
 		case id == "":
 			return source.Errorf(row.Line, "the id is empty; give each entity one")

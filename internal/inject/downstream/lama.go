@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"path"
@@ -51,15 +50,10 @@ func QuestionsOfLAMA(ctx context.Context, files []text.Source, templates []probe
 	}
 	skipped, asked := map[string]int{}, map[string]bool{}
 	for _, file := range slices.DeleteFunc(slices.Clone(files), isTemplates) {
-		for line, err := range file.Held().Lines() {
-			var f fact
-			switch {
-			case err != nil:
-				return nil, err
-			case strings.TrimSpace(line.Text) != "" && json.Unmarshal([]byte(line.Text), &f) != nil:
-				return nil, file.Errorf(line.Number, `this is no fact of LAMA's; write one a line, with "sub_label", "obj_label", "predicate_id" and "evidences"`)
-			case f.Evidences == nil: // as in LAMA's other sets and files
-				continue
+		const remedy = `write a fact of LAMA's on each line, with "sub_label", "obj_label", "predicate_id" and "evidences"`
+		err := text.EachRecord(file.Held(), remedy, func(_ int, f fact) error {
+			if f.Evidences == nil { // as in LAMA's other sets and files
+				return nil
 			}
 			relation := cmp.Or(f.Wikidata, path.Base(f.Freebase))
 			q, why := f.question(wordings[relation])
@@ -68,10 +62,14 @@ func QuestionsOfLAMA(ctx context.Context, files []text.Source, templates []probe
 			}
 			if why != "" {
 				skipped[why]++
-				continue
+				return nil
 			}
 			q.ID, asked[q.Text] = fmt.Sprint(relation, "-", len(questions)+1), true
 			questions = append(questions, q)
+			return nil
+		})
+		if err != nil {
+			return nil, err
 		}
 	}
 	for _, why := range slices.Sorted(maps.Keys(skipped)) {

@@ -15,6 +15,7 @@ import (
 	"yuyi/internal/fault"
 	"yuyi/internal/inject"
 	"yuyi/internal/progress"
+	"yuyi/internal/table/sheet"
 	"yuyi/internal/text"
 	"yuyi/internal/wordnet/input"
 )
@@ -28,14 +29,20 @@ type Reader struct {
 
 // Read takes a table or JSONL; plain text, with SemEval-2010 task 8's layout or a marked text a line; and for Types, DocRED's JSON.
 func (r Reader) Read(ctx context.Context, source text.Source) (instances []Instance, err error) {
+	listed := r.Task == Types && listsMentions(source)
+	head, source, file, err := source.Peek(sheet.Head)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
 	switch ext := source.Ext(); {
 	case ext == ".json" && r.Task == Types:
 		instances, err = readDocRED(source)
 	case ext == ".json":
 		err = fault.Invalidf("%s is JSON; give relations as a table, as JSONL, or in SemEval-2010 task 8's layout", source.Name)
-	case ext == ".txt" || ext == "":
+	case (ext == ".txt" || ext == "") && !sheet.Heads(head, r.Text):
 		instances, err = r.readLines(source)
-	case r.Task == Types && listsMentions(source):
+	case listed:
 		instances, err = r.readListed(ctx, source)
 	default:
 		instances, err = r.readTable(ctx, source)
@@ -199,50 +206,41 @@ func listsMentions(source text.Source) bool {
 	if ext := source.Ext(); ext != ".jsonl" && ext != ".ndjson" {
 		return false
 	}
-	for line, err := range source.Held().Lines() {
-		if err != nil || strings.TrimSpace(line.Text) != "" {
-			return strings.Contains(line.Text, `"mentions"`)
-		}
+	for line := range source.Held().Records() { // an error comes again when the file is read
+		return strings.Contains(line.Text, `"mentions"`)
 	}
 	return false
 }
 
 // readListed makes an instance of each mention in records such as 'yuyi link' writes.
 func (r Reader) readListed(ctx context.Context, source text.Source) (instances []Instance, _ error) {
+	const shape = `a record must be {"text", "mentions": [{"start", "end", "type"}]}; offsets count the text's code points from 0, and the end is exclusive`
+	type listed struct {
+		Text     string
+		Doc      json.RawMessage
+		Mentions []struct {
+			Start, End  float64
+			Type, Label string
+		}
+	}
 	told := false
-	for line, err := range source.Held().Lines() {
-		if err != nil {
-			return nil, err
-		} else if strings.TrimSpace(line.Text) == "" {
-			continue
-		}
-		var record struct {
-			Text     string
-			Doc      json.RawMessage
-			Mentions []struct {
-				Start, End  float64
-				Type, Label string
-			}
-		}
-		wrong := source.Errorf(line.Number, `a record must be {"text", "mentions": [{"start", "end", "type"}]}; offsets count the text's code points from 0, and the end is exclusive`)
-		if json.Unmarshal([]byte(line.Text), &record) != nil {
-			return nil, wrong
-		}
+	err := text.EachRecord(source.Held(), shape, func(line int, record listed) error {
 		offsets := text.OffsetsOf(record.Text)
 		for _, m := range record.Mentions {
 			start, ok1 := offsets.Byte(int(m.Start))
 			end, ok2 := offsets.Byte(int(m.End))
 			if !ok1 || !ok2 || start >= end {
-				return nil, wrong
+				return source.Errorf(line, shape)
 			} else if name := record.Text[start:end]; !told && (name != strings.TrimSpace(name) || inWord(record.Text, start) || inWord(record.Text, end)) {
 				told = true
-				progress.Noticef(ctx, "%s: the mention %q is not whole words; check that offsets count code points from 0", placeOf(source, line.Number), name)
+				progress.Noticef(ctx, "%s: the mention %q is not whole words; check that offsets count code points from 0", placeOf(source, line), name)
 			}
 			instances = append(instances, Instance{Text: record.Text, Mentions: []text.Span{{Start: start, End: end}},
-				Label: strings.TrimSpace(cmp.Or(m.Type, m.Label)), Group: string(record.Doc), place: placeOf(source, line.Number)})
+				Label: strings.TrimSpace(cmp.Or(m.Type, m.Label)), Group: string(record.Doc), place: placeOf(source, line)})
 		}
-	}
-	return instances, nil
+		return nil
+	})
+	return instances, err
 }
 
 // readDocRED keeps each mention's own type, where a graph has one for all entities of a name.

@@ -11,6 +11,7 @@ import (
 
 	"yuyi/internal/classify"
 	"yuyi/internal/fault"
+	"yuyi/internal/table/sheet"
 	"yuyi/internal/text"
 )
 
@@ -137,8 +138,13 @@ func (q Question) with(answers []squadAnswer) Question {
 }
 
 func readQuestionTable(ctx context.Context, source text.Source, answered bool) (questions []Question, err error) {
+	head, source, file, err := source.Peek(sheet.Head)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
 	var t classify.Table
-	if ext := source.Ext(); ext == ".txt" || ext == "" {
+	if ext := source.Ext(); (ext == ".txt" || ext == "") && !sheet.Heads(head, "question") {
 		t, err = classify.ReadLines(source, "question")
 	} else {
 		t, err = classify.Read(ctx, source, "question")

@@ -2,7 +2,6 @@ package textbook
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -15,19 +14,11 @@ const recordForms = `write one object a line: {"messages": [{"role", "content"}]
 
 // Read takes JSONL in the forms that instruction data usually has. Each turn of the assistant is a lesson.
 func Read(source text.Source) (lessons []Lesson, _ error) {
-	for line, err := range source.Held().Lines() {
-		if err != nil {
-			return nil, err
-		} else if strings.TrimSpace(line.Text) == "" {
-			continue
-		}
-		var r struct {
-			Lesson
-			Prompt, Completion, Instruction, Input, Output string
-		}
-		if err := json.Unmarshal([]byte(line.Text), &r); err != nil {
-			return nil, source.Errorf(line.Number, "this is no conversation (%s); %s", strings.TrimPrefix(err.Error(), "json: "), recordForms)
-		}
+	type record struct {
+		Lesson
+		Prompt, Completion, Instruction, Input, Output string
+	}
+	err := text.EachRecord(source.Held(), recordForms, func(line int, r record) error {
 		if question := cmp.Or(r.Prompt, strings.TrimSpace(r.Instruction+"\n\n"+r.Input)); r.Messages == nil && question != "" {
 			r.Messages = conversation(question, cmp.Or(r.Completion, r.Output))
 		}
@@ -35,21 +26,24 @@ func Read(source text.Source) (lessons []Lesson, _ error) {
 		for i := range r.Messages {
 			m := &r.Messages[i]
 			if m.Role = chat.Role(strings.ToLower(string(m.Role))); !slices.Contains([]chat.Role{chat.System, chat.User, chat.Assistant}, m.Role) {
-				return nil, source.Errorf(line.Number, "message %d has the role %q; it must be system, user or assistant", i+1, m.Role)
+				return source.Errorf(line, "message %d has the role %q; it must be system, user or assistant", i+1, m.Role)
 			}
 			if m.Role == chat.Assistant && m.Content != "" && i > 0 {
 				lessons = append(lessons, Lesson{cmp.Or(r.Task, "other"), r.Split, r.Word, r.Sense, r.Messages[:i+1], nil})
 			}
 		}
 		if len(lessons) == had {
-			return nil, source.Errorf(line.Number, "this has no question with an answer; %s", recordForms)
+			return source.Errorf(line, "this has no question with an answer; %s", recordForms)
 		}
 		last := &lessons[len(lessons)-1]
 		if last.Choices = r.Choices; len(r.Choices) > 0 && last.right() < 0 {
-			return nil, source.Errorf(line.Number, `the answer begins with none of "choices"; add the right one, or leave them out`)
+			return source.Errorf(line, `the answer begins with none of "choices"; add the right one, or leave them out`)
 		}
-	}
-	if lessons == nil {
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	} else if lessons == nil {
 		return nil, fault.Invalidf("%s is empty; %s", source.Name, recordForms)
 	}
 	return lessons, nil

@@ -13,6 +13,7 @@ import (
 
 	"yuyi/internal/corpus/sinica"
 	"yuyi/internal/fault"
+	"yuyi/internal/table/sheet"
 	"yuyi/internal/text"
 )
 
@@ -21,17 +22,19 @@ import (
 // semicolons. The tag is CKIP's or jieba's. The frequency has no effect, since
 // a user's word always wins. A header row may name the columns.
 func ReadDict(src text.Source) (entries []Entry, err error) {
-	if ext := src.Ext(); ext == ".xlsx" || ext == ".xls" || ext == ".json" || ext == ".jsonl" {
+	if ext := src.Ext(); ext == ".json" || ext == ".jsonl" {
 		return nil, src.Errorf(1, "a dictionary cannot be a %s file; save it as CSV, or as text with a word a line", ext)
 	}
 	var columns []int // of word and tag, if a header names them
-	for line, err := range src.Held().Lines() {
+	for row, err := range sheet.List(src) {
 		if err != nil {
 			return nil, err
 		}
-		cells, err := splitCells(line.Text)
-		if err != nil {
-			return nil, src.Errorf(line.Number, "%w; check the quotation marks", err)
+		cells := row.Cells
+		if row.Raw != "" { // each line of text may have its own separator
+			if cells, err = splitCells(row.Raw); err != nil {
+				return nil, src.Errorf(row.Line, "%w; check the quotation marks", err)
+			}
 		}
 		if !slices.ContainsFunc(cells, func(c string) bool { return c != "" }) || cells[0] == "#" || strings.HasPrefix(cells[0], "# ") {
 			continue
@@ -43,7 +46,7 @@ func ReadDict(src text.Source) (entries []Entry, err error) {
 		}
 		e, err := parseEntry(cells, columns)
 		if err != nil {
-			return nil, src.Errorf(line.Number, "%w", err)
+			return nil, src.Errorf(row.Line, "%w", err)
 		}
 		entries = append(entries, e)
 	}

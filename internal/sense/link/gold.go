@@ -2,7 +2,6 @@ package link
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strings"
 	"unicode"
@@ -31,48 +30,44 @@ type Label struct {
 // ReadGold reads JSONL as ELEVANT's benchmarks have it, or as 'yuyi link' writes it.
 func ReadGold(source text.Source) (all []Gold, _ error) {
 	const shape = `{"text": "...", "mentions": [{"start": 0, "end": 5, "entity": "ID"}]}, or ELEVANT's with "labels"`
-	for line, err := range source.Held().Lines() {
-		if err != nil {
-			return nil, err
-		} else if strings.TrimSpace(line.Text) == "" {
-			continue
-		}
-		var record struct {
-			Text             *string
-			Scored           *[2]*float64 `json:"evaluation_span"`
-			Labels, Mentions []goldLabel
-		}
-		if json.Unmarshal([]byte(line.Text), &record) != nil || record.Text == nil || record.Labels == nil && record.Mentions == nil {
-			return nil, source.Errorf(line.Number, "the record has another shape than %s; correct it", shape)
+	type shaped struct {
+		Text             *string
+		Scored           *[2]*float64 `json:"evaluation_span"`
+		Labels, Mentions []goldLabel
+	}
+	err := text.EachRecord(source.Held(), "write each line as "+shape, func(line int, record shaped) (err error) {
+		if record.Text == nil || record.Labels == nil && record.Mentions == nil {
+			return source.Errorf(line, "the record has another shape than %s; correct it", shape)
 		}
 		g, offsets := Gold{Text: *record.Text, Scored: text.Span{End: len(*record.Text)}}, text.OffsetsOf(*record.Text)
 		place := func(given [2]*float64) (text.Span, error) {
 			if given[0] == nil || given[1] == nil {
-				return text.Span{}, source.Errorf(line.Number, "a span lacks its start or its end; give both")
+				return text.Span{}, source.Errorf(line, "a span lacks its start or its end; give both")
 			}
 			points := [2]float64{*given[0], *given[1]}
 			start, ok1 := offsets.Byte(int(points[0]))
 			end, ok2 := offsets.Byte(int(points[1]))
 			if !ok1 || !ok2 || start >= end || strings.TrimSpace(g.Text[start:end]) == "" {
-				return text.Span{}, source.Errorf(line.Number, "the span from %v to %v covers none of the text; offsets count code points from 0, and the end is exclusive", points[0], points[1])
+				return text.Span{}, source.Errorf(line, "the span from %v to %v covers none of the text; offsets count code points from 0, and the end is exclusive", points[0], points[1])
 			}
 			return text.Span{Start: start, End: end}, nil
 		}
 		if record.Scored != nil {
 			if g.Scored, err = place(*record.Scored); err != nil {
-				return nil, err
+				return err
 			}
 		}
 		for _, given := range append(record.Labels, record.Mentions...) {
 			label := given.label()
 			if label.Span, err = place(cmp.Or(given.Span, [2]*float64{given.Start, given.End})); err != nil {
-				return nil, err
+				return err
 			}
 			g.Labels = append(g.Labels, label)
 		}
 		all = append(all, g)
-	}
-	return all, nil
+		return nil
+	})
+	return all, err
 }
 
 type goldLabel struct {

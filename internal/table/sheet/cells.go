@@ -10,22 +10,51 @@ import (
 )
 
 // showDates makes every date cell read as 2020-01-05, since how the sheet shows
-// it (01-05-20) may leave its meaning open.
-func showDates(book *excelize.File) {
+// it (01-05-20) may leave its meaning open. It reports whether other numbers have formats.
+func showDates(book *excelize.File) (formatted bool) {
 	if book.Styles == nil || book.Styles.CellXfs == nil {
-		return
+		return false
 	}
+	const general, asText = 0, 49
 	for i := range len(book.Styles.CellXfs.Xf) {
 		style, err := book.GetStyle(i)
 		if err != nil {
 			continue
 		}
-		if format := dateFormat(style); format != "" {
-			if plain, err := book.NewStyle(&excelize.Style{CustomNumFmt: &format}); err == nil {
-				book.Styles.CellXfs.Xf[i].NumFmtID = book.Styles.CellXfs.Xf[plain].NumFmtID
-			}
+		if format := dateFormat(style); format == "" {
+			formatted = formatted || style.CustomNumFmt != nil || style.NumFmt != general && style.NumFmt != asText
+		} else if plain, err := book.NewStyle(&excelize.Style{CustomNumFmt: &format}); err == nil {
+			book.Styles.CellXfs.Xf[i].NumFmtID = book.Styles.CellXfs.Xf[plain].NumFmtID
 		}
 	}
+	return formatted
+}
+
+// mentions searches a workbook's XML. It spares questions that would parse a whole sheet into memory.
+func mentions(book *excelize.File, marks ...string) bool {
+	for _, part := range book.Pkg.Range {
+		data, _ := part.([]byte)
+		if slices.ContainsFunc(marks, func(mark string) bool { return bytes.Contains(data, []byte(mark)) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// uncomputed names a row's first formula that has no value, or is "". Python's openpyxl writes
+// formulas so, and takes for one any text that begins with =.
+func uncomputed(book *excelize.File, sheet string, row Row) string {
+	for i, cell := range row.Cells {
+		if cell != "" {
+			continue
+		}
+		name, _ := excelize.CoordinatesToCellName(i+1, row.Line)
+		formula, _ := book.GetCellFormula(sheet, name)
+		if kind, _ := book.GetCellType(sheet, name); formula != "" && kind != excelize.CellTypeFormula { // which is computed text
+			return name
+		}
+	}
+	return ""
 }
 
 // dateFormat is "" for a style that may stay. Excel shows 1:02:03.45 as 02:03.5, without its hour.
@@ -87,12 +116,7 @@ type merge struct {
 type merges struct{ coming, open []merge }
 
 func mergesOf(book *excelize.File, sheet string) (m merges, err error) {
-	found := false // asking for them parses the whole sheet into memory
-	for _, part := range book.Pkg.Range {
-		data, _ := part.([]byte)
-		found = found || bytes.Contains(data, []byte("mergeCell "))
-	}
-	if !found {
+	if !mentions(book, "mergeCell ") {
 		return m, nil
 	}
 	cells, err := book.GetMergeCells(sheet, true)

@@ -3,11 +3,14 @@
 package sheet
 
 import (
+	"context"
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/progress"
 	"yuyi/internal/text"
 )
 
@@ -19,6 +22,8 @@ type Row struct {
 	Err   error  // why this row cannot be read; those after it still can
 	// Above holds, by column, the tidy values of merged cells that began in an earlier row.
 	Above map[int]string
+	// Stored holds, by column, the numbers that a workbook shows otherwise: rounded, grouped or with a unit.
+	Stored map[int]string
 }
 
 // Sampled is how many rows are searched for a header, and judge a separator.
@@ -34,6 +39,11 @@ type Options struct {
 	Unread func(sheet string)
 }
 
+// Noticing is an Unread that tells the user.
+func Noticing(ctx context.Context, source text.Source) func(sheet string) {
+	return func(sheet string) { progress.Noticef(ctx, "%s: sheet %q is not read", source.Name, sheet) }
+}
+
 const zipMark = "PK\x03\x04"
 
 // IsWorkbook tells one by the start of its file.
@@ -43,7 +53,7 @@ func IsWorkbook(head string) bool { return strings.HasPrefix(head, zipMark) }
 // rows too. It opens the source once. An error ends the sequence.
 func Rows(source text.Source, o Options) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
-		head, source, file, err := source.Peek(64 << 10)
+		head, source, file, err := source.Peek(Head)
 		if err != nil {
 			yield(Row{}, err)
 			return
@@ -70,6 +80,21 @@ func (r Row) Tidy() Row {
 		}
 	}
 	r.Cells = cells[:end]
+	return r
+}
+
+// Unmerged returns a tidy row with the value of a merged cell in each of its rows, unless the row is empty.
+func (r Row) Unmerged() Row {
+	if len(r.Cells) == 0 || r.Above == nil {
+		return r
+	}
+	r.Cells = slices.Clone(r.Cells)
+	for i, value := range r.Above {
+		if value != "" {
+			r.Cells = append(r.Cells, make([]string, max(0, i+1-len(r.Cells)))...)
+			r.Cells[i] = value
+		}
+	}
 	return r
 }
 

@@ -23,6 +23,11 @@ func (m *matcher) readTable() error {
 	}
 	idAt, countAt := -1, -1
 	for _, row := range rows {
+		for i := range row.Stored {
+			if i < len(row.Cells) && !text.IsDigits(row.Cells[i]) { // which may be an id, with its zeros
+				row.Cells[i] = row.Number(i)
+			}
+		}
 		cells := split(row.Cells)
 		if m.Rows == 0 && heading(cells, idHeadings) >= 0 && heading(cells, countHeadings) >= 0 {
 			idAt, countAt = heading(cells, idHeadings), heading(cells, countHeadings)

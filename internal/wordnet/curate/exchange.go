@@ -7,7 +7,6 @@ import (
 
 	"yuyi/internal/fault"
 	"yuyi/internal/text"
-	"yuyi/internal/wordnet/input"
 )
 
 // Write writes a line of JSON for each event.
@@ -25,24 +24,19 @@ func (log Log) Write(w io.Writer) error {
 // ReadEvents reads what Write wrote.
 func ReadEvents(source text.Source) (log Log, err error) {
 	const remedy = "give a file as 'yuyi sense changes export' writes it, in this version of yuyi or an earlier one"
-	content, err := input.All(source)
-	if err != nil {
-		return nil, err
-	}
-	number := 0
-	for line := range strings.Lines(content) {
-		if number++; strings.TrimSpace(line) == "" {
-			continue
+	for line, err := range source.AtMost(128 << 20).Records() {
+		if err != nil {
+			return nil, err
 		}
 		var event Event
 		// A field that is not known would be a part of the change that is silently left out.
-		decoder := json.NewDecoder(strings.NewReader(line))
+		decoder := json.NewDecoder(strings.NewReader(line.Text))
 		decoder.DisallowUnknownFields()
 		switch err := decoder.Decode(&event); {
 		case err != nil:
-			return nil, source.Errorf(number, "it is no change to a wordnet (%v); %s", err, remedy)
+			return nil, source.Errorf(line.Number, "it is no change to a wordnet (%v); %s", err, remedy)
 		case decoder.More() || event.ID == "" || event.Wordnet == "" || event.Who == "" || event.When.IsZero() || event.Change == nil && event.Undoes == "":
-			return nil, source.Errorf(number, "a line must have one record, with an id, a wordnet, who, when and a change; %s", remedy)
+			return nil, source.Errorf(line.Number, "a line must have one record, with an id, a wordnet, who, when and a change; %s", remedy)
 		}
 		log = append(log, event)
 	}

@@ -101,7 +101,7 @@ func groupedByPoints(rows []input.Row) (first input.Row, found bool) {
 func readTable(ctx context.Context, g *synsets.Graph, source text.Source) ([]float64, error) {
 	rows, err := input.Table(ctx, source,
 		input.Column{Headings: []string{"id", "synset", "sense", "sense id", "sense key", "word", "lemma", "token", "詞"}},
-		input.Column{Headings: []string{"count", "sense count", "frequency", "freq", "次數", "頻率", "詞頻"}})
+		input.Column{Headings: []string{"count", "sense count", "frequency", "freq", "次數", "頻率", "詞頻"}, Number: true})
 	if err != nil {
 		return nil, err
 	}

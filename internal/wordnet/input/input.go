@@ -2,8 +2,6 @@
 package input
 
 import (
-	"encoding/json"
-	"errors"
 	"io"
 	"strings"
 
@@ -24,15 +22,5 @@ func All(source text.Source) (string, error) {
 
 // JSON decodes a source's text into v. An error ends with the remedy.
 func JSON(source text.Source, content string, v any, remedy string) error {
-	err := json.Unmarshal([]byte(content), v)
-	if err == nil {
-		return nil
-	}
-	offset, cause := int64(len(content)), err.Error()
-	if e, ok := errors.AsType[*json.SyntaxError](err); ok {
-		offset = e.Offset
-	} else if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		offset, cause = e.Offset, strings.TrimSpace("an unexpected "+e.Value+" "+strings.TrimSuffix("at "+e.Field, "at "))
-	}
-	return source.Errorf(1+strings.Count(content[:min(offset, int64(len(content)))], "\n"), "%s; %s", cause, remedy)
+	return source.DecodeJSON(text.Line{Number: 1, Text: content}, v, remedy)
 }

@@ -27,9 +27,13 @@ func Rows(source text.Source) ([]Row, error) {
 }
 
 // RowsUnder is Rows, and prefers the separator, or the sheet, that yields a header.
-func RowsUnder(source text.Source, isHeader func(Row) bool) (rows []Row, err error) {
+func RowsUnder(source text.Source, isHeader func(Row) bool) ([]Row, error) {
+	return read(source, sheet.Options{IsHeader: isHeader, MaxWorkbook: maxBytes})
+}
+
+func read(source text.Source, o sheet.Options) (rows []Row, err error) {
 	cells, size := 0, 0
-	for row, err := range sheet.Rows(source, sheet.Options{IsHeader: isHeader, MaxWorkbook: maxBytes}) {
+	for row, err := range sheet.Rows(source, o) {
 		if err = cmp.Or(err, row.Err); err != nil {
 			return nil, err
 		}

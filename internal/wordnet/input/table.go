@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -22,6 +23,8 @@ type Column struct {
 	// Repeats lets several columns feed this one, as "example 1" and "example 2"
 	// do. Their cells are joined by line ends.
 	Repeats bool
+	// Number gives the cells as sheet.Numbers does.
+	Number bool
 }
 
 // Table reads the rows below a table's header, each with one cell for each of
@@ -29,7 +32,7 @@ type Column struct {
 // columns that are not optional.
 func Table(ctx context.Context, source text.Source, columns ...Column) ([]Row, error) {
 	isHeader := func(row Row) bool { return layout(row, columns) != nil }
-	rows, err := RowsUnder(source, isHeader)
+	rows, err := read(source, sheet.Options{IsHeader: isHeader, MaxWorkbook: maxBytes, Unread: sheet.Noticing(ctx, source)})
 	if err != nil {
 		return nil, err
 	}
@@ -60,8 +63,14 @@ func Table(ctx context.Context, source text.Source, columns ...Column) ([]Row, e
 		progress.Noticef(ctx, "%s: these columns are not used: %s", source.Name, strings.Join(unused, ", "))
 	}
 	rows = slices.DeleteFunc(rows, func(r Row) bool { return slices.Equal(r.Cells, header.Cells) || strings.HasPrefix(r.Cells[0], "# ") })
+	numbers := map[int][]string{}
+	for j, place := range places {
+		if place >= 0 && columns[place].Number {
+			numbers[place] = sheet.Numbers(rows, j)
+		}
+	}
 	for i, row := range rows {
-		if len(row.Cells) > len(places) {
+		if row = row.Unmerged(); len(row.Cells) > len(places) {
 			return nil, source.Errorf(row.Line, "the row has %d cells, not %d; %s", len(row.Cells), len(places), remedy)
 		}
 		rows[i].Cells = make([]string, len(columns))
@@ -69,6 +78,9 @@ func Table(ctx context.Context, source text.Source, columns ...Column) ([]Row, e
 			if place := places[j]; place >= 0 {
 				rows[i].Cells[place] = strings.Trim(rows[i].Cells[place]+"\n"+cell, "\n")
 			}
+		}
+		for place, column := range numbers {
+			rows[i].Cells[place] = cmp.Or(column[i], rows[i].Cells[place])
 		}
 	}
 	return rows, nil
