@@ -145,7 +145,7 @@ def main() -> None:
     parser.add_argument("task", choices=["parity", "speed"])
     parser.add_argument("sentences", type=Path, nargs="?", help="one a line")
     parser.add_argument("--model", nargs="+", default=MODELS)
-    parser.add_argument("--precision", nargs="+", default=["fp32", "bf16", "int8"])
+    parser.add_argument("--precision", nargs="+", default=["fp32", "int16", "bf16", "int8"])
     parser.add_argument("--limit", type=int, default=30, help="of sentences")
     parser.add_argument("--tokens", type=int, default=128)
     parser.add_argument("--yuyi", type=Path, default=ROOT / "bin" / "yuyi")

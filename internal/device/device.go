@@ -11,7 +11,6 @@ import (
 	"sync"
 
 	"github.com/gomlx/compute"
-	"github.com/gomlx/compute/gobackend"
 
 	"yuyi/internal/fault"
 )
@@ -85,7 +84,7 @@ func open(cpuOptions string) (compute.Backend, error) {
 		// The arena for weights is never returned to the system (it unmaps a part of a mapping, which
 		// syscall.Munmap refuses), so each model that is closed would keep all its memory.
 		_ = os.Setenv("GOMLX_GO_CONSTANT_ARENA", cmp.Or(os.Getenv("GOMLX_GO_CONSTANT_ARENA"), "false"))
-		return gobackend.New(cpuOptions)
+		return newCPU(cpuOptions)
 	}
 	backend, err := openGPU()
 	if err != nil {

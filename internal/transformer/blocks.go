@@ -102,13 +102,16 @@ func (b blocks) linear(name string, x *graph.Node, outputs int, biased bool, act
 	return multiply(x, matrix, bias, layout, act...)
 }
 
-// multiply works in the matrix's precision, and answers in that of x. A matrix of bytes is from quantise.
+// multiply works in the matrix's precision, and answers in that of x. One of integers is from shortened.
 func multiply(x, matrix, bias *graph.Node, layout compute.DenseLayout, act ...activation.Type) *graph.Node {
 	if matrix.DType() == dtypes.Uint8 {
 		return nn.QuantizedDense(x, matrix, bias, graph.QuantizedDenseConfig{
 			WeightQuantization: &graph.Quantization{Scheme: compute.QuantGGML, GGMLType: compute.GGMLQ8_0},
 			WeightLayout:       compute.DenseLayoutOutputsInput, QuantizedMatmul: true,
 		}, act...)
+	}
+	if matrix.DType() == dtypes.Int16 {
+		return nn.Dense(x, matrix, bias, layout, act...)
 	}
 	if matrix.StopGradient() { // Dense would work out the matrix's gradient all the same
 		inputs := map[compute.DenseLayout]int{compute.DenseLayoutOutputsInput: 1}[layout]

@@ -91,10 +91,10 @@ func TestDecodersEqualPyTorchs(t *testing.T) {
 				same("states", succeeds(d.States(t.Context(), sequences, layer))[0][0], want, 2e-4)
 			}
 		}
-		// The others keep 8 bits at each of 13 products; the log-probabilities spread over 10.
-		for _, precision := range []Precision{BF16, Int8} {
+		// The others keep 8 or 13 bits at each of 13 products; the log-probabilities spread over 10.
+		for precision, tolerance := range map[Precision]float64{BF16: 0.3, Int8: 0.3, Int16: 0.01} {
 			d := loadDecoder(t, filepath.Join("testdata", name), precision)
-			same(precision, succeeds(d.Score(t.Context(), sequences))[0].LogProbs, plain.LogProbs, 0.3)
+			same(precision, succeeds(d.Score(t.Context(), sequences))[0].LogProbs, plain.LogProbs, tolerance)
 		}
 	}
 }

@@ -127,18 +127,17 @@ func (e *Encoder) graphFor(layers []int) (*device.Program, error) {
 	if len(layers) == 0 || slices.Min(layers) < 0 || slices.Max(layers) > e.Layers {
 		return nil, fault.Invalidf("model %s has layers 0 to %d, not %v", e.model.Name, e.Layers, layers)
 	}
-	dtype := map[Precision]dtypes.DType{FP32: dtypes.Float32, BF16: dtypes.BFloat16}[e.precision]
 	axes := [][]string{{"batch", "token", ""}, {"batch"}}
 	if e.relativeBias != "" {
 		axes = append(axes, []string{"token", "token"})
 	}
 	g, err := device.NewProgram(func(weight device.Weight, inputs []*graph.Node) (outputs []*graph.Node) {
-		b := e.frozen(weight, dtype)
+		b := e.frozen(weight, e.precision)
 		var buckets *graph.Node
 		if e.relativeBias != "" {
 			buckets = inputs[2]
 		}
-		states := b.hiddenStates(graph.ConvertDType(inputs[0], dtype), inputs[1], buckets, slices.Max(layers))
+		states := b.hiddenStates(graph.ConvertDType(inputs[0], e.precision.states()), inputs[1], buckets, slices.Max(layers))
 		for _, layer := range layers {
 			outputs = append(outputs, graph.ConvertDType(states[layer], dtypes.Float32))
 		}

@@ -51,8 +51,8 @@ func distance(a, b []float32) float64 {
 
 // The references come from bench/tiny_encoders.py.
 func TestStatesEqualPyTorchs(t *testing.T) {
-	// fp32 differs in the order of its sums; bf16 keeps 8 bits at each of some 30 steps.
-	for precision, tolerance := range map[Precision]float64{FP32: 1e-4, BF16: 0.05} {
+	// fp32 differs in the order of its sums; int16 keeps 13 bits at each of 18 products, and bf16 8 at each of some 30 steps.
+	for precision, tolerance := range map[Precision]float64{FP32: 1e-4, Int16: 0.002, BF16: 0.05} {
 		for _, name := range []string{"bert", "distilbert", "roberta", "xlm-roberta", "mpnet"} {
 			dir := filepath.Join("testdata", name)
 			var want map[string][][]float32

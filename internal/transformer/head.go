@@ -1,8 +1,6 @@
 package transformer
 
 import (
-	"github.com/gomlx/compute/dtypes"
-	"github.com/gomlx/compute/shapes"
 	"github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/core/tensors"
 
@@ -10,14 +8,22 @@ import (
 )
 
 // frozen is the architecture with the checkpoint's weights as constants of a graph.
-func (e *Encoder) frozen(weight device.Weight, dtype dtypes.DType) blocks {
+func (e *Encoder) frozen(weight device.Weight, precision Precision) blocks {
 	return blocks{config: &e.config, weight: func(name string, shape ...int) *graph.Node {
-		return weight(name, func() (*tensors.Tensor, error) { return e.constant(name, shapes.Make(dtype, shape...)) })
+		return weight(name, func() (*tensors.Tensor, error) { return e.read(name, shape, precision) })
 	}}
 }
 
+// forHead is never BF16, in which a logit has two digits.
+func (p Precision) forHead() Precision {
+	if p == BF16 {
+		return FP32
+	}
+	return p
+}
+
 // runHead applies a head to states that lie one after another, and keeps its
-// graph under the name. A head is small enough to stay in fp32.
+// graph under the name.
 func (e *Encoder) runHead(name string, states []float32, head func(blocks, *graph.Node) *graph.Node) ([]float32, error) {
 	if len(states) == 0 {
 		return nil, nil
@@ -34,7 +40,7 @@ func (e *Encoder) headGraph(name string, head func(blocks, *graph.Node) *graph.N
 	defer e.mu.Unlock()
 	if e.graphs[name] == nil {
 		g, err := device.NewProgram(func(weight device.Weight, x []*graph.Node) []*graph.Node {
-			return []*graph.Node{head(e.frozen(weight, dtypes.Float32), x[0])}
+			return []*graph.Node{head(e.frozen(weight, e.precision.forHead()), x[0])}
 		}, []string{"rows", ""})
 		if err != nil {
 			return nil, err

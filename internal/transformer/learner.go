@@ -132,14 +132,14 @@ func entryOf(a train.Array) entry {
 	return entry{DType: "F32", Shape: a.Shape, data: pack.Raw(a.Values)}
 }
 
-// frozen has a layer's matrices in the model's precision.
+// frozen has a layer's matrices in the model's precision, but for Int16, which has no gradient.
 func (l *Learner) frozen(backend compute.Backend, name string, shape []int) (*tensors.Tensor, error) {
 	on := l.pretrained
 	on.backend = backend
 	first, err := l.first(name, shape)
 	if err != nil {
 		return nil, err
-	} else if len(shape) != 2 || !strings.HasPrefix(name, l.layer) || l.precision == FP32 {
+	} else if len(shape) != 2 || !strings.HasPrefix(name, l.layer) || l.precision == FP32 || l.precision == Int16 {
 		return on.convert(entryOf(first), dtypes.Float32)
 	}
 	return on.shortened(entryOf(first), l.transposed)

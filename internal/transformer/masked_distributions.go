@@ -85,7 +85,6 @@ func (m *MaskedLM) distributions(program *device.Program, batch []*window, layer
 }
 
 // distributionGraph runs the last layer and the head over the wanted places alone.
-// The head stays in fp32: a logit in bf16 has two digits.
 func (m *MaskedLM) distributionGraph(layers []int) (*device.Program, error) {
 	name := fmt.Sprint("masked distributions", layers)
 	m.mu.Lock()
@@ -97,9 +96,8 @@ func (m *MaskedLM) distributionGraph(layers []int) (*device.Program, error) {
 	if m.relativeBias != "" {
 		axes = append(axes, []string{"token", "token"})
 	}
-	dtype := map[Precision]dtypes.DType{FP32: dtypes.Float32, BF16: dtypes.BFloat16}[m.precision]
 	g, err := device.NewProgram(func(weight device.Weight, inputs []*graph.Node) []*graph.Node {
-		b, x, lengths, places := m.frozen(weight, dtype), graph.ConvertDType(inputs[0], dtype), inputs[1], inputs[2]
+		b, x, lengths, places := m.frozen(weight, m.precision), graph.ConvertDType(inputs[0], m.precision.states()), inputs[1], inputs[2]
 		var states, outputs []*graph.Node
 		if m.relativeBias != "" { // whose table is for all rows
 			states = b.hiddenStates(x, lengths, inputs[4], m.Layers)
@@ -109,7 +107,7 @@ func (m *MaskedLM) distributionGraph(layers []int) (*device.Program, error) {
 			x = states[m.Layers-1]
 			x = b.block(m.Layers-1, graph.Gather(x, places), x, &nn.FusedSDPAConfig{QuerySeqLen: inputs[3], KVSeqLen: lengths})
 		}
-		b, x = m.frozen(weight, dtypes.Float32), graph.ConvertDType(x, dtypes.Float32)
+		b, x = m.frozen(weight, m.precision.forHead()), graph.ConvertDType(x, dtypes.Float32)
 		for _, layer := range layers {
 			state := x
 			if layer < m.Layers {

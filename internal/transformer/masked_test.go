@@ -85,3 +85,19 @@ func TestAModelWithNoMaskedHeadIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestInt16MovesAHeadsLogProbabilitiesLittle(t *testing.T) {
+	var got [][]float32
+	for _, precision := range []Precision{FP32, Int16} {
+		m, p := succeeds(load(t, "testdata/roberta-masked", precision).MaskedLM()), words("the shore of a river")
+		err := m.Distributions(t.Context(), []Cloze{m.Cloze(p.Text, 99, Gap{p.Spans[1], 1})}, nil, func(_, _ int, _ [][]float32, logProbs []float32) {
+			got = append(got, slices.Clone(logProbs))
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	if d := distance(got[1], got[0]); !(d < 0.001) || (d == 0) != (Int16.Resolve() == FP32) {
+		t.Errorf("int16 is off by %g", d)
+	}
+}

@@ -32,6 +32,9 @@ func (c *config) memory(precision Precision) float64 {
 	if c.causal() {
 		weights += float64(c.Vocabulary) * hidden
 	}
+	if precision == Int16 { // they are laid out as they are read
+		return 2.1 * weights
+	}
 	// While a graph's matrices are laid out for the CPU they are there twice: an encoder's all at once.
 	copies := map[Kind]float64{Causal: 1.15, Masked: 2}[c.kind()]
 	return copies * weights * map[Precision]float64{FP32: 4, BF16: 2, Int8: 1.25}[precision]
@@ -43,6 +46,9 @@ func (p *pretrained) checkMemory(limit float64) error {
 		return nil
 	}
 	least, remedy := map[Kind]Precision{Causal: Int8, Masked: BF16}[p.kind()], "choose a smaller model"
+	if p.kind() == Masked && Int16.Resolve() == Int16 {
+		least = Int16
+	}
 	if p.memory(least) <= limit {
 		remedy += fmt.Sprintf(", or --precision %s, which needs %.1f GB", least, p.memory(least)/1e9)
 	}

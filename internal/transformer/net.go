@@ -40,7 +40,7 @@ func (p *pretrained) net(b blocks, inputs []*graph.Node) (*Net, []*graph.Node) {
 // and then the method's own, with the given axes. The axes "token" and "text" are the batch's.
 func (e *Encoder) Program(build func(n *Net, inputs []*graph.Node) []*graph.Node, axes ...[]string) (*device.Program, error) {
 	return device.NewProgram(func(weight device.Weight, inputs []*graph.Node) []*graph.Node {
-		return build(e.net(e.frozen(weight, dtypes.Float32), inputs))
+		return build(e.net(e.frozen(weight, FP32), inputs))
 	}, append(e.batchAxes(), axes...)...)
 }
 

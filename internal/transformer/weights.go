@@ -11,17 +11,28 @@ import (
 	"github.com/gomlx/compute/shapes"
 	"github.com/gomlx/gomlx/core/tensors"
 
+	"yuyi/internal/device"
 	"yuyi/internal/pack"
 	"yuyi/internal/vector"
 )
 
-// constant reads a weight, in float32 or bfloat16.
-func (p *pretrained) constant(name string, shape shapes.Shape) (*tensors.Tensor, error) {
-	stored, err := p.checkpoint.tensor(name, shape.Dimensions...)
+// read returns an encoder's weight in a precision.
+func (e *Encoder) read(name string, shape []int, precision Precision) (*tensors.Tensor, error) {
+	stored, err := e.checkpoint.tensor(name, shape...)
 	if err != nil {
 		return nil, err
+	} else if precision == Int16 && len(shape) == 2 && name != e.relativeBias {
+		return e.round(stored, false)
 	}
-	return p.convert(stored, shape.DType)
+	return e.convert(stored, precision.states())
+}
+
+// states is the type of an encoder's states.
+func (p Precision) states() dtypes.DType {
+	if p == BF16 {
+		return dtypes.BFloat16
+	}
+	return dtypes.Float32
 }
 
 func (p *pretrained) convert(stored entry, dtype dtypes.DType) (*tensors.Tensor, error) {
@@ -64,6 +75,8 @@ func (d *Decoder) read(name string, shape []int) (*tensors.Tensor, error) {
 func (p *pretrained) shortened(stored entry, transposed bool) (*tensors.Tensor, error) {
 	if p.precision == Int8 {
 		return p.quantise(stored, transposed)
+	} else if p.precision == Int16 {
+		return p.round(stored, transposed)
 	}
 	return p.convert(stored, dtypes.BFloat16)
 }
@@ -99,6 +112,20 @@ func sides(matrix []int, transposed bool) (outputs, inputs int) {
 		return matrix[1], matrix[0]
 	}
 	return matrix[0], matrix[1]
+}
+
+func (p *pretrained) round(stored entry, transposed bool) (*tensors.Tensor, error) {
+	outputs, inputs := sides(stored.Shape, transposed)
+	if !transposed {
+		return device.Int16Matrix(p.backend, outputs, inputs, stored.row)
+	}
+	all, column := stored.floats(0, inputs*outputs), make([]float32, inputs)
+	return device.Int16Matrix(p.backend, outputs, inputs, func(output int) []float32 {
+		for i := range column {
+			column[i] = all[i*outputs+output]
+		}
+		return column
+	})
 }
 
 // A block of llama.cpp's Q8_0 is a float16 scale, then 32 weights of one output as multiples of it.

@@ -25,6 +25,11 @@ func tagRequestOf(s store.Settings) TagRequest {
 	r.Wordnets, r.Lang, r.Lines = s.Named, s.Lang, segment.LineEnds(s.Lines)
 	r.Models, r.Precision, r.NoHead = s.Models, transformer.Precision(s.Precision), s.NoHead
 	r.Quality = sense.Quality(s.Quality)
+	for _, t := range s.Taggers { // auto differs among machines, and a corpus should not
+		if r.Precision == transformer.Auto && t.Precision != "" {
+			r.Precision = transformer.Precision(t.Precision)
+		}
+	}
 	r.ChineseEncoders = ChineseEncoders{s.SegmentEncoder, s.POSEncoder}
 	for _, f := range s.Files {
 		src := text.String(f.Name, string(f.Data))

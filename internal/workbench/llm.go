@@ -25,7 +25,7 @@ import (
 type LLMOptions struct {
 	LLM          string                "json:\"llm\" serve:\"no\" doc:\"the chat `MODEL`: an OpenAI-compatible server's URL, a checkpoint's id or folder, a name in llm.json, default or none\""
 	LLMModel     string                "json:\"llm_model\" serve:\"no\" doc:\"which of the server's models, by `NAME`, if it has several\""
-	LLMPrecision transformer.Precision "json:\"llm_precision\" serve:\"no\" enum:\"auto,fp32,bf16,int8\" default:\"auto\" doc:\"`FORMAT` of a chat checkpoint's numbers\""
+	LLMPrecision transformer.Precision "json:\"llm_precision\" serve:\"no\" enum:\"auto,fp32,int16,bf16,int8\" default:\"auto\" doc:\"`FORMAT` of a chat checkpoint's numbers\""
 	LLMTimeout   float64               "json:\"llm_timeout\" serve:\"no\" default:\"600\" minimum:\"0\" maximum:\"1e6\" doc:\"wait `SECONDS` for each of the server's replies\""
 	LLMNoCache   bool                  `json:"llm_no_cache" serve:"no" doc:"neither use nor keep cached replies"`
 }

@@ -15,7 +15,7 @@ import (
 // LanguageModel chooses a language model. Requests embed it.
 type LanguageModel struct {
 	Model     string                "json:\"model\" doc:\"the language model, by name, Hugging Face `ID` or folder\""
-	Precision transformer.Precision "json:\"precision\" enum:\"auto,fp32,bf16,int8\" default:\"auto\" doc:\"`FORMAT` of the model's numbers; auto is fp32 for scores, which the others move, and int8 for generating\""
+	Precision transformer.Precision "json:\"precision\" enum:\"auto,fp32,int16,bf16,int8\" default:\"auto\" doc:\"`FORMAT` of the model's numbers; auto is fp32 for scores, which the others move, and int8 for generating\""
 }
 
 // The models used when none is named.

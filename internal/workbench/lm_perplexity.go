@@ -22,7 +22,7 @@ type LMPerplexityRequest struct {
 	Models    []string              "json:\"model\" required:\"true\" doc:\"a causal model's `NAME`, Hugging Face id or folder; give several to compare them\""
 	Sentences string                "json:\"sentences\" enum:\"lines,found\" doc:\"`WHAT` the sentences are (default lines if a model learnt from lines, and else found by the segmenter)\""
 	NoEnds    bool                  `json:"no_ends" doc:"do not count the end of each sentence as a token"`
-	Precision transformer.Precision "json:\"precision\" enum:\"auto,fp32,bf16,int8\" default:\"auto\" doc:\"`FORMAT` of a transformer's numbers; auto is fp32\""
+	Precision transformer.Precision "json:\"precision\" enum:\"auto,fp32,int16,bf16,int8\" default:\"auto\" doc:\"`FORMAT` of a transformer's numbers; auto is fp32\""
 }
 
 // Perplexities is the result of LMPerplexity.

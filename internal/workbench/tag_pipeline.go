@@ -19,7 +19,7 @@ import (
 // ModelOptions choose an encoder. Requests embed them.
 type ModelOptions struct {
 	Models    []string              "json:\"model\" doc:\"the encoder, by Hugging Face `ID` or folder; en=ID or zh=ID names it for one language\""
-	Precision transformer.Precision "json:\"precision\" enum:\"auto,fp32,bf16\" default:\"auto\" doc:\"`FORMAT` of the encoder's numbers\""
+	Precision transformer.Precision "json:\"precision\" enum:\"auto,fp32,int16,bf16\" default:\"auto\" doc:\"`FORMAT` of the encoder's numbers\""
 }
 
 // model is the encoder that the user named for a language, or "".

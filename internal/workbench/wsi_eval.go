@@ -27,7 +27,7 @@ type EvalWSIRequest struct {
 	ByWord  bool        `json:"by_word" doc:"score each word, in place of the baselines"`
 	MinUses int         "json:\"min_uses\" default:\"20\" minimum:\"2\" doc:\"of running text, take the words with `N` labelled uses and two senses\""
 	InduceOptions
-	Precision transformer.Precision "json:\"precision\" enum:\"auto,fp32,bf16\" default:\"auto\" doc:\"`FORMAT` of the encoder's numbers\""
+	Precision transformer.Precision "json:\"precision\" enum:\"auto,fp32,int16,bf16\" default:\"auto\" doc:\"`FORMAT` of the encoder's numbers\""
 }
 
 // WSIScore is the score of a system on a set, or on one of its words.
