@@ -1,7 +1,9 @@
 package fuzz
 
 import (
+	"archive/zip"
 	"io"
+	"iter"
 	"strings"
 	"testing"
 
@@ -76,6 +78,44 @@ func FuzzSheet(f *testing.F) {
 		}
 		return drain(sheet.Rows(src, sheet.Options{MaxWorkbook: 1 << 20, IsHeader: func(r sheet.Row) bool { return len(r.Cells) > 1 }}))
 	})
+}
+
+// A workbook's parts are changed before they are zipped, or the checksums would refuse them all.
+func FuzzWorkbook(f *testing.F) {
+	const styles = `<numFmts><numFmt numFmtId="164" formatCode="[$-404]e&quot;年&quot;m\/d [h]:mm;@"/></numFmts><cellXfs><xf/><xf numFmtId="164"/><xf numFmtId="3"/></cellXfs>`
+	const cells = `<sheetData><row r="1"><c r="A1" t="s"><v>0</v></c><c r="B1" s="1"><v>43855.5</v></c><c r="C1" s="2"><v>1200.5</v></c></row>` +
+		`<row r="2"><c r="B2" t="b"><f>1=1</f><v>1</v></c></row></sheetData><mergeCells><mergeCell ref="A1:A2"/></mergeCells>`
+	const office = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+	const links = `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">`
+	const spaces = ` xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main" xmlns:r="` + office + `">`
+	rows := func(styles, cells string) iter.Seq2[sheet.Row, error] {
+		var file strings.Builder
+		book := zip.NewWriter(&file)
+		for name, content := range map[string]string{
+			"_rels/.rels":                links + `<Relationship Type="` + office + `/officeDocument" Target="xl/workbook.xml"/></Relationships>`,
+			"xl/_rels/workbook.xml.rels": links + `<Relationship Id="a" Target="worksheets/sheet1.xml"/></Relationships>`,
+			"xl/workbook.xml":            "<workbook" + spaces + `<sheets><sheet name="a" sheetId="1" r:id="a"/></sheets></workbook>`,
+			"xl/sharedStrings.xml":       "<sst" + spaces + "<si><t>貓</t></si></sst>",
+			"xl/styles.xml":              "<styleSheet" + spaces + styles + "</styleSheet>",
+			"xl/worksheets/sheet1.xml":   "<worksheet" + spaces + cells + "</worksheet>",
+		} {
+			part, _ := book.CreateHeader(&zip.FileHeader{Name: name}) // a Builder cannot fail
+			_, _ = io.WriteString(part, content)
+		}
+		_ = book.Close()
+		return sheet.Rows(text.String("a.xlsx", file.String()), sheet.Options{MaxWorkbook: 1 << 20, IsHeader: func(sheet.Row) bool { return true }})
+	}
+	var read []string
+	for row, err := range rows(styles, cells) {
+		if read = append(read, row.Unmerged().Cells...); err != nil {
+			f.Fatal(err)
+		}
+	}
+	if want := "貓|2020-01-25 12:00:00|1,201|貓|TRUE"; strings.Join(read, "|") != want {
+		f.Fatalf("the seed reads as %q, not %s", read, want)
+	}
+	f.Add(styles, cells)
+	f.Fuzz(func(t *testing.T, styles, cells string) { refuses(t, drain(rows(styles, cells))) })
 }
 
 func smallCorpus(f *testing.F) *corpus.Corpus {

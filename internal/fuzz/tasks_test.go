@@ -1,6 +1,8 @@
 package fuzz
 
 import (
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -8,6 +10,7 @@ import (
 	"yuyi/internal/assist/rosetta"
 	"yuyi/internal/classify"
 	"yuyi/internal/graph/triples"
+	"yuyi/internal/icl/cag"
 	"yuyi/internal/inject"
 	"yuyi/internal/inject/downstream"
 	"yuyi/internal/inject/textbook"
@@ -83,6 +86,25 @@ func FuzzLinkedText(f *testing.F) {
 		l.State("cat", "home", "house")
 		return l.Read(src)
 	}, "docred.json", docRED)
+}
+
+func FuzzGrammar(f *testing.F) {
+	f.Add(`Text -> Scope [4] | Scope Text
+Scope -> for x { Block , } [2] | some x { Block "stop" }
+Block -> Item [3] | Item Block
+Item -> ? [4] | f2(f(x)) | o | o3 | * | let y = f(?) { y Block } | if f(?) = ? { Item } else { Item } [0.5] | Scope [0.3]`,
+		`some x { x let x = f1(x) { f2(f1(x)) } if f2(x) = o1 { "stop" } else { x } , }`)
+	f.Fuzz(func(t *testing.T, rules, script string) {
+		g, err := cag.Parse(text.String("a.cag", rules), cag.NewWorld(5, 2, 0, 1))
+		if refuses(t, err); err != nil {
+			return
+		}
+		refuses(t, errOf(g.ParseScript("script", script)))
+		r := rand.New(rand.NewPCG(1, 1))
+		if s, _, ok := g.Derive(r); ok && slices.ContainsFunc(g.Yield(nil, s, 50, r), func(token int32) bool { return int(token) >= len(g.Vocabulary()) }) {
+			t.Error("a token is outside the vocabulary")
+		}
+	})
 }
 
 func FuzzSentences(f *testing.F) {

@@ -3,8 +3,10 @@ package fuzz
 import (
 	"bytes"
 	"context"
+	"strings"
 	"testing"
 
+	"yuyi/internal/graph/encyclopedia"
 	"yuyi/internal/graph/synsets"
 	"yuyi/internal/graph/triples"
 	"yuyi/internal/text"
@@ -97,6 +99,20 @@ func FuzzTriples(f *testing.F) {
 	file(f, `(link|vectors_entities|knowledge).txtar/.*\.[ct]sv$`, func(t *testing.T, src text.Source) error {
 		refuses(t, new(triples.Graph).ReadEntities(t.Context(), src))
 		return new(triples.Graph).Read(t.Context(), src)
+	})
+}
+
+func FuzzEncyclopedia(f *testing.F) {
+	f.Add("Ann Lee (singer)", "Ann Lee (singer)\nAnn B. Lee (born 1950), also called \"AL\" (A.L.), is a singer. Lee lives in Wales.")
+	f.Add("臺灣大學", "國立臺灣大學，簡稱臺大，是一所大學。臺大在臺北。")
+	f.Add("Wales", "Wales is a country. Welsh people live there.")
+	f.Fuzz(func(t *testing.T, title, body string) {
+		page := encyclopedia.Page{Title: strings.ToValidUTF8(title, "?"), Text: strings.ToValidUTF8(body, "?")}
+		var g triples.Graph
+		skipped, err := encyclopedia.Read(t.Context(), &g, func(yield func(encyclopedia.Page, error) bool) { yield(page, nil) })
+		if err != nil || skipped+len(g.Entities) != 1 {
+			t.Fatalf("%d entities, %d skipped, %v", len(g.Entities), skipped, err)
+		}
 	})
 }
 

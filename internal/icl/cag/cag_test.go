@@ -91,20 +91,6 @@ func TestAGrammarMayBeTypedInManyWays(t *testing.T) {
 	}
 }
 
-func FuzzParse(f *testing.F) {
-	f.Add(rich)
-	f.Fuzz(func(t *testing.T, grammar string) {
-		g, err := Parse(text.String("g.cag", grammar), NewWorld(5, 2, 0, 1))
-		if err != nil {
-			return
-		}
-		r := rand.New(rand.NewPCG(1, 1))
-		if s, _, ok := g.Derive(r); ok && slices.ContainsFunc(g.Yield(nil, s, 50, r), func(token int32) bool { return int(token) >= len(g.Vocabulary()) }) {
-			t.Error("a token is outside the vocabulary")
-		}
-	})
-}
-
 func TestScriptsRun(t *testing.T) {
 	g := parse(t, rich)
 	g.World.Functions = [][]int32{{1, 2, 3, 4, 0}, {0, 0, 4, 4, 4}}
