@@ -106,25 +106,61 @@ func Members(labels []int32, k int) [][]uint32 {
 
 // Assign returns the number of the nearest centroid to each of n points, the lowest in a tie.
 func Assign(ctx context.Context, centroids [][]float32, n int, point func(int) []float32) ([]int32, error) {
-	// A panel of centroids stays in the cache while a block of points goes by.
-	const block = 16
-	panels := kernel.NewPanels(len(centroids), len(centroids[0]), func(c int) []float32 { return centroids[c] })
-	labels, scratch := make([]int32, n), make([][block][]float32, parallel.Workers())
+	const block = kernel.SieveRows
+	sieve := kernel.NewSieve(len(centroids), len(centroids[0]), func(c int) []float32 { return centroids[c] }, true)
+	labels, memory := make([]int32, n), make([]kernel.Sifting, parallel.Workers())
+	contests := make([][block]contest, parallel.Workers())
 	return labels, parallel.Each(ctx, (n+block-1)/block, func(_ context.Context, worker, b int) error {
-		var points [block][]float32
-		own, scores := labels[b*block:min((b+1)*block, n)], &scratch[worker]
-		for i := range own {
-			points[i], scores[i] = point(b*block+i), scores[i][:0]
+		own, contests := labels[b*block:min((b+1)*block, n)], &contests[worker]
+		for i, e := range sieve.Sift(&memory[worker], len(own), func(i int) []float32 { return point(b*block + i) }, nil) {
+			contests[i].enter(e)
 		}
-		panels.Scores(scores[:], points[:len(own)], true)
 		for i := range own {
-			best := scores[i][0]
-			for c, score := range scores[i] {
-				if score > best {
-					best, own[i] = score, int32(c)
-				}
-			}
+			own[i] = contests[i].winner(point(b*block+i), centroids)
 		}
 		return nil
 	})
+}
+
+// A contest has the centroids that may be a point's nearest.
+type contest struct {
+	floor     float32 // no lower estimate can win
+	centroids []int32
+	estimates []float32
+}
+
+func (c *contest) enter(e kernel.Estimates) {
+	if e.First == 0 {
+		*c = contest{float32(math.Inf(-1)), c.centroids[:0], c.estimates[:0]}
+	}
+	highest := e.Highest()
+	if highest < c.floor {
+		return
+	}
+	c.floor = max(c.floor, highest-2*e.Error)
+	for centroid := range e.Reaching(c.floor) {
+		c.centroids, c.estimates = append(c.centroids, int32(centroid)), append(c.estimates, e.Values[centroid-e.First])
+	}
+}
+
+func (c *contest) winner(point []float32, centroids [][]float32) (nearest int32) {
+	left := c.centroids[:0]
+	for i, centroid := range c.centroids {
+		if !(c.estimates[i] < c.floor) {
+			left = append(left, centroid)
+		}
+	}
+	if len(left) == 1 {
+		return left[0]
+	}
+	least := float32(math.Inf(1))
+	for from := 0; from < len(left); from += 4 {
+		four := kernel.FourOf(from, len(left), func(i int) []float32 { return centroids[left[i]] })
+		for i, distance := range kernel.Distances(point, &four) {
+			if distance < least { // never a repeat of the last
+				least, nearest = distance, left[from+i]
+			}
+		}
+	}
+	return nearest
 }

@@ -2,8 +2,11 @@ package cluster
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"yuyi/internal/cluster/kernel"
 )
 
 func TestKMeansFindsSeparateGroups(t *testing.T) {
@@ -36,5 +39,28 @@ func TestKMeansAtItsEdges(t *testing.T) {
 	}
 	if _, _, err := (KMeans{K: 5}).Fit(t.Context(), points); err == nil {
 		t.Error("4 points made 5 clusters")
+	}
+}
+
+func TestAssignFindsTheNearestAmongNearTies(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	var points [][]float32
+	for i := range 900 {
+		// Far finer differences than the sieve sees, and exact copies.
+		points = append(points, []float32{float32(i % 7 * 100), random.Float32() / 100, float32(random.IntN(2))})
+	}
+	centroids := slices.Concat(points[:300], points[:10])
+	labels, err := Assign(t.Context(), centroids, len(points), func(i int) []float32 { return points[i] })
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, p := range points {
+		var distances []float32
+		for _, c := range centroids {
+			distances = append(distances, kernel.Distances(p, &kernel.Four{c, c, c, c})[0])
+		}
+		if want := slices.Index(distances, slices.Min(distances)); int(labels[i]) != want {
+			t.Fatalf("point %d went to %d, want %d", i, labels[i], want)
+		}
 	}
 }

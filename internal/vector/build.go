@@ -15,6 +15,7 @@ import (
 	"yuyi/internal/cluster"
 	"yuyi/internal/cluster/kernel"
 	"yuyi/internal/fault"
+	"yuyi/internal/matmul"
 	"yuyi/internal/pack"
 	"yuyi/internal/parallel"
 )
@@ -38,7 +39,7 @@ func IndexSize(vectors, width int) int64 { return int64(vectors) * int64(width*1
 // holds 8 bytes for each in memory, and the rest in files beside path whose
 // names are path + ".*.tmp". The same vectors and seed give the same file.
 func BuildIndex(ctx context.Context, path string, o IndexOptions, vectors iter.Seq2[[]float32, error]) (err error) {
-	if o.Width < 1 || !slices.Contains([]Metric{Cosine, InnerProduct, Euclidean}, o.Metric) {
+	if o.Width < 1 || o.Width > matmul.MaxWidth || !slices.Contains([]Metric{Cosine, InnerProduct, Euclidean}, o.Metric) {
 		return fault.Invalidf("an index cannot have %d dimensions and the metric %q", o.Width, o.Metric)
 	}
 	x := &Index{Width: o.Width, Metric: o.Metric, Seed: o.Seed}

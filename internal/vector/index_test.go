@@ -133,6 +133,22 @@ func TestSmallIndexIsExact(t *testing.T) {
 	}
 }
 
+func TestABatchFindsWhatEachQueryFindsAlone(t *testing.T) {
+	vectors := cloud(1000, 37)
+	for i := 500; i < len(vectors); i++ { // near ties, and copies
+		vectors[i] = slices.Clone(vectors[i%10])
+		vectors[i][0] += float32(i%9) * 1e-5
+	}
+	for _, metric := range []Metric{Cosine, InnerProduct, Euclidean} {
+		x, s := build(t, IndexOptions{Width: 37, Metric: metric}, vectors), Search{K: 7, Keep: func(id int) bool { return id%3 > 0 && id/200 != 1 }}
+		for q, found := range nearest(t, x, s, vectors[:300]...) {
+			if alone := nearest(t, x, s, vectors[q])[0]; !slices.Equal(found, alone) {
+				t.Fatalf("%s, query %d: got %v, and alone %v", metric, q, found, alone)
+			}
+		}
+	}
+}
+
 func TestLargeIndexFindsNearlyAll(t *testing.T) {
 	all := cloud(4200, 70)
 	queries, vectors := all[:200], all[200:]

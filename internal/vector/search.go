@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"yuyi/internal/cluster/kernel"
 	"yuyi/internal/fault"
 	"yuyi/internal/parallel"
 )
@@ -41,45 +40,6 @@ func (x *Index) Nearest(ctx context.Context, s Search, queries ...[]float32) (fo
 		return x.exact(ctx, s, admitted)
 	}
 	return x.approximate(ctx, s, admitted)
-}
-
-// exact gives each core tiles of vectors, which stay in its cache while the queries go by.
-func (x *Index) exact(ctx context.Context, s Search, queries [][]float32) ([][]Neighbour, error) {
-	const tile = 128
-	best := make([][]*Best, parallel.Workers()+1)
-	for worker := range best {
-		for range queries {
-			best[worker] = append(best[worker], NewBest(s.K))
-		}
-	}
-	err := parallel.Each(ctx, (x.Vectors+tile-1)/tile, func(_ context.Context, worker, t int) error {
-		ids, fours := make([]int, 0, tile), make([]kernel.Four, 0, tile/4)
-		for id := t * tile; id < min((t+1)*tile, x.Vectors); id++ {
-			if s.Keep == nil || s.Keep(id) {
-				ids = append(ids, id)
-			}
-		}
-		for from := 0; from < len(ids); from += 4 {
-			fours = append(fours, kernel.FourOf(from, len(ids), func(i int) []float32 { return x.Vector(ids[i]) }))
-		}
-		for q, query := range queries {
-			for f := range fours {
-				scores := x.Metric.scores(query, &fours[f])
-				for i, id := range ids[4*f : min(4*f+4, len(ids))] {
-					best[worker+1][q].Add(id, scores[i])
-				}
-			}
-		}
-		return nil
-	})
-	found := make([][]Neighbour, len(queries))
-	for q, all := range best[0] {
-		for _, own := range best[1:] {
-			all.join(own[q])
-		}
-		found[q] = all.Sorted()
-	}
-	return found, err
 }
 
 // approximate gives each core groups of queries, which share the reading of a

@@ -118,3 +118,31 @@ func panel256(sums *line, query []float32, panel []line, byDistance bool, half i
 		s.StoreArray(&registers(sums)[i])
 	}
 }
+
+// wideBelow returns the length of a prefix of v that is wholly below a threshold.
+func wideBelow(v []float32, threshold float32) (n int) {
+	if !archsimd.X86.AVX2() {
+		return 0
+	}
+	x, t := steps(v, len(v)/16), archsimd.BroadcastFloat32x8(threshold)
+	for n < len(x) && load(&x[n][0]).Less(t).And(load(&x[n][1]).Less(t)).ToBits() == 0xff {
+		n++
+	}
+	archsimd.ClearAVXUpperBits()
+	return 16 * n
+}
+
+// wideHighest returns the highest of the first values, and how many it took.
+func wideHighest(v []float32) (highest float32, taken int) {
+	if !archsimd.X86.AVX2() {
+		return lowest, 0
+	}
+	x, s := steps(v, len(v)/16), archsimd.BroadcastFloat32x8(lowest)
+	for i := range x {
+		s = s.Max(load(&x[i][0]).Max(load(&x[i][1])))
+	}
+	var four [4]float32
+	s.GetLo().Max(s.GetHi()).StoreArray(&four)
+	archsimd.ClearAVXUpperBits()
+	return max(four[0], four[1], four[2], four[3]), 16 * len(x)
+}
