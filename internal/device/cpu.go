@@ -8,14 +8,23 @@ import (
 
 // cpuBackend is GoMLX's Go back end with some kernels of our own, which are methods of
 // cpuFunction. Graphs are written as for any other back end.
-type cpuBackend struct{ compute.Backend }
+type cpuBackend struct {
+	compute.Backend
+	use
+}
 
-func newCPU(options string) (compute.Backend, error) {
+// use is what a back end is for.
+type use struct{ training, oneCore bool }
+
+func newCPU(options string, u use) (compute.Backend, error) {
+	if u.oneCore {
+		options += ",intra_call_parallelism=1"
+	}
 	inner, err := gobackend.New(options)
 	if err != nil {
 		return nil, err
 	}
-	return &cpuBackend{inner}, nil
+	return &cpuBackend{inner, u}, nil
 }
 
 func (b *cpuBackend) Builder(name string) compute.Builder {

@@ -48,8 +48,8 @@ func (f cpuFunction) FusedDense(x, weight, bias compute.Value, options compute.D
 	if bias != nil {
 		operands = append(operands, bias)
 	}
-	y := f.kernel(shape, operands, func(y []float32, in []operand) {
-		var bias []float32
+	y := f.kernel(shape, operands, func(out operand, in []operand) {
+		y, bias := out.floats(), []float32(nil)
 		if len(in) > 2 {
 			bias = in[2].floats()
 		}

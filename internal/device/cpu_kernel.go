@@ -7,7 +7,7 @@ import (
 	"github.com/gomlx/compute/shapes"
 )
 
-// operand is an input of a kernel, which must not change it.
+// operand is a kernel's result, or an input, which it must not change.
 type operand struct {
 	flat any // a slice
 	dims []int
@@ -19,7 +19,7 @@ func (o operand) floats() []float32 { return o.flat.([]float32) }
 //
 // The Go back end lets a node have an executor of its own, but the types of that field are
 // internal to its module, so they are reached by reflection. The tests fail if they change.
-func (f cpuFunction) kernel(result shapes.Shape, inputs []compute.Value, run func(result []float32, inputs []operand)) compute.Value {
+func (f cpuFunction) kernel(result shapes.Shape, inputs []compute.Value, run func(result operand, inputs []operand)) compute.Value {
 	// No pass of the optimiser knows this type of operation.
 	args := []reflect.Value{reflect.ValueOf(compute.OpTypeFFT), reflect.ValueOf(result)}
 	for _, input := range inputs {
@@ -36,7 +36,7 @@ func (f cpuFunction) kernel(result shapes.Shape, inputs []compute.Value, run fun
 			for i := range operands {
 				operands[i] = operandOf(buffers.Index(i))
 			}
-			run(operandOf(bufferAndError[0]).floats(), operands)
+			run(operandOf(bufferAndError[0]), operands)
 		}
 		return bufferAndError
 	}))

@@ -53,7 +53,7 @@ func Key() string {
 // whichever cores are idle rounds differently from one run to the next. The
 // probe of memory bandwidth is off, as it takes 256 MB.
 var Backend = sync.OnceValues(func() (compute.Backend, error) {
-	return open("intra_call_parallelism=1,no_probe")
+	return open("no_probe", use{oneCore: true})
 })
 
 // IntegerBackend is for graphs whose matrices are all in int8. It splits each call among
@@ -62,20 +62,16 @@ var IntegerBackend = sync.OnceValues(func() (compute.Backend, error) {
 	if OnGPU() {
 		return Backend()
 	}
-	return open("no_probe")
+	return open("no_probe", use{})
 })
 
 // NewTrainingBackend returns a back end that the caller finalizes.
 func NewTrainingBackend(oneCore, arena bool) (compute.Backend, error) {
 	// Pools would keep buffers of every size that batches come in, and operations run side by side hold more at once.
-	options := "no_probe,ops_sequential,activation_arena=" + strconv.FormatBool(arena)
-	if oneCore {
-		return open(options + ",intra_call_parallelism=1")
-	}
-	return open(options)
+	return open("no_probe,ops_sequential,activation_arena="+strconv.FormatBool(arena), use{training: true, oneCore: oneCore})
 }
 
-func open(cpuOptions string) (compute.Backend, error) {
+func open(cpuOptions string, u use) (compute.Backend, error) {
 	if !OnGPU() {
 		// Else every process would pin its first caller to the same core.
 		_ = os.Setenv("GOMLX_GO_PIN_WORKERS", cmp.Or(os.Getenv("GOMLX_GO_PIN_WORKERS"), "false"))
@@ -84,7 +80,7 @@ func open(cpuOptions string) (compute.Backend, error) {
 		// The arena for weights is never returned to the system (it unmaps a part of a mapping, which
 		// syscall.Munmap refuses), so each model that is closed would keep all its memory.
 		_ = os.Setenv("GOMLX_GO_CONSTANT_ARENA", cmp.Or(os.Getenv("GOMLX_GO_CONSTANT_ARENA"), "false"))
-		return newCPU(cpuOptions)
+		return newCPU(cpuOptions, u)
 	}
 	backend, err := openGPU()
 	if err != nil {

@@ -59,12 +59,7 @@ func byToken(x *graph.Node, sizes ...int) *graph.Node {
 }
 
 func (b blocks) attend(layer string, queries, keys, values *graph.Node, how *nn.FusedSDPAConfig) *graph.Node {
-	var mixed *graph.Node
-	if b.training && how.Mask == nil && !queries.Graph().Backend().Capabilities().Operations[compute.OpTypeFusedScaledDotProductAttentionVJP] {
-		mixed = attendInTraining(queries, keys, values, how)
-	} else {
-		mixed = nn.FusedScaledDotProductAttention(queries, keys, values, compute.AttentionAxesLayoutBSHD, how)
-	}
+	mixed := nn.FusedScaledDotProductAttention(queries, keys, values, compute.AttentionAxesLayoutBSHD, how)
 	return b.linear(layer+b.attentionOutput, b.packing.pack(byToken(mixed, b.Heads*b.HeadWidth)), b.Hidden, !b.unbiased.output)
 }
 
