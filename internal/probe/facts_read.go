@@ -210,6 +210,7 @@ func (s *Set) add(ctx context.Context, source text.Source, relation string) erro
 	if err != nil {
 		return fmt.Errorf("%w (facts have the columns subject, object, relation and template)", err)
 	}
+	input.NoticeAlike(ctx, source, rows, 2)
 	places := map[string]int{}
 	for i, r := range s.Relations {
 		places[r.Name] = i

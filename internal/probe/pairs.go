@@ -44,6 +44,7 @@ func ReadPairs(ctx context.Context, sources []text.Source) (pairs []Pair, err er
 		if err != nil {
 			return nil, err
 		}
+		input.NoticeAlike(ctx, s, rows, 2)
 		for _, row := range rows {
 			c := row.Cells
 			if c[0] == "" || c[1] == "" {

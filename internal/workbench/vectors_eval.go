@@ -160,7 +160,9 @@ func (r EvalVectorsRequest) ratedPairs(ctx context.Context, set text.Source, row
 		progress.Noticef(ctx, "%s: the ratings are those of column %d, %s; to choose another, give --rating", set.Name, numeric[0]+1, t.header[numeric[0]])
 	}
 	for _, row := range t.rows {
-		if x, ok := rating(row.Number(numeric[0])); ok {
+		if x, ok := rating(row.Number(numeric[0])); ok && (row.Cells[t.a] == "" || row.Cells[t.b] == "") {
+			progress.Noticef(ctx, "%s:%d: the row lacks a word, so it is left out", set.Name, row.Line)
+		} else if ok {
 			pairs = append(pairs, evaluate.Pair{A: row.Cells[t.a], B: row.Cells[t.b], Rating: x})
 		} else if !strings.HasPrefix(row.Cells[0], "#") {
 			progress.Noticef(ctx, "%s:%d: %.30q is no rating, so the row is left out", set.Name, row.Line, row.Cells[numeric[0]])

@@ -152,7 +152,7 @@ func pairsIn(ctx context.Context, source text.Source, rows []input.Row, columns 
 		return nil, fault.Invalidf("%s holds no pair; give each row two words, senses or synsets, separated by a comma or a tab", source.Name)
 	}
 	if t.header == nil {
-		if t.rows = t.rows[first:]; len(t.rows) > 1 && headsNumbers(t.rows[0], t.rows[1]) {
+		if t.rows = t.rows[first:]; headsNumbers(t.rows[0], t.rows[1:min(len(t.rows), 100)]) {
 			t.header, t.rows = t.rows[0].Cells, t.rows[1:]
 		}
 		progress.Noticef(ctx, "%s: comparing columns %d and %d from line %d on; to choose others, give --columns", source.Name, t.a+1, t.b+1, t.rows[0].Line)
@@ -203,11 +203,17 @@ func (t *pairTable) findColumns(source text.Source, columns string) error {
 	return nil
 }
 
-// headsNumbers reports whether a row has text where the next has a number.
-func headsNumbers(row, next input.Row) bool {
+// headsNumbers reports whether a row has text where at least half of those below have a number.
+func headsNumbers(row input.Row, below []input.Row) bool {
 	number := func(s string) bool { return s != "" && strings.Trim(s, "0123456789.,-") == "" }
-	for i, cell := range row.Cells[:min(len(row.Cells), len(next.Cells))] {
-		if cell != "" && !number(cell) && number(next.Cells[i]) {
+	for i, cell := range row.Cells {
+		numbers := 0
+		for _, other := range below {
+			if i < len(other.Cells) && number(other.Cells[i]) {
+				numbers++
+			}
+		}
+		if cell != "" && !number(cell) && 2*numbers >= max(len(below), 1) {
 			return true
 		}
 	}

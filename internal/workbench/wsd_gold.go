@@ -123,7 +123,7 @@ func parseGold(line string) (r Record, senses [][]string, err error) {
 		SenseID             senseList `json:"sense_id"`
 	}
 	if err := json.Unmarshal([]byte(line), &item); err != nil {
-		return r, nil, fmt.Errorf("not a labelled record (%w); ids are strings, and --help gives the formats", err)
+		return r, nil, fmt.Errorf("not a labelled record (%w); put one object on each line, with ids as strings; --help gives the formats", err)
 	}
 	if item.SenseID != nil && item.Targets == nil {
 		r = Record{Text: item.Sentence, structured: true}

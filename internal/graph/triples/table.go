@@ -8,7 +8,6 @@ import (
 
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
-	"yuyi/internal/wordnet"
 	"yuyi/internal/wordnet/input"
 )
 
@@ -29,24 +28,8 @@ func (g *Graph) Read(ctx context.Context, source text.Source) error {
 		}
 		g.State(row.Cells[0], row.Cells[1], row.Cells[2])
 	}
-	noticeAlike(ctx, source, rows)
+	input.NoticeAlike(ctx, source, rows, 0, 1, 2)
 	return err
-}
-
-// noticeAlike tells of the first ids that may be two spellings of one. They stay apart, as Turkey and turkey should.
-func noticeAlike(ctx context.Context, source text.Source, rows []input.Row) {
-	spellings := map[string]string{}
-	for _, row := range rows {
-		for _, id := range row.Cells {
-			key := strings.TrimSuffix(wordnet.Key(id), ".")
-			if other, seen := spellings[key]; !seen {
-				spellings[key] = id
-			} else if other != id {
-				progress.Noticef(ctx, "%s:%d: %q and %q are spelt differently, so they are two things; if they are one, spell them alike", source.Name, row.Line, id, other)
-				return
-			}
-		}
-	}
 }
 
 // ReadEntities adds the entities of a table, before any facts about them. It
