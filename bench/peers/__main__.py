@@ -3,6 +3,7 @@
 import importlib
 import json
 import os
+import resource
 import sys
 import time
 
@@ -16,11 +17,12 @@ def measure(work: Work) -> dict[str, object]:
     start = time.perf_counter()
     answer = work()
     times, finished = [time.perf_counter() - start], time.time()
+    cpu, mb = sum(os.times()[:4]), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     while len(times) < 8 and sum(times) < PATIENCE:
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)
-    return {"answer": "" if answer is None else str(answer), "finished": finished, "warm": min(times)}
+    return {"answer": "" if answer is None else str(answer), "finished": finished, "cpu": cpu, "mb": mb, "warm": min(times)}
 
 
 def main() -> None:

@@ -4,11 +4,11 @@ from pathlib import Path
 
 from transformers import AutoTokenizer
 
-from encoder import onnx_session
+from encoder import export
 from peers import Work
 
 
 def onnx(model: str, folder: str) -> Work:
     Path(folder).mkdir()
-    onnx_session(Path(folder), model)
+    export(Path(folder), model)
     return lambda: AutoTokenizer.from_pretrained(model).backend_tokenizer.save(f"{folder}/tokenizer.json")

@@ -52,7 +52,7 @@ var trainingCases = []benchmark{
 	{run: "eval relations {semeval.txt:5/50} --model {relations}"},
 	{run: "eval types {typed.csv:5/50} --model {types}"},
 	{run: "eval answers {questions.csv:2/10} --model " + reader},
-	{run: "predict relations {marked.csv:1/100} --model {relations} --format tsv", answer: "lines", peer: python("ONNX Runtime, the encoder alone", "runtime.encode_column {encoder.onnx} $1")},
+	{run: "predict relations {marked.csv:1/100} --model {relations} --format tsv", answer: "lines", peer: python("ONNX Runtime int8, the encoder alone", "runtime.encode_column {encoder.onnx} $1")},
 	{run: "predict types {typed.csv:1/50} --model {types} --format tsv"},
 	{run: "predict answers {questions.csv:1/15} --model " + reader + " --format jsonl", answer: "lines", peer: python("transformers", "language.answer "+reader+" $1")},
 	{run: "train lora {lessons.jsonl:2/2} --held-out {lessons.jsonl:1/1} --output {tmp}/out", peer: python("PEFT", "tuning.adapter "+chatModel+" $1 {tmp}")},

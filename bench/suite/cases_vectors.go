@@ -16,7 +16,7 @@ var vectorCases = []benchmark{
 	trainVectors("svd", "--dim 100 --window 5 --min-count 5", python("SciPy, scikit-learn", "matrices.svd $1")),
 	trainVectors("tf-idf", "--matrix sentence-term --min-count 1", python("scikit-learn", "matrices.tf_idf $1 {tmp}")),
 	{run: "vectors train trained {en.txt:2/100} --method encoder --model " + encoder + " --force", variant: "encoder",
-		peer: python("ONNX Runtime", "runtime.encode {encoder.onnx} $1")},
+		peer: python("ONNX Runtime int8", "runtime.encode {encoder.onnx} $1")},
 	{run: "vectors train trained --method transe --triples {triples.tsv:100/2000} --epochs 2 --force", variant: "transe",
 		peer: python("PyKEEN", "graphs.train $1 2")},
 	{run: "eval triples {transe:100/400} {test.tsv:100/400}", peer: python("PyKEEN", "graphs.rank {triples.tsv:100/400} $2")},

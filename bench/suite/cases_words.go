@@ -27,7 +27,7 @@ var wordnetCases = []benchmark{
 
 var textCases = []benchmark{
 	{run: "tag {en.txt:1/60} --lines break --format jsonl", needs: "{pwn30}", state: cached, answer: "lines",
-		peer: python("ONNX Runtime, the encoder alone", "runtime.encode {tagger.onnx} $1")},
+		peer: python("ONNX Runtime int8, the encoder alone", "runtime.encode {tagger.onnx} $1")},
 	{run: "tag {en.txt:1/1000} --quality fast --lines break --format jsonl", variant: "fast", needs: "{pwn30}", state: cached, answer: "lines"},
 	{run: "tag {zh.txt:1/10} --wordnet {chinese} --lines break --format jsonl", variant: "Chinese", state: cached, answer: "lines"},
 	{run: "segment {en.txt:1/2000} --lines break --format jsonl", needs: "{pwn30}", answer: "lines"},

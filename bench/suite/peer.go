@@ -63,6 +63,7 @@ func (j *job) peerCommand(p peer, ours []string) ([]string, error) {
 type report struct {
 	Answer   string
 	Finished float64 // the Unix time at which the work was first done
+	CPU, MB  float64 // until then
 	Warm     float64
 	Missing  string
 }
@@ -84,6 +85,5 @@ func (j *job) runPeer(command []string, isPython bool) (c cost, r report, err er
 	if r.Missing != "" {
 		return c, r, missing("Python lacks " + r.Missing)
 	}
-	c.Seconds = r.Finished - float64(start.UnixMicro())/1e6
-	return c, r, nil
+	return cost{r.Finished - float64(start.UnixMicro())/1e6, r.CPU, r.MB}, r, nil
 }

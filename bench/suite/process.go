@@ -18,6 +18,7 @@ const gnuTime = "/usr/bin/time"
 // cost is a measurement. Its zero value is none.
 type cost struct {
 	Seconds float64 `json:"seconds"`
+	CPU     float64 `json:"cpu_seconds,omitzero"`
 	MB      float64 `json:"mb"`
 }
 
@@ -42,7 +43,7 @@ func (j *job) timed(args []string, out io.Writer) (cost, error) {
 		return cost{}, fmt.Errorf("%w: %.400s", err, last)
 	}
 	kilobytes, err := strconv.ParseFloat(peak, 64)
-	return cost{seconds, kilobytes / 1024}, err
+	return cost{seconds, (c.ProcessState.UserTime() + c.ProcessState.SystemTime()).Seconds(), kilobytes / 1024}, err
 }
 
 func cutLastLine(s string) (before, last string) {
