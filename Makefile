@@ -12,7 +12,7 @@ LINT_VERSION := v2.16.0
 LINT := .tools/$(LINT_VERSION)/golangci-lint
 
 .DEFAULT_GOAL := build
-.PHONY: toolchain build gpu install dist reference vulnerabilities demo test test-padded fuzz test-slurm browser-tools lint lint-scripts clean
+.PHONY: toolchain build gpu install dist reference vulnerabilities demo bench test test-padded fuzz test-slurm browser-tools lint lint-scripts clean
 
 # An older Go ignores GOTOOLCHAIN, and fails with a message that does not say so.
 toolchain:
@@ -46,6 +46,11 @@ demo: build
 		echo "Taking WordNet from Debian's packages instead." >&2; \
 		folder=$$(sh scripts/debian-wordnet.sh .tools) && bin/yuyi wordnet add "$$folder" --id pwn30 >/dev/null; }
 	bin/yuyi tag examples/river.txt
+
+# See docs/speed.md.
+PYTHON ?= python3
+bench: build
+	go run ./bench/suite -python '$(PYTHON)' -data '$(DATA)' -cwn '$(CWN)' -cases '$(value CASES)' -results '$(RESULTS)' $(BENCH_FLAGS)
 
 test: toolchain
 	RAPID_SEED=1 go test ./...
@@ -82,7 +87,7 @@ $(LINT):
 
 # The Python under bench/, and the shell scripts.
 lint-scripts: .tools/python
-	cd bench && ../.tools/python/bin/ruff check . && ../.tools/python/bin/mypy *.py
+	cd bench && ../.tools/python/bin/ruff check . && ../.tools/python/bin/mypy *.py peers
 	shellcheck .ci/run scripts/*.sh
 
 .tools/python:

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"math"
 	"strconv"
@@ -10,35 +9,53 @@ import (
 )
 
 // extract reads an answer from yuyi's output. The path is "lines", which counts
-// them, or names and indexes in the first JSON value, with dots between them. A
-// last "#" counts a list.
+// them, or names and indexes in the JSON, with dots between them. A "*" sums
+// over a list or, at the start, over the lines.
 func extract(output []byte, path string) (string, error) {
 	if path == "lines" {
 		return strconv.Itoa(bytes.Count(output, []byte("\n"))), nil
 	}
-	var value any
-	decoder := json.NewDecoder(bytes.NewReader(output))
-	if decoder.UseNumber(); decoder.Decode(&value) != nil {
+	values, err := records[any](output, nil)
+	if err != nil || len(values) == 0 {
 		return "", fmt.Errorf("the output is not JSON: %.200s", output)
 	}
-	if envelope, _ := value.(map[string]any); envelope["command"] != nil && envelope["result"] != nil {
+	value := values[0]
+	if envelope, _ := value.(object); envelope["command"] != nil && envelope["result"] != nil {
 		value = envelope["result"]
+	} else if strings.HasPrefix(path, "*") {
+		value = values
 	}
-	for step := range strings.SplitSeq(path, ".") {
-		object, _ := value.(map[string]any)
-		list, isList := value.([]any)
-		switch i, err := strconv.Atoi(step); {
-		case step == "#" && isList:
-			value = len(list)
-		case err == nil && i < len(list):
-			value = list[i]
-		case object[step] != nil:
-			value = object[step]
-		default:
-			return "", fmt.Errorf("the output has no %s: %.300s", path, bytes.Join(bytes.Fields(output[:min(len(output), 2000)]), nil))
+	switch value := follow(value, strings.Split(path, ".")).(type) {
+	case float64:
+		return strconv.FormatFloat(value, 'f', -1, 64), nil
+	case string:
+		return value, nil
+	}
+	return "", fmt.Errorf("the output has no %s: %.400s", path, bytes.Join(bytes.Fields(output[:min(len(output), 2000)]), nil))
+}
+
+// follow returns nil where the path leads nowhere.
+func follow(value any, path []string) any {
+	if len(path) == 0 {
+		return value
+	}
+	fields, _ := value.(object)
+	list, _ := value.([]any)
+	if i, err := strconv.Atoi(path[0]); err == nil && i < len(list) {
+		return follow(list[i], path[1:])
+	}
+	if path[0] != "*" || len(list) == 0 {
+		return follow(fields[path[0]], path[1:])
+	}
+	sum := 0.0
+	for _, item := range list {
+		x, ok := follow(item, path[1:]).(float64)
+		if !ok {
+			return nil
 		}
+		sum += x
 	}
-	return fmt.Sprint(value), nil
+	return sum
 }
 
 // agree lets numbers differ by the share b.within.
@@ -49,4 +66,13 @@ func (b benchmark) agree(ours, who, theirs string) error {
 		return nil
 	}
 	return fmt.Errorf("%s is %q on the command line, and %q by %s", b.answer, ours, theirs, who)
+}
+
+// compared names the answer for the table.
+func (b benchmark) compared() string {
+	last := b.answer[strings.LastIndexByte(b.answer, '.')+1:]
+	if strings.Contains(b.answer, "*") {
+		return "sum of " + last
+	}
+	return last
 }

@@ -26,9 +26,9 @@ type benchmark struct {
 	needs   string   // placeholders that run relies on and does not name
 	before  []string // commands that precede each repetition, untimed
 	state   state
-	chat    bool   // it needs a chat model
-	answer  string // what must agree on all sides: see extract
-	within  float64
+	chat    bool    // it needs a chat model
+	answer  string  // what must agree on all sides: see extract
+	within  float64 // the share by which numbers may differ
 	peer    peer
 }
 
@@ -45,16 +45,21 @@ const (
 type peer struct {
 	name, python, shell string
 	programs            []string // that the script needs
+	unlike              bool     // it does only part of the work, or has other answers by right
 }
 
 func python(name, call string) peer { return peer{name: name, python: call} }
+
+func (p peer) unchecked() peer {
+	p.unlike = true
+	return p
+}
 
 func benchmarks() []benchmark {
 	return slices.Concat(wordnetCases, textCases, corpusCases, senseCases, vectorCases, lmCases, trainingCases, otherCases)
 }
 
-// untimed gives the reason why an operation has no case.
-var untimed = map[string]string{}
+func (b benchmark) checksPeer() bool { return b.answer != "" && !b.peer.unlike }
 
 func (b benchmark) name() string {
 	name := operation(b.run).Name

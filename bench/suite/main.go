@@ -45,7 +45,6 @@ func run() (err error) {
 	sizes := flag.String("sizes", "small,usual,large", "the `sizes` to run")
 	peerSizes := flag.String("peers", "small,large", "the `sizes` at which peers run too, or none")
 	setUp := flag.Bool("set-up", false, "fill the work folder, and time nothing")
-	markdown := flag.Bool("markdown", false, "print -results as the table of docs/speed.md, and run nothing")
 	flag.Parse()
 
 	if s.cases, err = regexp.Compile(*pattern); err != nil {
@@ -68,10 +67,6 @@ func run() (err error) {
 	if err != nil {
 		return err
 	}
-	if *markdown {
-		printMarkdown(os.Stdout, s.chosen(), done)
-		return nil
-	}
 	if _, err := os.Stat(s.data); err != nil {
 		return errors.New("name the folder of data, as in: make bench DATA=/path/to/data")
 	}
@@ -89,14 +84,14 @@ func (s *suite) chosen() []benchmark {
 
 func (s *suite) runAll(ctx context.Context, done results, onlySetUp bool) error {
 	failed := 0
-	printHeader(os.Stdout)
+	printHeader(os.Stderr)
 	for _, b := range s.chosen() {
 		for _, size := range b.sizes() {
 			if !slices.Contains(s.sizes, size.String()) {
 				continue
 			}
 			r, known := done[key{b.name(), size.String()}]
-			if !known || r.Failed != "" || r.Skipped != "" {
+			if !known || r.Failed != "" || r.Missing != "" {
 				r = s.measure(ctx, b, size, onlySetUp)
 				if ctx.Err() != nil {
 					return errors.New("stopped; with -results, the same command goes on from here")
@@ -107,11 +102,14 @@ func (s *suite) runAll(ctx context.Context, done results, onlySetUp bool) error 
 					}
 				}
 			}
-			printRow(os.Stdout, r, done)
+			printRow(os.Stderr, b, r)
 			if r.Failed != "" {
 				failed++
 			}
 		}
+	}
+	if !onlySetUp {
+		printMarkdown(os.Stdout, s.chosen(), done)
 	}
 	if failed > 0 {
 		return fmt.Errorf("%d measurements failed", failed)

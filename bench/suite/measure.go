@@ -15,7 +15,7 @@ import (
 const repetitions = 7
 
 func (s *suite) measure(ctx context.Context, b benchmark, z size, onlySetUp bool) result {
-	r := result{Case: b.name(), Size: z.String(), Once: b.state == once}
+	r := result{Case: b.name(), Size: z.String()}
 	j := &job{suite: s, ctx: ctx, size: z, home: s.keptHome(), tmp: filepath.Join(s.work, "tmp")}
 	err := j.setUp(b, &r)
 	if err == nil && !onlySetUp {
@@ -25,7 +25,7 @@ func (s *suite) measure(ctx context.Context, b benchmark, z size, onlySetUp bool
 		err = j.measurePeer(b, &r, onlySetUp)
 	}
 	if reason, ok := errors.AsType[missing](err); ok {
-		r.Skipped = string(reason)
+		r.Missing = string(reason)
 	} else if err != nil {
 		r.Failed = err.Error()
 	}

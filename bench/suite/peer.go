@@ -14,7 +14,6 @@ import (
 )
 
 func (j *job) measurePeer(b benchmark, r *result, onlySetUp bool) (err error) {
-	r.PeerName = b.peer.name
 	command, err := j.peerCommand(b.peer, placeholder.FindAllString(b.run, -1))
 	if err != nil || onlySetUp {
 		return err
@@ -33,7 +32,7 @@ func (j *job) measurePeer(b benchmark, r *result, onlySetUp bool) (err error) {
 	if err != nil {
 		return fmt.Errorf("%s: %w", b.peer.name, err)
 	}
-	if r.Checked = last.Answer != ""; r.Checked {
+	if b.checksPeer() {
 		return b.agree(r.Answer, b.peer.name, last.Answer)
 	}
 	return nil

@@ -16,12 +16,9 @@ type result struct {
 	Answer   string   `json:"answer,omitzero"`
 	CLI      cost     `json:"cli,omitzero"`
 	HTTP     cost     `json:"http,omitzero"`
-	Once     bool     `json:"once,omitzero"`
-	PeerName string   `json:"peer_name,omitzero"`
 	Peer     cost     `json:"peer,omitzero"`
 	PeerWarm float64  `json:"peer_warm_seconds,omitzero"`
-	Checked  bool     `json:"checked,omitzero"` // the peer's answer was compared with yuyi's
-	Skipped  string   `json:"skipped,omitzero"`
+	Missing  string   `json:"missing,omitzero"`
 	Failed   string   `json:"failed,omitzero"`
 }
 
@@ -53,5 +50,6 @@ func (all results) add(path string, r result) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(json.NewEncoder(file).Encode(r), file.Close())
+	_, err = file.WriteString("\n") // ends a line that a crash cut short
+	return errors.Join(err, json.NewEncoder(file).Encode(r), file.Close())
 }

@@ -7,71 +7,75 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"yuyi/internal/workbench"
 )
 
-const rowFormat = "%-38s %-5s %8s %5s %8s %5s %8s %8s %5s %7s %7s %11s  %s\n"
+const rowFormat = "%-32s %-5s %7s %7s %5s %8s %5s %7s %7s %8s %5s %6s %6s  %s\n"
 
 func printHeader(w io.Writer) {
-	fmt.Fprintf(w, rowFormat, "case", "size", "CLI s", "MB", "HTTP s", "MB", "peer s", "warm s", "MB", "CLI ×", "HTTP ×", "growth", "peer")
+	fmt.Fprintf(w, rowFormat, "case", "size", "CLI s", "CPU s", "MB", "HTTP s", "MB", "peer s", "CPU s", "warm s", "MB", "CLI ×", "HTTP ×", "peer")
 }
 
-func printRow(w io.Writer, r result, all results) {
-	fmt.Fprintf(w, rowFormat, r.Case, r.Size, figure(r.CLI.Seconds), figure(r.CLI.MB), r.served(), figure(r.HTTP.MB),
-		figure(r.Peer.Seconds), figure(r.PeerWarm), figure(r.Peer.MB),
-		ratio(r.Peer.Seconds, r.CLI.Seconds), ratio(r.PeerWarm, r.HTTP.Seconds), all.growth(r), r.remark())
+func printRow(w io.Writer, b benchmark, r result) {
+	fmt.Fprintf(w, rowFormat, r.Case, r.Size, figure(r.CLI.Seconds), figure(r.CLI.CPU), figure(r.CLI.MB), b.served(r), figure(r.HTTP.MB),
+		figure(r.Peer.Seconds), figure(r.Peer.CPU), figure(r.PeerWarm), figure(r.Peer.MB),
+		ratio(r.Peer.Seconds, r.CLI.Seconds), ratio(r.PeerWarm, r.HTTP.Seconds), b.remark(r))
 }
 
-// printMarkdown gives each case one row, with the ratios of the small size and all figures of the large one.
+// printMarkdown gives each case one row, with the peak memory of its largest size.
 func printMarkdown(w io.Writer, cases []benchmark, all results) {
 	row := func(cells ...string) { fmt.Fprintln(w, "|", strings.Join(cells, " | "), "|") }
 	row("Case", "Peer", "Small: CLI s", "HTTP s", "CLI ×", "HTTP ×", "Large: CLI s", "HTTP s", "CLI ×", "HTTP ×", "MB: CLI", "HTTP", "peer", "Growth")
 	fmt.Fprintln(w, "|---|---|"+strings.Repeat("--:|", 12))
 	for _, b := range cases {
-		first, last := all[key{b.name(), small.String()}], all[key{b.name(), large.String()}]
-		most := first
-		if last.Case != "" {
-			most = last
+		var at [large + 1]result
+		var most, worst result
+		for _, z := range b.sizes() {
+			at[z] = all[key{b.name(), z.String()}]
+			most = at[z]
+			worst.Failed, worst.Missing = cmp.Or(worst.Failed, most.Failed), cmp.Or(worst.Missing, most.Missing)
+			worst.Peer, worst.CLI = cmp.Or(worst.Peer, most.Peer), cmp.Or(worst.CLI, most.CLI)
 		}
-		if first.Failed != "" {
-			most.Failed = first.Failed
+		cells := []string{b.name(), strings.ReplaceAll(b.remark(worst), "|", `\|`)}
+		for _, r := range []result{at[small], at[large]} {
+			cells = append(cells, figure(r.CLI.Seconds), b.served(r), marked(r.Peer.Seconds, r.CLI.Seconds), marked(r.PeerWarm, r.HTTP.Seconds))
 		}
-		cells := []string{b.name(), strings.ReplaceAll(most.remark(), "|", `\|`)}
-		if most.Case == "" {
-			cells[1] = "not run"
-		}
-		for _, r := range []result{first, last} {
-			cells = append(cells, figure(r.CLI.Seconds), r.served(), ratio(r.Peer.Seconds, r.CLI.Seconds), ratio(r.PeerWarm, r.HTTP.Seconds))
-		}
-		row(append(cells, figure(most.CLI.MB), figure(most.HTTP.MB), figure(most.Peer.MB), all.growth(last))...)
+		row(append(cells, figure(most.CLI.MB), figure(most.HTTP.MB), figure(most.Peer.MB), ratio(at[large].CLI.Seconds, at[usual].CLI.Seconds))...)
 	}
 }
 
-func (r result) served() string {
-	if r.Once && r.HTTP.Seconds > 0 {
+func (b benchmark) served(r result) string {
+	switch {
+	case r.CLI.Seconds > 0 && operation(b.run).Access == workbench.LocalOnly:
+		return "–"
+	case r.HTTP.Seconds > 0 && b.state == once:
 		return figure(r.HTTP.Seconds) + "†"
 	}
 	return figure(r.HTTP.Seconds)
 }
 
-func (r result) remark() string {
+func (b benchmark) remark(r result) string {
+	name := cmp.Or(b.peer.name, "none")
 	switch {
 	case r.Failed != "":
-		return "FAILED: " + strings.Join(strings.Fields(r.Failed), " ")
-	case r.Skipped != "":
-		return cmp.Or(r.PeerName, "case") + " skipped: " + r.Skipped
-	case r.Checked:
-		return r.PeerName + " ="
+		return name + "; FAILED: " + strings.Join(strings.Fields(r.Failed), " ")
+	case r.Missing != "":
+		return name + "; MISSING: " + r.Missing
+	case r.CLI.Seconds == 0:
+		return name + "; not run"
+	case r.Peer.Seconds > 0 && b.checksPeer():
+		return name + "; same " + b.compared()
 	}
-	return r.PeerName
+	return name
 }
 
-// growth gives the command line's time and memory at the large size, over those at the usual one.
-func (all results) growth(r result) string {
-	before := all[key{r.Case, usual.String()}].CLI
-	if r.Size != large.String() || before.Seconds == 0 || r.CLI.Seconds == 0 {
-		return ""
+// marked is a ratio, in bold where yuyi is less than twice as fast.
+func marked(theirs, ours float64) string {
+	if theirs > 0 && theirs < 2*ours {
+		return "**" + ratio(theirs, ours) + "**"
 	}
-	return ratio(r.CLI.Seconds, before.Seconds) + ", " + ratio(r.CLI.MB, before.MB)
+	return ratio(theirs, ours)
 }
 
 func ratio(a, b float64) string {
