@@ -29,38 +29,36 @@ def find(folder: str, pattern: str) -> Work:
 
 def closure(folder: str, name: str) -> Work:
     wordnet = open_nltk(folder)
-
-    def work() -> None:
-        [(s.name(), s.definition()) for s in wordnet.synset(name).closure(lambda s: s.hyponyms())]
-
-    return work
+    return lambda: len([(s.name(), s.definition()) for s in wordnet.synset(name).closure(lambda s: s.hyponyms())])
 
 
 def path(folder: str, a: str, b: str) -> Work:
     wordnet = open_nltk(folder)
 
-    def work() -> None:
-        wordnet.synset(a).shortest_path_distance(wordnet.synset(b))
+    def work() -> object:
         wordnet.synset(a).lowest_common_hypernyms(wordnet.synset(b))
+        return wordnet.synset(a).shortest_path_distance(wordnet.synset(b))
 
     return work
 
 
 def wu_palmer(folder: str, pairs: str) -> Work:
     wordnet = open_nltk(folder)
-    return lambda: len([wordnet.synset(a).wup_similarity(wordnet.synset(b)) for a, b in read_rows(pairs)])
+    return lambda: sum(wordnet.synset(a).wup_similarity(wordnet.synset(b)) for a, b in read_rows(pairs))
 
 
 def stats(folder: str) -> Work:
     wordnet = open_nltk(folder)
 
-    def work() -> None:
+    def work() -> int:
+        synsets = list(wordnet.all_synsets())
         senses: Counter[tuple[str, str]] = Counter()
         links: Counter[str] = Counter()
-        for synset in wordnet.all_synsets():
+        for synset in synsets:
             senses.update((name, synset.pos()) for name in synset.lemma_names())
             links.update({kind: len(targets) for kind, targets in synset._pointers.items()})
         senses.most_common(20)
+        return len(synsets)
 
     return work
 

@@ -47,4 +47,4 @@ def classifier(file: str, out: str) -> Work:
 
 def classify(model: str, file: str) -> Work:
     pipeline = joblib.load(model)
-    return lambda: len(pipeline.predict_proba([row[0] for row in read_rows(file)])) + 1  # yuyi's table has a header
+    return lambda: len(pipeline.predict_proba([row[0] for row in read_rows(file)]))

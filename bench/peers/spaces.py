@@ -46,8 +46,8 @@ def near_each(file: str, words: str) -> Work:
     vectors = load(file)
     unit, index = vectors.get_normed_vectors(), faiss.IndexFlatIP(vectors.vector_size)
     index.add(unit)
-    # Each word is its own nearest, and yuyi's table has a header.
-    return lambda: index.search(unit[[vectors.get_index(word) for word in read_lines(words)]], 11)[1][:, 1:].size + 1
+    # Each word is its own nearest.
+    return lambda: index.search(unit[[vectors.get_index(word) for word in read_lines(words)]], 11)[1][:, 1:].size
 
 
 def analogy(file: str, a: str, b: str, c: str) -> Work:
@@ -62,7 +62,7 @@ def cosines(file: str, pairs: str) -> Work:
         rows = read_rows(pairs)
         a, b = (vectors.vectors[[vectors.key_to_index[row[side]] for row in rows]] for side in (0, 1))
         values = (a * b).sum(1) / np.linalg.norm(a, axis=1) / np.linalg.norm(b, axis=1)
-        return len(["\t".join([*row, str(value)]) for row, value in zip(rows, values.tolist(), strict=True)]) + 1
+        return len(["\t".join([*row, str(value)]) for row, value in zip(rows, values.tolist(), strict=True)])
 
     return work
 

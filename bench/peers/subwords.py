@@ -19,7 +19,7 @@ def cut(model: str, file: str) -> Work:
     def work() -> int:
         encoded = tokenizer.encode_batch(read_texts(file), add_special_tokens=False)
         rows = [f"{token}\t{number}\t{start}\t{end}" for e in encoded for token, number, (start, end) in zip(e.tokens, e.ids, e.offsets, strict=True)]
-        return len(rows) + 1  # yuyi's table has a header
+        return len(rows)
 
     return work
 

@@ -8,12 +8,15 @@ import (
 	"strings"
 )
 
-// extract reads an answer from yuyi's output. The path is "lines", which counts
-// them, or names and indexes in the JSON, with dots between them. A "*" sums
+// extract reads an answer from yuyi's output. The path is "lines" or "rows", which
+// counts them, or names and indexes in the JSON, with dots between them. A "*" sums
 // over a list or, at the start, over the lines.
 func extract(output []byte, path string) (string, error) {
-	if path == "lines" {
-		return strconv.Itoa(bytes.Count(output, []byte("\n"))), nil
+	switch n := bytes.Count(output, []byte("\n")); path {
+	case "lines":
+		return strconv.Itoa(n), nil
+	case "rows":
+		return strconv.Itoa(n - 1), nil
 	}
 	values, err := records[any](output, nil)
 	if err != nil || len(values) == 0 {

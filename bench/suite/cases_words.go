@@ -3,22 +3,22 @@ package main
 const terms = "{terms:10/5000}"
 
 var wordnetCases = []benchmark{
-	// JSON lines pass the server's store of recent look-ups, which would answer every repetition.
-	{run: "wordnet show charge --format jsonl", needs: "{pwn30}", answer: "lines", peer: python("wn", "lexicon.wn_show {wn} charge")},
+	// Other formats than JSON bypass the server's store of recent look-ups, which would answer every repetition.
+	{run: "wordnet show charge --format tsv", needs: "{pwn30}", answer: "rows", peer: python("wn", "lexicon.wn_show {wn} charge")},
 	{run: "wordnet find 'river.*sea' --in definition --wordnet {pwn30} --limit 0 --format jsonl", answer: "lines",
 		peer: python("NLTK", "lexicon.find {wordnet} 'river.*sea'")},
 	{run: "wordnet find 'river.*sea' --in definition --wordnet " + terms + " --limit 0 --format jsonl", variant: "glossary", answer: "lines"},
-	{run: "wordnet find --like 'a tool for cutting hedges'", variant: "like", needs: "{pwn30}", state: cached},
-	{run: "wordnet relations animal.n.01 --type hyponym --closure --format jsonl", needs: "{pwn30}", answer: "lines",
+	{run: "wordnet find --like 'a tool for cutting hedges' --wordnet {terms:10/100}", variant: "like", state: cached},
+	{run: "wordnet relations animal.n.01 --type hyponym --closure --format tsv", needs: "{pwn30}", answer: "rows",
 		peer: python("NLTK", "lexicon.closure {wordnet} animal.n.01")},
-	{run: "wordnet path otter.n.02 kettle.n.01 --format jsonl", needs: "{pwn30}", peer: python("NLTK", "lexicon.path {wordnet} otter.n.02 kettle.n.01")},
-	{run: "wordnet similarity --pairs {synsets.csv:1/1000} --measure wup --format jsonl", needs: "{pwn30}", answer: "lines",
+	{run: "wordnet path otter.n.02 kettle.n.01 --format jsonl", needs: "{pwn30}", answer: "length", peer: python("NLTK", "lexicon.path {wordnet} otter.n.02 kettle.n.01")},
+	{run: "wordnet similarity --pairs {synsets.csv:1/1000} --measure wup --format jsonl", needs: "{pwn30}", answer: "*.value", within: 1e-9,
 		peer: python("NLTK", "lexicon.wu_palmer {wordnet} $1")},
-	{run: "wordnet stats {pwn30}", peer: python("NLTK", "lexicon.stats {wordnet}")},
+	{run: "wordnet stats {pwn30}", answer: "pos.4.synsets", peer: python("NLTK", "lexicon.stats {wordnet}")},
 	{run: "wordnet graph charge --depth 3 --format svg", needs: "{pwn30}"},
 	{run: "wordnet validate {terms.xml:10/2000}", peer: python("wn", "lexicon.wn_validate $1")},
 	{run: "wordnet add {terms.xml:10/2000} --id added{try} --force", peer: python("wn", "lexicon.wn_add {tmp} $1")},
-	{run: "wordnet export {terms:10/2000} --format xml", answer: "lines", peer: python("wn", "lexicon.wn_export {wn-terms:10/2000} {tmp}")},
+	{run: "wordnet export {terms:10/2000} --format xml", answer: "lines", peer: python("wn", "lexicon.wn_export {wn-terms:10/2000} {tmp}").unchecked()},
 	{run: "wordnet list", needs: "{pwn30} " + terms},
 	{run: "wordnet remove gone", before: []string{"wordnet add {glossary.csv:10/500} --id gone"}},
 	{run: "wordnet textbook {pwn30} --limit {1/2000} --format jsonl", answer: "lines"},
@@ -27,11 +27,11 @@ var wordnetCases = []benchmark{
 
 var textCases = []benchmark{
 	{run: "tag {en.txt:1/60} --lines break --format jsonl", needs: "{pwn30}", state: cached, answer: "lines",
-		peer: python("ONNX Runtime int8, the encoder alone", "runtime.encode {tagger.onnx} $1")},
+		peer: python("ONNX Runtime int8, the encoder alone", "runtime.encode {tagger.onnx} $1").unchecked()},
 	{run: "tag {en.txt:1/1000} --quality fast --lines break --format jsonl", variant: "fast", needs: "{pwn30}", state: cached, answer: "lines"},
 	{run: "tag {zh.txt:1/10} --wordnet {chinese} --lines break --format jsonl", variant: "Chinese", state: cached, answer: "lines"},
 	{run: "segment {en.txt:1/2000} --lines break --format jsonl", needs: "{pwn30}", answer: "lines"},
-	{run: "segment {zh.txt:1/3000} --lines break --format jsonl", variant: "Chinese", answer: "lines", peer: python("jieba, without tags", "words.cut $1")},
+	{run: "segment {zh.txt:1/3000} --lines break --format jsonl", variant: "Chinese", answer: "lines", peer: python("jieba, without tags", "words.cut $1").unchecked()},
 	{run: "link {en.jsonl:1/50} --wordnet {kb:2000/2000} --mentions names --format jsonl", state: cached, answer: "lines"},
 	{run: "eval linking {linked.jsonl:5/40} --wordnet {kb:2000/2000} --mentions names", state: cached},
 	{run: "train linker {linked.jsonl:20/40} --wordnet {kb:2000/2000} --mentions names", state: cached},

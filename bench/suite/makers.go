@@ -57,12 +57,12 @@ func makers() map[string]maker {
 		"answered.csv":  written(answeredReview),
 		"changes.jsonl": written(changes),
 
-		"wordnet":        script(shell("", "mkdir -p {self}/corpora; tar -C {self}/corpora -xf {wordnet.tar.xz}", "tar", "xz")),
+		"wordnet":        script(shell("", "mkdir -p {self}/corpora; tar -C {self}/corpora --no-same-owner --no-same-permissions -xf {wordnet.tar.xz}", "tar", "xz")),
 		"flores":         script(shell("", "mkdir {self}; tar -C {self} -xf {flores.tar.xz} dev", "tar", "xz")),
 		"wordnet.tar.xz": written(copied("en/wordnet-3.0/wordnet-3.0.tar.xz")),
 		"flores.tar.xz":  written(copied("flores200/flores200-32-languages.tar.xz")),
 		"pwn30": {store: true, id: "pwn30", run: []string{
-			"wordnet add {wordnet}/corpora/wordnet --id pwn30 --force", "wordnet path dog cat"}},
+			"wordnet add {wordnet}/corpora/wordnet --id pwn30 --force", "wordnet path dog cat", "wordnet show dog"}},
 		"chinese":           {store: true, id: "cwn", run: []string{"wordnet add {cwn} --id cwn --force"}},
 		"pwn30.xml":         output("wordnet export {pwn30} --output {self}"),
 		"terms":             stored("wordnet add {glossary.csv:n/n} --id {self} --force"),
