@@ -24,7 +24,8 @@ type cost struct {
 
 func (j *job) command(args ...string) *exec.Cmd {
 	c := exec.CommandContext(j.ctx, args[0], args[1:]...)
-	c.Env = append(os.Environ(), "YUYI_HOME="+j.home, "YUYI_LLM=")
+	// Without kept bytecode a peer would compile its libraries in every run.
+	c.Env = append(os.Environ(), "YUYI_HOME="+j.home, "YUYI_LLM=", "PYTHONDONTWRITEBYTECODE=")
 	c.WaitDelay = time.Second
 	return c
 }
