@@ -38,14 +38,17 @@ def perplexity(name: str, file: str) -> Work:
 def generate(name: str, prompt: str, tokens: str) -> Work:
     model, tokenizer = load(AutoModelForCausalLM, name, FASTEST)
 
-    def work() -> None:
-        tokenizer.decode(model.generate(**tokenizer(prompt, return_tensors="pt"), max_new_tokens=int(tokens), do_sample=False)[0])
+    def work() -> int:
+        encoded = tokenizer(prompt, return_tensors="pt")
+        written = model.generate(**encoded, max_new_tokens=int(tokens), do_sample=False)[0, encoded.input_ids.shape[1] :]
+        tokenizer.decode(written)
+        return len(written)
 
     return work
 
 
 def filling(name: str) -> Any:
-    model, tokenizer = load(AutoModelForMaskedLM, name, FASTEST)
+    model, tokenizer = load(AutoModelForMaskedLM, name, torch.float32)
 
     def best(texts: list[str]) -> Any:
         encoded = tokenizer(texts, return_tensors="pt", padding=True)

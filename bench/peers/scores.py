@@ -9,8 +9,10 @@ from peers import Work, batches, read_rows, read_texts
 def surprisal(model: str, file: str) -> Work:
     lm = scorer.IncrementalLMScorer(model, dtype=torch.float32)
     return lambda: sum(
-        len(lm.token_score(list(batch), surprisal=True, base_two=True, bos_token=True))
+        bits
         for batch in batches(sorted(read_texts(file), key=len), 16)
+        for tokens in lm.token_score(list(batch), surprisal=True, base_two=True, bos_token=True)
+        for _, bits in tokens
     )
 
 

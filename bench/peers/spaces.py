@@ -1,5 +1,6 @@
 """Word vectors in gensim and FAISS."""
 
+import json
 import os
 from pathlib import Path
 from typing import Any
@@ -47,7 +48,7 @@ def near_each(file: str, words: str) -> Work:
     unit, index = vectors.get_normed_vectors(), faiss.IndexFlatIP(vectors.vector_size)
     index.add(unit)
     # Each word is its own nearest.
-    return lambda: index.search(unit[[vectors.get_index(word) for word in read_lines(words)]], 11)[1][:, 1:].size
+    return lambda: index.search(unit[[vectors.get_index(word) for word in read_lines(words)]], 11)[0][:, 1:].sum()
 
 
 def analogy(file: str, a: str, b: str, c: str) -> Work:
@@ -58,11 +59,12 @@ def analogy(file: str, a: str, b: str, c: str) -> Work:
 def cosines(file: str, pairs: str) -> Work:
     vectors = load(file)
 
-    def work() -> int:
+    def work() -> object:
         rows = read_rows(pairs)
         a, b = (vectors.vectors[[vectors.key_to_index[row[side]] for row in rows]] for side in (0, 1))
         values = (a * b).sum(1) / np.linalg.norm(a, axis=1) / np.linalg.norm(b, axis=1)
-        return len(["\t".join([*row, str(value)]) for row, value in zip(rows, values.tolist(), strict=True)])
+        json.dumps([{"cells": row, "cosine": value} for row, value in zip(rows, values.tolist(), strict=True)])
+        return values.sum()
 
     return work
 

@@ -26,9 +26,8 @@ def cut(model: str, file: str) -> Work:
 
 def fairness(model: str, folder: str) -> Work:
     tokenizer = load(model)
-
-    def work() -> None:
-        for file in Path(folder).iterdir():
-            sum(map(len, tokenizer.encode_batch_fast(read_lines(str(file)), add_special_tokens=False)))
-
-    return work
+    return lambda: sum(
+        len(encoded)
+        for file in Path(folder).iterdir()
+        for encoded in tokenizer.encode_batch_fast(read_lines(str(file)), add_special_tokens=False)
+    )

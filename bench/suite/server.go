@@ -6,8 +6,10 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -45,7 +47,12 @@ func server(j *job, b benchmark, output string) (cost, error) {
 		}
 		j.size = size
 	}
-	best, err := fastest(b.repetitions(), func() (cost, error) { return j.ask(address, b, output) })
+	best, err := fastest(b.repetitions(), func() (cost, error) {
+		before := cpuSeconds(c.Process.Pid)
+		took, err := j.ask(address, b, output)
+		took.CPU = cpuSeconds(c.Process.Pid) - before
+		return took, err
+	})
 	if err == nil {
 		best.MB, err = peakMB(c.Process.Pid)
 	}
@@ -75,6 +82,18 @@ func (j *job) ask(address string, b benchmark, output string) (cost, error) {
 	}
 	_, err = io.Copy(out, reply.Body)
 	return cost{Seconds: time.Since(start).Seconds()}, err
+}
+
+// cpuSeconds sums over threads, since the process's own figure counts only hundredths.
+func cpuSeconds(pid int) (sum float64) {
+	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", pid))
+	for _, path := range threads {
+		data, _ := os.ReadFile(path)
+		first, _, _ := strings.Cut(string(data), " ")
+		nanoseconds, _ := strconv.ParseFloat(first, 64)
+		sum += nanoseconds / 1e9
+	}
+	return sum
 }
 
 func peakMB(pid int) (float64, error) {

@@ -11,14 +11,14 @@ import (
 	"yuyi/internal/workbench"
 )
 
-const rowFormat = "%-32s %-5s %7s %7s %5s %8s %5s %7s %7s %8s %5s %6s %6s  %s\n"
+const rowFormat = "%-32s %-5s %7s %7s %5s %8s %7s %5s %7s %7s %8s %5s %6s %6s  %s\n"
 
 func printHeader(w io.Writer) {
-	fmt.Fprintf(w, rowFormat, "case", "size", "CLI s", "CPU s", "MB", "HTTP s", "MB", "peer s", "CPU s", "warm s", "MB", "CLI ×", "HTTP ×", "peer")
+	fmt.Fprintf(w, rowFormat, "case", "size", "CLI s", "CPU s", "MB", "HTTP s", "CPU s", "MB", "peer s", "CPU s", "warm s", "MB", "CLI ×", "HTTP ×", "peer")
 }
 
 func printRow(w io.Writer, b benchmark, r result) {
-	fmt.Fprintf(w, rowFormat, r.Case, r.Size, figure(r.CLI.Seconds), figure(r.CLI.CPU), figure(r.CLI.MB), b.served(r), figure(r.HTTP.MB),
+	fmt.Fprintf(w, rowFormat, r.Case, r.Size, figure(r.CLI.Seconds), figure(r.CLI.CPU), figure(r.CLI.MB), b.served(r), figure(r.HTTP.CPU), figure(r.HTTP.MB),
 		figure(r.Peer.Seconds), figure(r.Peer.CPU), figure(r.PeerWarm), figure(r.Peer.MB),
 		ratio(r.Peer.Seconds, r.CLI.Seconds), ratio(r.PeerWarm, r.HTTP.Seconds), b.remark(r))
 }
