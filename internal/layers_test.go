@@ -15,9 +15,9 @@ var layers = [][]string{
 	{"text", "fault", "bitset", "matmul", "pack", "table", "plot", "metric", "progress", "parallel", "cluster", "shelf", "shard", "sqlite"},
 	{"wordnet", "graph", "corpus", "vector", "hub", "download"},
 	{"device", "subword", "transformer", "lm", "ngram", "chat", "train", "perceptron", "embed"},
-	{"segment", "sense", "retrieve", "probe", "classify", "inject", "icl"},
+	{"segment", "sense", "record", "gold", "ingest", "retrieve", "probe", "classify", "inject", "icl"},
 	{"assist"},
-	{"workbench"},
+	{"ops", "workbench"},
 	{"figure", "cli", "httpapi", "mcp", "web", "fuzz"},
 }
 

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"yuyi/internal/ops"
 	"yuyi/internal/workbench"
 )
 
@@ -70,7 +71,7 @@ func (b benchmark) name() string {
 }
 
 // operation finds the one that a command line names, in its served form if it has one.
-func operation(line string) (found workbench.Operation) {
+func operation(line string) (found ops.Operation) {
 	for _, op := range slices.Concat(workbench.Served(), workbench.Operations()) {
 		if strings.HasPrefix(line+" ", op.Name+" ") && len(op.Name) > len(found.Name) {
 			found = op

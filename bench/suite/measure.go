@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"yuyi/internal/workbench"
+	"yuyi/internal/ops"
 )
 
 const repetitions = 7
@@ -46,7 +46,7 @@ func (j *job) setUp(b benchmark, r *result) error {
 }
 
 func (j *job) measureFaces(b benchmark, r *result) (err error) {
-	if r.CLI, r.Answer, err = j.measureFace(b, commandLine); err != nil || operation(b.run).Access == workbench.LocalOnly {
+	if r.CLI, r.Answer, err = j.measureFace(b, commandLine); err != nil || operation(b.run).Access == ops.LocalOnly {
 		return err
 	}
 	var answer string

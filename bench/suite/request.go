@@ -14,12 +14,12 @@ import (
 	"slices"
 	"strings"
 
-	"yuyi/internal/workbench"
+	"yuyi/internal/ops"
 )
 
 // form is a command line as a client sends it.
 type form struct {
-	op            workbench.Operation
+	op            ops.Operation
 	format        string
 	values, paths url.Values
 }
@@ -28,10 +28,10 @@ type form struct {
 func newForm(args []string) (form, error) {
 	f := form{op: operation(strings.Join(args, " ")), values: url.Values{}, paths: url.Values{}}
 	fields := f.op.Fields()
-	positional := slices.DeleteFunc(f.op.Fields(), func(field workbench.Field) bool { return field.Tag.Get("arg") == "" })
+	positional := slices.DeleteFunc(f.op.Fields(), func(field ops.Field) bool { return field.Tag.Get("arg") == "" })
 	for args = args[len(strings.Fields(f.op.Name)):]; len(args) > 0; args = args[1:] {
 		flag, isFlag := strings.CutPrefix(args[0], "--")
-		i := slices.IndexFunc(fields, func(field workbench.Field) bool { return field.Name == strings.ReplaceAll(flag, "-", "_") })
+		i := slices.IndexFunc(fields, func(field ops.Field) bool { return field.Name == strings.ReplaceAll(flag, "-", "_") })
 		switch {
 		case !isFlag && len(positional) > 0:
 			if len(positional) > 1 && positional[0].IsSource() && !filepath.IsAbs(args[0]) { // an id, where a file may stand
@@ -55,7 +55,7 @@ func newForm(args []string) (form, error) {
 	return f, nil
 }
 
-func (f form) add(field workbench.Field, value string) {
+func (f form) add(field ops.Field, value string) {
 	if field.IsSource() && field.Name != "text" {
 		f.paths.Add(field.Name, value)
 	} else {
@@ -69,7 +69,7 @@ func newRequest(ctx context.Context, address string, args []string) (*http.Reque
 		return nil, err
 	}
 	address += "/v1/" + strings.ReplaceAll(f.op.Name, " ", "/") + "?format=" + f.format
-	if f.op.Access == workbench.Read && len(f.paths) == 0 {
+	if f.op.Access == ops.Read && len(f.paths) == 0 {
 		return http.NewRequestWithContext(ctx, http.MethodGet, address+"&"+f.values.Encode(), nil)
 	}
 	var body bytes.Buffer

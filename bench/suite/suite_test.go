@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"yuyi/internal/ops"
 	"yuyi/internal/workbench"
 )
 
@@ -29,7 +30,7 @@ func TestEveryOperationHasACase(t *testing.T) {
 
 func TestCasesUseDeclaredFlags(t *testing.T) {
 	for _, b := range benchmarks() {
-		if operation(b.run).Access == workbench.LocalOnly {
+		if operation(b.run).Access == ops.LocalOnly {
 			continue
 		}
 		if _, err := newForm(b.arguments()); err != nil {

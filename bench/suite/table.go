@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"yuyi/internal/workbench"
+	"yuyi/internal/ops"
 )
 
 const rowFormat = "%-32s %-5s %7s %7s %5s %8s %7s %5s %7s %7s %8s %5s %6s %6s  %s\n"
@@ -47,7 +47,7 @@ func printMarkdown(w io.Writer, cases []benchmark, all results) {
 
 func (b benchmark) served(r result) string {
 	switch {
-	case r.CLI.Seconds > 0 && operation(b.run).Access == workbench.LocalOnly:
+	case r.CLI.Seconds > 0 && operation(b.run).Access == ops.LocalOnly:
 		return "–"
 	case r.HTTP.Seconds > 0 && b.state == once:
 		return figure(r.HTTP.Seconds) + "†"

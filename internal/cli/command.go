@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/shard"
 	"yuyi/internal/table"
 	"yuyi/internal/workbench"
@@ -42,14 +43,14 @@ type command[Request, Result any] struct {
 func (c command[Request, Result]) name() string { return c.op.Name }
 
 func (c command[Request, Result]) cobra(w *workbench.Workbench) *cobra.Command {
-	request := workbench.Defaults[Request]()
+	request := ops.Defaults[Request]()
 	cmd := &cobra.Command{
 		Use: c.op.Name, Short: c.op.Summary, Example: c.example,
 		Long: strings.TrimSpace(c.op.Summary + ".\n\n" + c.op.Help),
 	}
 	cmd.Flags().SortFlags = false
-	in := newInputs(cmd, workbench.Fields(&request), c.readsText)
-	in.takesPaths = c.op.Access == workbench.LocalOnly
+	in := newInputs(cmd, ops.Fields(&request), c.readsText)
+	in.takesPaths = c.op.Access == ops.LocalOnly
 	if c.extensions != nil {
 		in.extensions, in.readsData = c.extensions, !c.readsText
 	}
@@ -92,7 +93,7 @@ func (c command[Request, Result]) cobra(w *workbench.Workbench) *cobra.Command {
 }
 
 // addFlag adds the flag for a field that holds a plain value.
-func addFlag(cmd *cobra.Command, f workbench.Field) {
+func addFlag(cmd *cobra.Command, f ops.Field) {
 	flags, name, help := cmd.Flags(), strings.TrimPrefix(f.Label(), "--"), f.Tag.Get("doc")
 	if choices := f.Choices(); len(choices) > 0 {
 		help += ": " + strings.Join(choices, ", ")

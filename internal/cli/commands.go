@@ -11,6 +11,6 @@ func commands() []face {
 		searchCommand{}, askCommand(), lmGenerateCommand(), collocatesCommand,
 		tagCommand, segmentCommand, trainWSDCommand, evalWSDCommand, wordnetExportCommand, corpusExportCommand, sketchCommand, corpusSimilarCommand, passageCommand,
 		serveCommand{}, mcpCommand{}, doctorCommand,
-		command[struct{}, workbench.Build]{op: workbench.Version, render: record[workbench.Build]},
+		command[struct{}, workbench.Build]{op: workbench.Version, render: oneRow[workbench.Build]},
 	})
 }

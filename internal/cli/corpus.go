@@ -29,13 +29,13 @@ func corpusCommands() []face {
 			example: "  yuyi corpus append ptt today.jsonl --clean ptt --dedupe",
 		},
 		command[workbench.CorpusMergeRequest, workbench.CorpusSummary]{
-			op: workbench.CorpusMerge, render: record[workbench.CorpusSummary],
+			op: workbench.CorpusMerge, render: oneRow[workbench.CorpusSummary],
 			example: "  yuyi corpus merge all news blogs\n  yuyi corpus merge ptt",
 		},
 		previewCommand(),
 		command[struct{}, []workbench.CorpusSummary]{op: workbench.CorpusList, render: rows[workbench.CorpusSummary]},
 		command[workbench.CorpusInfoRequest, workbench.CorpusDetails]{op: workbench.CorpusInfo, render: renderCorpusDetails},
-		command[workbench.CorpusName, workbench.RemovedCorpus]{op: workbench.CorpusRemove, render: record[workbench.RemovedCorpus]},
+		command[workbench.CorpusName, workbench.RemovedCorpus]{op: workbench.CorpusRemove, render: oneRow[workbench.RemovedCorpus]},
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"yuyi/internal/figure"
+	"yuyi/internal/ops"
 	"yuyi/internal/table"
 	"yuyi/internal/workbench"
 )
@@ -49,7 +50,7 @@ func renderKeywords(out *output, k workbench.Keywords) error {
 // renderCounts writes a result's rows, in a table above a note.
 func renderCounts(out *output, result any, rows table.Rows, note string) error {
 	if out.format == table.JSON {
-		return workbench.WriteJSON(out, result)
+		return ops.WriteJSON(out, result)
 	}
 	err := rows.Write(out, out.format, out.style)
 	if err == nil && out.format == table.Aligned {

@@ -17,7 +17,7 @@ func renderPassage(out *output, p workbench.Passage) error {
 	if out.isJSON() {
 		return out.json(p)
 	} else if out.format != table.Aligned {
-		return record(out, p.Quotation)
+		return oneRow(out, p.Quotation)
 	}
 	r := &report{output: out}
 	for line := range strings.SplitSeq(p.Before+p.Left+"["+p.Hit+"]"+p.Right+p.After, "\n") {

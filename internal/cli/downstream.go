@@ -47,7 +47,7 @@ func taskTraining[Request any](op workbench.Op[Request, workbench.TrainedTask], 
 			if out.isJSON() {
 				return out.json(t)
 			}
-			return record(out, t.TaskSummary)
+			return oneRow(out, t.TaskSummary)
 		}},
 		func(t workbench.TrainedTask) plot.Picture { return figure.Losses("Fine-tuning "+t.From, t.Losses) },
 	}

@@ -21,6 +21,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"yuyi/internal/ops"
 	"yuyi/internal/workbench"
 )
 
@@ -280,7 +281,7 @@ func TestEveryWritingCommandHasAJob(t *testing.T) {
 	}
 	jobs := newLab(t).jobs
 	for _, op := range workbench.Operations() {
-		if (op.Access == workbench.Write || strings.HasPrefix(op.Name, "train ")) &&
+		if (op.Access == ops.Write || strings.HasPrefix(op.Name, "train ")) &&
 			!slices.ContainsFunc(jobs, func(j *job) bool { return j.name == alike[op.Name] || strings.HasPrefix(j.write, op.Name+" ") }) {
 			t.Errorf("testdata/writers.txtar has no job that writes with %q", op.Name)
 		}

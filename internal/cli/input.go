@@ -15,6 +15,7 @@ import (
 
 	"yuyi/internal/corpus/source"
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
 	"yuyi/internal/workbench"
@@ -22,7 +23,7 @@ import (
 
 // inputs fills a request from arguments, and turns paths into sources.
 type inputs struct {
-	positional []workbench.Field
+	positional []ops.Field
 	files      []fileFlag
 	sinks      []fileFlag
 	extensions []string
@@ -37,11 +38,11 @@ type inputs struct {
 }
 
 type fileFlag struct {
-	field workbench.Field
+	field ops.Field
 	paths *[]string
 }
 
-func newInputs(cmd *cobra.Command, fields []workbench.Field, readsText bool) *inputs {
+func newInputs(cmd *cobra.Command, fields []ops.Field, readsText bool) *inputs {
 	in := &inputs{readsText: readsText, extensions: textExtensions, encoding: new(string)}
 	if readsText {
 		cmd.Flags().StringArrayVar(&in.literal, "text", nil, "read this `TEXT` instead of a file")
@@ -76,7 +77,7 @@ func newInputs(cmd *cobra.Command, fields []workbench.Field, readsText bool) *in
 	if !variadic {
 		cmd.Args = cobra.MaximumNArgs(len(in.positional))
 	}
-	if slices.ContainsFunc(fields, workbench.Field.IsSource) {
+	if slices.ContainsFunc(fields, ops.Field.IsSource) {
 		cmd.Flags().StringVar(in.encoding, "encoding", "", "`NAME` of the files' encoding, such as big5 (default utf-8)")
 	}
 	return in
@@ -108,7 +109,7 @@ func (in *inputs) bind(ctx context.Context, args []string) (err error) {
 	return nil
 }
 
-func (in *inputs) set(ctx context.Context, f workbench.Field, values []string) (err error) {
+func (in *inputs) set(ctx context.Context, f ops.Field, values []string) (err error) {
 	if sources, ok := reflect.TypeAssert[*[]text.Source](f.Value.Addr()); ok && in.readsData {
 		*sources, err = in.filesUnder(ctx, values)
 		return err

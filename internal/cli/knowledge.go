@@ -35,7 +35,7 @@ func teaching[Request any](op workbench.Op[Request, workbench.TaughtEncoder], ex
 			case out.isJSON():
 				return out.json(t)
 			case out.format != table.Aligned:
-				return record(out, t.EncoderRecord)
+				return oneRow(out, t.EncoderRecord)
 			}
 			return grid(out, [][]any{{t.Name, t.Method, t.Sentences, t.Tokens, t.Loss, t.From}}, "name", "method", "sentences", "tokens", "loss", "from")
 		}},

@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"yuyi/internal/corpus/source"
+	"yuyi/internal/metric"
+	"yuyi/internal/record"
 	"yuyi/internal/table"
 	"yuyi/internal/text"
 	"yuyi/internal/workbench"
@@ -18,7 +20,7 @@ func entityCommands() []face {
   yuyi link news.jsonl --output linked.jsonl`,
 		},
 		command[workbench.WordnetBuildRequest, workbench.InstalledWordnet]{
-			op: workbench.WordnetBuild, extensions: source.Extensions, render: record[workbench.InstalledWordnet],
+			op: workbench.WordnetBuild, extensions: source.Extensions, render: oneRow[workbench.InstalledWordnet],
 			example: "  yuyi wordnet build wiki extracted/\n  yuyi wordnet build people --entities people.csv --triples facts.csv",
 		},
 		command[workbench.LinkingGoldRequest, workbench.LinkingScores]{
@@ -73,7 +75,7 @@ func renderLinks(out *output, records workbench.Records) error {
 	if reading {
 		from = 5
 	}
-	return streamed(out, records.Batches, columns[from:], func(t table.Writer, batch []workbench.Record) (err error) {
+	return streamed(out, records.Batches, columns[from:], func(t table.Writer, batch []record.Record) (err error) {
 		for _, r := range batch {
 			if reading {
 				err = errors.Join(err, t.Row(table.Heading(r.Text)))
@@ -81,7 +83,7 @@ func renderLinks(out *output, records workbench.Records) error {
 			offsets := text.OffsetsOf(r.Text)
 			for _, m := range r.Mentions {
 				for i, c := range m.Choices[:min(records.Top, len(m.Choices))] {
-					cells := []any{r.Source, r.Line, offsets.Point(m.Start), offsets.Point(m.End), i + 1, m.Of(r.Text), c.Entity, workbench.Rounded(c.P), c.Description}
+					cells := []any{r.Source, r.Line, offsets.Point(m.Start), offsets.Point(m.End), i + 1, m.Of(r.Text), c.Entity, metric.Rounded(c.P), c.Description}
 					if c.Entity == "" {
 						cells[6] = "none"
 					}

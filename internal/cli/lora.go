@@ -19,7 +19,7 @@ func loraCommands() []face {
 		},
 		command[workbench.EvalLoRARequest, []workbench.AdapterScore]{op: workbench.EvalLoRA, render: renderAdapterScores,
 			example: "  yuyi eval lora --model tutor --wordnet pwn30"},
-		command[workbench.ModelMergeRequest, workbench.MergedModel]{op: workbench.ModelMerge, render: record[workbench.MergedModel],
+		command[workbench.ModelMergeRequest, workbench.MergedModel]{op: workbench.ModelMerge, render: oneRow[workbench.MergedModel],
 			example: "  yuyi model merge tutor --output tutor-whole"},
 	}
 }
@@ -39,7 +39,7 @@ func renderAdapter(out *output, t workbench.TrainedAdapter) error {
 	if out.isJSON() {
 		return out.json(t)
 	}
-	return record(out, t.AdapterSummary)
+	return oneRow(out, t.AdapterSummary)
 }
 
 func renderAdapterScores(out *output, scores []workbench.AdapterScore) error {

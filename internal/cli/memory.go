@@ -49,9 +49,9 @@ func renderDatastore(out *output, t workbench.TrainedKNN) error {
 
 func renderKGLM(out *output, t workbench.TrainedKGLM) error {
 	if out.format != table.Aligned {
-		return record(out, t)
+		return oneRow(out, t)
 	}
-	return record(out, t.Summary)
+	return oneRow(out, t.Summary)
 }
 
 func renderRecollection(out *output, r workbench.Recollection) error {

@@ -11,7 +11,7 @@ func modelCommands() []face {
 	return []face{
 		command[struct{}, []workbench.InstalledModel]{op: workbench.ModelList, render: renderModels},
 		command[workbench.ModelName, workbench.InstalledModel]{
-			op: workbench.ModelRemove, render: record[workbench.InstalledModel], example: "  yuyi model remove openai-community/gpt2",
+			op: workbench.ModelRemove, render: oneRow[workbench.InstalledModel], example: "  yuyi model remove openai-community/gpt2",
 		},
 	}
 }

@@ -52,8 +52,8 @@ func grid(out *output, list [][]any, columns ...string) error {
 	return err
 }
 
-// record renders one struct: an object in JSON, and else a row.
-func record[T any](out *output, value T) error {
+// oneRow renders one struct: an object in JSON, and else a row.
+func oneRow[T any](out *output, value T) error {
 	if out.isJSON() {
 		return out.json(value)
 	}

@@ -26,7 +26,7 @@ func promptCommands() []face {
 			op: workbench.PromptTemplates, example: `  yuyi prompts templates --output mine.txt`,
 			render: func(out *output, t workbench.TemplateText) error {
 				if out.format != table.Aligned {
-					return record(out, t)
+					return oneRow(out, t)
 				}
 				_, err := io.WriteString(out, t.Text)
 				return err

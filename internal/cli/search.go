@@ -53,7 +53,7 @@ func renderSearch(out *output, r *workbench.SearchResult) error {
 	case out.isJSON():
 		return out.json(r)
 	case out.format != table.Aligned:
-		return record(out, struct {
+		return oneRow(out, struct {
 			Total    int    `json:"total"`
 			Strategy string `json:"strategy"`
 			Tokens   int    `json:"tokens"`

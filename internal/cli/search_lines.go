@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"yuyi/internal/corpus/concordance"
+	"yuyi/internal/ops"
 	"yuyi/internal/table"
 	"yuyi/internal/workbench"
 )
@@ -17,7 +18,7 @@ func renderLines(out *output, r *workbench.SearchResult) (err error) {
 	case table.JSON:
 		return r.WriteJSON(out)
 	case table.JSONL:
-		err = workbench.WriteRecords(table.NewRecords(out, out.format), r.Lines.JSON("\n"))
+		err = ops.WriteRecords(table.NewRecords(out, out.format), r.Lines.JSON("\n"))
 	default:
 		err = renderLineTable(out, r.Lines)
 	}

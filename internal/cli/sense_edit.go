@@ -52,7 +52,7 @@ func renderChange(out *output, c workbench.SenseChange) error {
 		return out.json(c)
 	}
 	if out.format != table.Aligned {
-		return record(out, struct {
+		return oneRow(out, struct {
 			workbench.ChangeRecord
 			workbench.LabelEffects
 		}{c.ChangeRecord, c.LabelEffects})

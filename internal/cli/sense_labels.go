@@ -17,7 +17,7 @@ func labelCommands() []face {
 			op: workbench.SenseLabelsList, render: renderLabels,
 			example: "  yuyi sense labels list bank\n  yuyi sense labels list --corpus wiki --state problem",
 		},
-		command[workbench.SenseLabelsAddRequest, workbench.LabelRow]{op: workbench.SenseLabelsAdd, render: record[workbench.LabelRow]},
+		command[workbench.SenseLabelsAddRequest, workbench.LabelRow]{op: workbench.SenseLabelsAdd, render: oneRow[workbench.LabelRow]},
 		command[workbench.SenseLabelsUndoRequest, []workbench.LabelRow]{op: workbench.SenseLabelsUndo, render: renderLabels},
 		command[workbench.SenseLabelsImportRequest, workbench.ImportedLabels]{
 			op: workbench.SenseLabelsImport, render: renderImported,
@@ -49,7 +49,7 @@ func renderImported(out *output, r workbench.ImportedLabels) error {
 	if out.isJSON() {
 		return out.json(r)
 	}
-	if err := record(out, r.LabelCounts); err != nil || out.format != table.Aligned || len(r.Agreement) == 0 {
+	if err := oneRow(out, r.LabelCounts); err != nil || out.format != table.Aligned || len(r.Agreement) == 0 {
 		return err
 	}
 	if _, err := fmt.Fprintln(out); err != nil {

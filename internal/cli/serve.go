@@ -16,6 +16,7 @@ import (
 	"yuyi/internal/fault"
 	"yuyi/internal/httpapi"
 	"yuyi/internal/mcp"
+	"yuyi/internal/ops"
 	"yuyi/internal/web"
 	"yuyi/internal/workbench"
 )
@@ -39,7 +40,7 @@ func newServing(cmd *cobra.Command, addr, help string) *serving {
 const ballast = 32 << 20 // never touched, so it takes no memory itself
 
 // listen serves HTTP until it is interrupted. Tools are at /mcp.
-func (s *serving) listen(ctx context.Context, w *workbench.Workbench, tools []workbench.Operation, path string) error {
+func (s *serving) listen(ctx context.Context, w *workbench.Workbench, tools []ops.Operation, path string) error {
 	l, err := httpapi.Listen(s.addr, s.options)
 	if err != nil {
 		return err
@@ -110,7 +111,7 @@ set YUYI_TOKEN to a secret, which clients send as a bearer token and browsers as
 			return fault.Invalidf("--job-timeout must be a time above 0, such as 2h")
 		}
 		s.options.Upload, s.options.Renderers = int64(*upload)<<20, renderers()
-		s.options.Operations = slices.DeleteFunc(workbench.Served(), func(op workbench.Operation) bool { return *readOnly && op.Access != workbench.Read })
+		s.options.Operations = slices.DeleteFunc(workbench.Served(), func(op ops.Operation) bool { return *readOnly && op.Access != ops.Read })
 		go w.Warm(ctx)
 		tools, _ := mcp.Choose(nil, false) // only a name can be wrong
 		return s.listen(ctx, w, tools, "")

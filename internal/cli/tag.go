@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"yuyi/internal/metric"
+	"yuyi/internal/record"
 	"yuyi/internal/sense"
 	"yuyi/internal/table"
 	"yuyi/internal/workbench"
@@ -27,7 +29,7 @@ var segmentCommand = command[workbench.SegmentRequest, workbench.Records]{
 
 // recordWriter is one format of analysed text.
 type recordWriter struct {
-	write        func(*workbench.Record) error
+	write        func(*record.Record) error
 	flush, close func() error
 }
 
@@ -55,7 +57,7 @@ func newRecordWriter(out *output, top int, facets, referred bool) (recordWriter,
 	case table.JSON, table.JSONL:
 		stream := table.NewRecords(out, out.format)
 		var line []byte
-		return recordWriter{func(r *workbench.Record) error {
+		return recordWriter{func(r *record.Record) error {
 			line = r.AppendJSON(line[:0], top)
 			return stream.Write(line)
 		}, stream.Flush, stream.Close}, nil
@@ -94,7 +96,7 @@ func newWordTable(out *output, top int, facets, referred bool) (recordWriter, er
 		return recordWriter{}, err
 	}
 	before := 0 // sentences in earlier records
-	return recordWriter{func(r *workbench.Record) (err error) {
+	return recordWriter{func(r *record.Record) (err error) {
 		headed := -1
 		for n, w := range r.Words() {
 			if reading && n != headed {
@@ -119,7 +121,7 @@ func newWordTable(out *output, top int, facets, referred bool) (recordWriter, er
 func senseRows(t table.Writer, l *sense.Label, cells []any, shown func([]any) []any, reading bool) (err error) {
 	var unlisted, decidedBy, overruled any
 	if l.Unlisted > 0 {
-		unlisted = workbench.Rounded(l.Unlisted)
+		unlisted = metric.Rounded(l.Unlisted)
 	}
 	if l.Overruled != "" {
 		decidedBy, overruled = "llm", l.Overruled
@@ -132,7 +134,7 @@ func senseRows(t table.Writer, l *sense.Label, cells []any, shown func([]any) []
 			c.Definition = "[llm] " + c.Definition
 		}
 		holding, scores := facetCells(facets)
-		err = errors.Join(err, t.Row(shown(append(cells[:8], rank+1, c.ID, workbench.Rounded(c.P), c.Definition, holding, scores, unlisted, decidedBy, overruled))...))
+		err = errors.Join(err, t.Row(shown(append(cells[:8], rank+1, c.ID, metric.Rounded(c.P), c.Definition, holding, scores, unlisted, decidedBy, overruled))...))
 		for i := 0; reading && i < len(facets); i++ {
 			err = errors.Join(err, t.Row(nil, nil, nil, nil, nil, facetLine(facets[i])))
 		}

@@ -8,17 +8,18 @@ import (
 
 	"yuyi/internal/corpus"
 	"yuyi/internal/corpus/export"
+	"yuyi/internal/metric"
+	"yuyi/internal/record"
 	"yuyi/internal/segment/english"
 	"yuyi/internal/sense"
 	"yuyi/internal/table"
-	"yuyi/internal/workbench"
 )
 
 // documents tells where one text ends and the next begins: at a new file, or
 // a record with another "doc".
 type documents struct{ source, doc string }
 
-func (d *documents) begins(r *workbench.Record) (meta []corpus.Field, ok bool) {
+func (d *documents) begins(r *record.Record) (meta []corpus.Field, ok bool) {
 	next := documents{r.Source, r.Doc}
 	ok, *d = next != *d, next
 	return []corpus.Field{{Name: corpus.ID, Value: table.Printable(cmp.Or(r.Doc, r.Source))}}, ok
@@ -28,7 +29,7 @@ func newCoNLLUWriter(out *bufio.Writer) recordWriter {
 	var docs documents
 	var b []byte
 	format, sentences := export.CoNLLU{IsUPOS: english.IsUPOS, CKIP: true}, 0
-	return recordWriter{func(r *workbench.Record) error {
+	return recordWriter{func(r *record.Record) error {
 		b = b[:0]
 		for _, s := range r.Sentences {
 			if meta, ok := docs.begins(r); ok {
@@ -55,7 +56,7 @@ func newVerticalWriter(out *bufio.Writer, senses, facets, referred bool) recordW
 	if referred {
 		names = append(names, "DecidedBy", "TaggerSense")
 	}
-	return recordWriter{func(r *workbench.Record) error {
+	return recordWriter{func(r *record.Record) error {
 		b = b[:0]
 		if meta, ok := docs.begins(r); ok {
 			b, end = export.AppendTag(append(b, end...), corpus.Doc, meta), export.AppendEndTag(nil, corpus.Doc)
@@ -107,14 +108,14 @@ func columnsOf(s sense.Sentence) *export.Text {
 				p = id + "P"
 			}
 			set(l, id, c.ID)
-			set(l, p, strconv.FormatFloat(workbench.Rounded(c.P), 'f', -1, 64))
+			set(l, p, strconv.FormatFloat(metric.Rounded(c.P), 'f', -1, 64))
 		}
 		if l.Overruled != "" {
 			set(l, "DecidedBy", "llm")
 			set(l, "TaggerSense", l.Overruled)
 		}
 		if l.Unlisted > 0 {
-			column("Unlisted")[l.From] = strconv.FormatFloat(workbench.Rounded(l.Unlisted), 'f', -1, 64)
+			column("Unlisted")[l.From] = strconv.FormatFloat(metric.Rounded(l.Unlisted), 'f', -1, 64)
 		}
 	}
 	if slices.ContainsFunc(s.Labels, func(l sense.Label) bool { return len(l.Facets) > 0 }) {

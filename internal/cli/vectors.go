@@ -25,5 +25,5 @@ func renderSpace(out *output, s workbench.SpaceInfo) error {
 		Dim     int     `json:"dim"`
 		Seconds float64 `json:"seconds"`
 	}
-	return record(out, row{s.Name, s.Method, s.Items, s.Dim, s.Seconds})
+	return oneRow(out, row{s.Name, s.Method, s.Items, s.Dim, s.Seconds})
 }

@@ -18,13 +18,13 @@ import (
 func wordnetCommands() []face {
 	return []face{
 		command[workbench.WordnetAddRequest, workbench.InstalledWordnet]{
-			op: workbench.WordnetAdd, render: record[workbench.InstalledWordnet],
+			op: workbench.WordnetAdd, render: oneRow[workbench.InstalledWordnet],
 			example: `  yuyi wordnet add cwn
   yuyi wordnet add ~/WordNet-3.1/dict --id pwn31
   yuyi wordnet add CwnWeb --id mine --counts counts.csv`,
 		},
 		command[struct{}, []workbench.InstalledWordnet]{op: workbench.WordnetList, render: rows[workbench.InstalledWordnet]},
-		command[workbench.WordnetRemoveRequest, workbench.RemovedWordnet]{op: workbench.WordnetRemove, render: record[workbench.RemovedWordnet]},
+		command[workbench.WordnetRemoveRequest, workbench.RemovedWordnet]{op: workbench.WordnetRemove, render: oneRow[workbench.RemovedWordnet]},
 		brief{command[workbench.WordnetShowRequest, workbench.WordSenses]{
 			op: workbench.WordnetShow, render: renderWordSenses,
 			example: `  yuyi wordnet show bank

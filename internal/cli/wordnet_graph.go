@@ -126,7 +126,7 @@ func renderPath(out *output, path workbench.SynsetPath) error {
 
 func renderSimilarity(out *output, result workbench.Similarity) error {
 	if result.Pairs == nil {
-		return record(out, result)
+		return oneRow(out, result)
 	}
 	return result.Pairs.Write(out, out.format, out.style)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 
+	"yuyi/internal/ops"
 	"yuyi/internal/plot"
 	"yuyi/internal/table"
 	"yuyi/internal/wordnet/stats"
@@ -30,7 +31,7 @@ type statsCell struct {
 func tabulate[T any](name, heading string, keyed bool, list []T) statsTable {
 	t := statsTable{name: name, heading: heading, write: func(out *output) error { return rows(out, list) }}
 	for _, row := range list {
-		fields, item := workbench.Fields(&row), "all"
+		fields, item := ops.Fields(&row), "all"
 		if keyed {
 			item, fields = fmt.Sprint(fields[0].Value), fields[1:]
 		}

@@ -6,7 +6,7 @@ import (
 )
 
 var trainWSDCommand = command[workbench.TrainWSDRequest, sense.Trained]{
-	op: workbench.TrainWSD, render: record[sense.Trained],
+	op: workbench.TrainWSD, render: oneRow[sense.Trained],
 	example: `  yuyi train wsd labels.jsonl --output head.yuyi
   yuyi tag essay.txt --head head.yuyi
   yuyi train wsd --examples --wordnet cwn --install

@@ -15,6 +15,7 @@ import (
 	"yuyi/internal/assist/prompt"
 	"yuyi/internal/assist/rosetta"
 	"yuyi/internal/chat"
+	"yuyi/internal/ops"
 	"yuyi/internal/segment/english"
 	"yuyi/internal/text"
 	"yuyi/internal/workbench"
@@ -98,7 +99,7 @@ func FuzzToolCalls(f *testing.F) {
 			}
 			_ = json.NewEncoder(w).Encode(object{"choices": []object{{"message": message}}})
 		})))
-		r := workbench.Defaults[workbench.AskRequest]()
+		r := ops.Defaults[workbench.AskRequest]()
 		r.Question, r.Corpus, r.Tools, r.LLM, r.LLMNoCache = "Why is a dog on a bank?", "story", "all", url, true
 		ctx, cancel := context.WithTimeout(t.Context(), patience)
 		defer cancel()

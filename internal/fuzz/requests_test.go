@@ -21,6 +21,7 @@ import (
 
 	"yuyi/internal/httpapi"
 	"yuyi/internal/mcp"
+	"yuyi/internal/ops"
 	"yuyi/internal/web"
 	"yuyi/internal/workbench"
 )
@@ -53,9 +54,9 @@ func store(f *testing.F) (_ *workbench.Workbench, home string) {
 // patience ends a request that asks for much work, as a server's timeout would.
 const patience = 2 * time.Second
 
-func served(tb testing.TB, name string) workbench.Operation {
+func served(tb testing.TB, name string) ops.Operation {
 	all := workbench.Served()
-	i := slices.IndexFunc(all, func(op workbench.Operation) bool { return op.Name == name })
+	i := slices.IndexFunc(all, func(op ops.Operation) bool { return op.Name == name })
 	if i < 0 {
 		tb.Fatalf("%s is not served", name)
 	}
@@ -63,7 +64,7 @@ func served(tb testing.TB, name string) workbench.Operation {
 }
 
 // answer runs a request, and wants JSON unless it is refused.
-func answer(t *testing.T, w *workbench.Workbench, r *workbench.Request) error {
+func answer(t *testing.T, w *workbench.Workbench, r *ops.Request) error {
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	defer cancel()
 	var out bytes.Buffer
@@ -123,8 +124,8 @@ var queries = [][2]string{
 
 func FuzzOptions(f *testing.F) {
 	w, _ := store(f)
-	var ops []workbench.Operation
-	run := func(t *testing.T, op workbench.Operation, query string) error {
+	var offered []ops.Operation
+	run := func(t *testing.T, op ops.Operation, query string) error {
 		form, _ := url.ParseQuery(query) // what can be read of it
 		r, err := op.DecodeForm(form)
 		if err != nil {
@@ -133,12 +134,12 @@ func FuzzOptions(f *testing.F) {
 		return answer(t, w, r)
 	}
 	for i, q := range queries {
-		ops = append(ops, served(f, q[0]))
+		offered = append(offered, served(f, q[0]))
 		f.Add(uint8(i), q[1])
 	}
 	f.Fuzz(func(t *testing.T, which uint8, query string) {
-		i := int(which) % len(ops)
-		err := run(t, ops[i], query)
+		i := int(which) % len(offered)
+		err := run(t, offered[i], query)
 		if refuses(t, err); err != nil && query == queries[i][1] {
 			t.Fatalf("the seed is refused: %v", err)
 		}
@@ -149,8 +150,8 @@ func FuzzOptions(f *testing.F) {
 func FuzzCitedCommand(f *testing.F) {
 	f.Add(`yuyi search story '[word="it'\''s"]' --where genre=news --count --limit=3 --format csv`)
 	f.Add(`yuyi wordnet show --wordnet pwn30 -- -ing`)
-	read := func(command string) (*workbench.Request, error) {
-		op, form, err := workbench.ReadCommand(command)
+	read := func(command string) (*ops.Request, error) {
+		op, form, err := ops.ReadCommand(command, workbench.AssistantTools())
 		if err != nil {
 			return nil, err
 		}
@@ -178,11 +179,11 @@ func (a *alarm) check(t *testing.T, answer *httptest.ResponseRecorder) {
 	}
 }
 
-func quick(f *testing.F) (ops []workbench.Operation) {
+func quick(f *testing.F) (offered []ops.Operation) {
 	for _, name := range []string{"version", "wordnet show", "search", "corpus freq", "corpus preview"} {
-		ops = append(ops, served(f, name))
+		offered = append(offered, served(f, name))
 	}
-	return ops
+	return offered
 }
 
 func FuzzHTTP(f *testing.F) {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"yuyi/internal/ops"
 	"yuyi/internal/text"
 	"yuyi/internal/workbench"
 )
@@ -16,7 +17,7 @@ func upload(f *testing.F, operation, query, field, pattern, name, sample string)
 	w, _ := store(f)
 	op := served(f, operation)
 	form, _ := url.ParseQuery(query)
-	request := func(src text.Source) (*workbench.Request, error) {
+	request := func(src text.Source) (*ops.Request, error) {
 		r, err := op.DecodeForm(form)
 		if err != nil {
 			return nil, err
@@ -25,7 +26,7 @@ func upload(f *testing.F, operation, query, field, pattern, name, sample string)
 	}
 	r, err := request(text.String(name, sample))
 	if err == nil {
-		err = w.Do(f.Context(), r, func(result any) error { return workbench.WriteJSON(io.Discard, result) })
+		err = w.Do(f.Context(), r, func(result any) error { return ops.WriteJSON(io.Discard, result) })
 	}
 	if err != nil {
 		f.Fatalf("the sample is refused: %v", err)
@@ -81,7 +82,7 @@ func FuzzLinkerWeights(f *testing.F) {
 func FuzzTeacher(f *testing.F) {
 	w, home := store(f)
 	file(f, `writers.txtar/terms\.jsonl$`, func(t *testing.T, src text.Source) error {
-		r := workbench.Defaults[workbench.TrainWSDRequest]()
+		r := ops.Defaults[workbench.TrainWSDRequest]()
 		r.Teacher, r.Method, r.Wordnet, r.Models, r.Epochs, r.Output = []text.Source{src}, "fast", "terms", []string{"test/bert"}, 1, filepath.Join(home, "fast.yuyi")
 		defer os.Remove(r.Output)
 		return errOf(workbench.TrainWSD.Call(t.Context(), w, r))

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/table"
 	"yuyi/internal/workbench"
@@ -30,7 +31,7 @@ func (c *call) about(record *progress.Record) About {
 // enveloped reports whether the result comes in one object with its About.
 func (c *call) enveloped() bool { return c.format == table.JSON && !c.Exports() }
 
-func (s *Server) call(w http.ResponseWriter, r *http.Request, op workbench.Operation) error {
+func (s *Server) call(w http.ResponseWriter, r *http.Request, op ops.Operation) error {
 	c := &call{}
 	err := s.read(w, r, op, c)
 	if err == nil {
@@ -44,14 +45,14 @@ func (s *Server) call(w http.ResponseWriter, r *http.Request, op workbench.Opera
 		return err
 	}
 	record := &progress.Record{}
-	ctx, cancel := workbench.Within(progress.With(r.Context(), record), s.Timeout, "add ?job=true to run it as a job")
+	ctx, cancel := ops.Within(progress.With(r.Context(), record), s.Timeout, "add ?job=true to run it as a job")
 	defer cancel()
 	ctx, done, err := s.Turn(ctx, op, c.size)
 	if err != nil {
 		return err
 	}
 	run := func(out io.Writer) error {
-		return workbench.Promptly(ctx, out, func(out io.Writer) error {
+		return ops.Promptly(ctx, out, func(out io.Writer) error {
 			defer done()
 			return s.run(ctx, c, record, out)
 		})
@@ -61,7 +62,7 @@ func (s *Server) call(w http.ResponseWriter, r *http.Request, op workbench.Opera
 	switch {
 	case c.enveloped():
 		var result bytes.Buffer
-		if err = run(workbench.Capped(&result, mostJSON, "ask for a page, for ?format=jsonl, or for a job")); err == nil {
+		if err = run(ops.Capped(&result, mostJSON, "ask for a page, for ?format=jsonl, or for a job")); err == nil {
 			w.Header().Set("Content-Type", jsonType)
 			w.Header().Set("Content-Length", fmt.Sprint(result.Len()))
 			_, _ = result.WriteTo(w) // a client that has gone needs no error

@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
-	"yuyi/internal/workbench"
 )
 
 const (
@@ -103,7 +103,7 @@ func (s *Server) runJob(ctx context.Context, j *job) error {
 	s.jobs.mu.Lock()
 	j.status.State = "running"
 	s.jobs.mu.Unlock()
-	ctx, cancel := workbench.Within(ctx, s.JobTime, "use the command line, or start the server with a longer --job-timeout")
+	ctx, cancel := ops.Within(ctx, s.JobTime, "use the command line, or start the server with a longer --job-timeout")
 	defer cancel()
 	f, err := s.newFile(j.call, resultFile)
 	if err != nil {
@@ -111,7 +111,7 @@ func (s *Server) runJob(ctx context.Context, j *job) error {
 	}
 	defer f.Close()
 	out := bufio.NewWriter(f)
-	return cmp.Or(s.run(ctx, j.call, &j.record, workbench.Capped(out, mostStreamed, overStreamed)), out.Flush())
+	return cmp.Or(s.run(ctx, j.call, &j.record, ops.Capped(out, mostStreamed, overStreamed)), out.Flush())
 }
 
 func (c *call) dropUploads() {

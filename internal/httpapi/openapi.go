@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"yuyi/internal/ops"
 	"yuyi/internal/table"
 	"yuyi/internal/workbench"
 )
@@ -51,7 +52,7 @@ func responses(done object) object {
 	return object{"200": object{"description": "Done", "content": done}, "default": object{"$ref": "#/components/responses/Problem"}}
 }
 
-func (s *Server) describeOperation(op workbench.Operation, types *schemas) object {
+func (s *Server) describeOperation(op ops.Operation, types *schemas) object {
 	results := object{}
 	for _, f := range s.formats(op) {
 		name, _, _ := strings.Cut(mediaType(f), ";")
@@ -86,7 +87,7 @@ func (s *Server) describeOperation(op workbench.Operation, types *schemas) objec
 		}
 		properties[f.Name], bodies["multipart/form-data"], inQuery = file, object{"schema": form}, inQuery && !required
 	}
-	if op.Access == workbench.Read && inQuery {
+	if op.Access == ops.Read && inQuery {
 		return object{"post": post, "get": method("get_", query...)}
 	}
 	return object{"post": post}

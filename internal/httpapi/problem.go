@@ -7,7 +7,7 @@ import (
 	"net/http"
 
 	"yuyi/internal/fault"
-	"yuyi/internal/workbench"
+	"yuyi/internal/ops"
 )
 
 const problemType = "application/problem+json"
@@ -50,7 +50,7 @@ func (s *Server) problemOf(err error, path string) *Problem {
 	case fault.Damaged:
 		kind = "damaged"
 	}
-	if _, over := errors.AsType[workbench.OverLimit](err); over {
+	if _, over := errors.AsType[ops.OverLimit](err); over {
 		status, kind = http.StatusUnprocessableEntity, "over-limit"
 	} else if errors.Is(err, context.Canceled) {
 		return newProblem(http.StatusConflict, "cancelled", "it was cancelled, or the server is stopping")

@@ -13,14 +13,14 @@ import (
 	"strings"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/table"
 	"yuyi/internal/text"
-	"yuyi/internal/workbench"
 )
 
 // call is a request that has been read.
 type call struct {
-	*workbench.Request
+	*ops.Request
 	format table.Format
 	job    bool
 	size   int64  // of the body
@@ -44,7 +44,7 @@ func (s *Server) newFile(c *call, name string) (f *os.File, err error) {
 }
 
 // formats lists those of an operation's result, the default first.
-func (s *Server) formats(op workbench.Operation) []table.Format {
+func (s *Server) formats(op ops.Operation) []table.Format {
 	own := s.Renderers[op.Name].Formats
 	if op.Exports() {
 		return own
@@ -53,7 +53,7 @@ func (s *Server) formats(op workbench.Operation) []table.Format {
 }
 
 // read takes the request from the query or the body, and how to answer from the query.
-func (s *Server) read(w http.ResponseWriter, r *http.Request, op workbench.Operation, c *call) error {
+func (s *Server) read(w http.ResponseWriter, r *http.Request, op ops.Operation, c *call) error {
 	query, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {
 		return fault.Invalidf("the URL's query cannot be read (%v); percent-encode its values", err)
@@ -105,7 +105,7 @@ func (c *call) readOptions(query url.Values, formats []table.Format) (err error)
 }
 
 // readJSON does not go by the Content-Type, which curl -d gets wrong.
-func (c *call) readJSON(body io.Reader, op workbench.Operation) error {
+func (c *call) readJSON(body io.Reader, op ops.Operation) error {
 	data, err := io.ReadAll(body)
 	if err != nil {
 		return badBody(err)
@@ -120,7 +120,7 @@ func badBody(err error) error {
 }
 
 // readForm writes files to disk as they come.
-func (s *Server) readForm(r *http.Request, op workbench.Operation, c *call) error {
+func (s *Server) readForm(r *http.Request, op ops.Operation, c *call) error {
 	parts, err := r.MultipartReader()
 	if err != nil {
 		return badBody(err)

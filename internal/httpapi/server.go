@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/table"
 	"yuyi/internal/workbench"
 )
@@ -32,7 +33,7 @@ const (
 
 // Options say what a server offers, and to whom.
 type Options struct {
-	Operations []workbench.Operation
+	Operations []ops.Operation
 	// Renderers give an operation's result, by its name, in formats other than JSON.
 	Renderers map[string]Renderer
 	Token     string   // if not empty, each request must bear it
@@ -71,7 +72,7 @@ func New(w *workbench.Workbench, o Options) *Server {
 	s.openAPI = sync.OnceValue(s.describe)
 	for _, op := range o.Operations {
 		call := s.handler(func(w http.ResponseWriter, r *http.Request) error { return s.call(w, r, op) })
-		if s.mux.Handle("POST "+pathOf(op), call); op.Access == workbench.Read {
+		if s.mux.Handle("POST "+pathOf(op), call); op.Access == ops.Read {
 			s.mux.Handle("GET "+pathOf(op), call)
 		}
 	}
@@ -87,7 +88,7 @@ func New(w *workbench.Workbench, o Options) *Server {
 	return s
 }
 
-func pathOf(op workbench.Operation) string { return "/v1/" + strings.ReplaceAll(op.Name, " ", "/") }
+func pathOf(op ops.Operation) string { return "/v1/" + strings.ReplaceAll(op.Name, " ", "/") }
 
 // Handle mounts another face, behind the same checks.
 func (s *Server) Handle(pattern string, h http.Handler) { s.mux.Handle(pattern, h) }

@@ -10,9 +10,9 @@ import (
 	"sync"
 	"time"
 
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/table"
-	"yuyi/internal/workbench"
 )
 
 // events is the format of server-sent events, which carry progress and notices among the rows.
@@ -24,7 +24,7 @@ const overStreamed = "ask for a part, or use the command line"
 // connection, so that no client takes a part for the whole.
 func (s *Server) stream(w http.ResponseWriter, c *call, record *progress.Record, run func(io.Writer) error) error {
 	out := &lateStart{w: w, since: time.Now(), headers: func() { describeIn(w.Header(), c.format, About{c.Command(), record.Notices(), 0}) }}
-	err := run(workbench.Capped(out, mostStreamed, overStreamed))
+	err := run(ops.Capped(out, mostStreamed, overStreamed))
 	switch {
 	case err == nil && !out.started:
 		describeIn(w.Header(), c.format, c.about(record))
@@ -81,7 +81,7 @@ func (s *Server) sendEvents(ctx context.Context, w http.ResponseWriter, c *call,
 	running, stop := context.WithCancel(ctx)
 	var reporting sync.WaitGroup
 	reporting.Go(func() { e.report(running) })
-	err := run(workbench.Capped(e, mostStreamed, overStreamed))
+	err := run(ops.Capped(e, mostStreamed, overStreamed))
 	stop()
 	reporting.Wait()
 	if err != nil {
@@ -97,7 +97,7 @@ func (s *Server) writeLines(ctx context.Context, c *call, out io.Writer, result 
 		return r.Write(ctx, out, table.JSONL, result)
 	}
 	var whole bytes.Buffer
-	err := workbench.WriteJSON(workbench.Capped(&whole, mostJSON, overStreamed), result)
+	err := ops.WriteJSON(ops.Capped(&whole, mostJSON, overStreamed), result)
 	if err == nil {
 		_, err = out.Write(append(bytes.ReplaceAll(whole.Bytes(), []byte("\n"), nil), '\n'))
 	}

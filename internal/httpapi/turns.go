@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"yuyi/internal/ops"
 	"yuyi/internal/parallel"
 	"yuyi/internal/workbench"
 )
@@ -135,7 +136,7 @@ func (t *turns) count() (running, waiting int) {
 
 // Turn waits until a request may run, for this or a mounted face. Look-ups and short
 // texts never wait behind a corpus, nor a search behind a model. The request must use the context.
-func (s *Server) Turn(ctx context.Context, op workbench.Operation, size int64) (_ context.Context, done func(), err error) {
+func (s *Server) Turn(ctx context.Context, op ops.Operation, size int64) (_ context.Context, done func(), err error) {
 	const short = 64 << 10
 	quick := []string{
 		"version", "tag", "segment", "corpus list", "corpus info", "model list", "sense history", "sense labels add", "sense labels undo",

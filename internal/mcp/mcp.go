@@ -17,6 +17,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/table"
 	"yuyi/internal/workbench"
@@ -24,11 +25,11 @@ import (
 
 // Options say what the tools may do.
 type Options struct {
-	Operations []workbench.Operation // see Choose
+	Operations []ops.Operation // see Choose
 	Timeout    time.Duration
 	Log        *slog.Logger
 	// Turn, if not nil, waits until a request of some size may run.
-	Turn func(context.Context, workbench.Operation, int64) (_ context.Context, done func(), err error)
+	Turn func(context.Context, ops.Operation, int64) (_ context.Context, done func(), err error)
 }
 
 const instructions = `yuyi looks words up in wordnets, tags English and Chinese text with senses, and searches and counts the user's corpora.
@@ -45,17 +46,17 @@ const (
 
 // Choose lists the operations whose tools have one of the names, or begin with one as wordnet_show
 // does with wordnet. With no names it leaves out experiments, which outlast a call.
-func Choose(names []string, write bool) (chosen []workbench.Operation, err error) {
-	offered := slices.DeleteFunc(workbench.Served(), func(op workbench.Operation) bool { return op.Exports() || op.Access != workbench.Read && !write })
-	named := func(op workbench.Operation, names ...string) bool {
+func Choose(names []string, write bool) (chosen []ops.Operation, err error) {
+	offered := slices.DeleteFunc(workbench.Served(), func(op ops.Operation) bool { return op.Exports() || op.Access != ops.Read && !write })
+	named := func(op ops.Operation, names ...string) bool {
 		return slices.ContainsFunc(names, func(name string) bool { return name == "all" || strings.HasPrefix(nameOf(op)+"_", name+"_") })
 	}
 	for _, name := range names {
-		if !slices.ContainsFunc(offered, func(op workbench.Operation) bool { return named(op, name) }) {
+		if !slices.ContainsFunc(offered, func(op ops.Operation) bool { return named(op, name) }) {
 			return nil, fault.Invalidf("no tool is named %q; give names such as wordnet, corpus_freq or all, and --write for those that change the store", name)
 		}
 	}
-	return slices.DeleteFunc(offered, func(op workbench.Operation) bool {
+	return slices.DeleteFunc(offered, func(op ops.Operation) bool {
 		if len(names) == 0 {
 			return named(op, "eval", "train", "probe", "prompts")
 		}
@@ -63,7 +64,7 @@ func Choose(names []string, write bool) (chosen []workbench.Operation, err error
 	}), nil
 }
 
-func nameOf(op workbench.Operation) string { return strings.ReplaceAll(op.Name, " ", "_") }
+func nameOf(op ops.Operation) string { return strings.ReplaceAll(op.Name, " ", "_") }
 
 type server struct {
 	Options
@@ -99,7 +100,7 @@ func Handler(w *workbench.Workbench, o Options) http.Handler {
 	})
 }
 
-func toolOf(op workbench.Operation) *sdk.Tool {
+func toolOf(op ops.Operation) *sdk.Tool {
 	schema := op.Schema()
 	properties := schema["properties"].(map[string]any)
 	// Every tool's schema fills the model's context, so what only experts set is not shown.
@@ -110,7 +111,7 @@ func toolOf(op workbench.Operation) *sdk.Tool {
 		"type": "integer", "default": usualSize, "minimum": 1000, "maximum": mostSize, "description": "shorten the result's lists to fit this size",
 	}
 	words := strings.Fields(op.Name)
-	verb, reads := words[len(words)-1], op.Access == workbench.Read
+	verb, reads := words[len(words)-1], op.Access == ops.Read
 	return &sdk.Tool{
 		Name: nameOf(op), Title: op.Summary, Description: strings.TrimSpace(op.Summary + ".\n" + op.Help), InputSchema: schema,
 		Annotations: &sdk.ToolAnnotations{
@@ -130,9 +131,9 @@ type answer struct {
 }
 
 // call reports an error in the result, where the model can read it and try again.
-func (s server) call(ctx context.Context, op workbench.Operation, r *sdk.CallToolRequest) *sdk.CallToolResult {
+func (s server) call(ctx context.Context, op ops.Operation, r *sdk.CallToolRequest) *sdk.CallToolResult {
 	record := &progress.Record{}
-	ctx, cancel := workbench.Within(progress.With(ctx, record), s.Timeout, "narrow it, or run its command in a terminal")
+	ctx, cancel := ops.Within(progress.With(ctx, record), s.Timeout, "narrow it, or run its command in a terminal")
 	defer cancel()
 	if token := r.Params.GetProgressToken(); token != nil {
 		go report(ctx, r.Session, token, record)
@@ -155,7 +156,7 @@ func (s server) call(ctx context.Context, op workbench.Operation, r *sdk.CallToo
 	return &sdk.CallToolResult{StructuredContent: json.RawMessage(data), Content: []sdk.Content{&sdk.TextContent{Text: string(data)}}}
 }
 
-func (s server) run(ctx context.Context, op workbench.Operation, arguments []byte) (a answer, err error) {
+func (s server) run(ctx context.Context, op ops.Operation, arguments []byte) (a answer, err error) {
 	request, size, err := decode(op, arguments)
 	if err != nil {
 		return a, err
@@ -167,7 +168,7 @@ func (s server) run(ctx context.Context, op workbench.Operation, arguments []byt
 		}
 	}
 	var whole bytes.Buffer
-	err = workbench.Promptly(ctx, workbench.Capped(&whole, mostResult, "give a limit"), func(out io.Writer) error {
+	err = ops.Promptly(ctx, ops.Capped(&whole, mostResult, "give a limit"), func(out io.Writer) error {
 		defer done()
 		return s.w.JSON(ctx, request, out)
 	})
@@ -182,7 +183,7 @@ func (s server) run(ctx context.Context, op workbench.Operation, arguments []byt
 }
 
 // decode takes the result's size out of the arguments.
-func decode(op workbench.Operation, arguments []byte) (_ *workbench.Request, size int, err error) {
+func decode(op ops.Operation, arguments []byte) (_ *ops.Request, size int, err error) {
 	if len(arguments) > mostArguments {
 		return nil, 0, fault.Invalidf("the arguments are over %d MB; add long text as a corpus on the command line", mostArguments>>20)
 	}

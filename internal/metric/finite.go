@@ -9,3 +9,6 @@ func Finite(x float64) *float64 {
 	}
 	return &x
 }
+
+// Rounded is a probability or a cosine as it is reported: further digits are noise.
+func Rounded(p float64) float64 { return math.Round(p*1e4) / 1e4 }

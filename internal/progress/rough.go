@@ -15,3 +15,12 @@ func RoughTime(d time.Duration) string {
 	}
 	return fmt.Sprintf("%.1f hours", d.Hours())
 }
+
+// RoughBytes is a size as people say it.
+func RoughBytes(n int64) string {
+	size, units := float64(n)/1e3, []string{"kB", "MB", "GB", "TB"}
+	for size >= 1e3 && len(units) > 1 {
+		size, units = size/1e3, units[1:]
+	}
+	return fmt.Sprintf("%.1f %s", size, units[0])
+}

@@ -11,12 +11,14 @@ import (
 	"io/fs"
 	"iter"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
 	"yuyi/internal/fault"
 	"yuyi/internal/pack"
 	"yuyi/internal/progress"
+	"yuyi/internal/text"
 )
 
 // Most is the most shards. It is what Slurm allows in an array by default.
@@ -159,4 +161,12 @@ func read[T any](path string) (results []T, _ error) {
 		return nil, f.Damaged(err.Error())
 	}
 	return results, nil
+}
+
+// ParseFor is Parse for a job on files. It refuses those that a shard could not read twice.
+func ParseFor(s string, files []text.Source) (Shard, error) {
+	if at := slices.IndexFunc(files, func(f text.Source) bool { return f.Live }); at >= 0 && s != "" {
+		return Shard{}, fault.Invalidf("--shard reads the input twice, and %s is a pipe; save it to a file first", files[at].Name)
+	}
+	return Parse(s)
 }

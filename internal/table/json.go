@@ -91,3 +91,16 @@ func AppendString(b []byte, s string) []byte {
 	b, _ = jsontext.AppendQuote(b, s) // the error only says that invalid UTF-8 was replaced
 	return b
 }
+
+// AppendMember appends s as a JSON string, after a name that is JSON already.
+func AppendMember(b []byte, name, s string) []byte {
+	return AppendString(append(b, name...), s)
+}
+
+// CloseList ends an array whose items were each followed by a comma.
+func CloseList(b []byte) []byte {
+	if b[len(b)-1] == ',' {
+		b = b[:len(b)-1]
+	}
+	return append(b, ']')
+}

@@ -257,3 +257,8 @@ func (s Source) LinesOf(r io.Reader) iter.Seq2[Line, error] {
 func (s Source) Errorf(line int, format string, args ...any) error {
 	return fault.Invalidf("%s:%d: %w", s.Name, line, fmt.Errorf(format, args...))
 }
+
+// Unglobbed is the pattern for filepath.Glob that matches only the path.
+func Unglobbed(path string) string {
+	return strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]").Replace(path)
+}

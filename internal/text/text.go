@@ -11,6 +11,9 @@ type Span struct{ Start, End int }
 // Of returns the part of s that the span covers.
 func (p Span) Of(s string) string { return s[p.Start:p.End] }
 
+// Moved is the span a number of bytes further on.
+func (p Span) Moved(by int) Span { return Span{p.Start + by, p.End + by} }
+
 // Overlaps reports whether the spans share a byte.
 func (p Span) Overlaps(q Span) bool { return p.Start < q.End && q.Start < p.End }
 

@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"strings"
 
+	"yuyi/internal/ops"
 	"yuyi/internal/table"
 	"yuyi/internal/workbench"
 )
@@ -27,7 +28,7 @@ func askPage(v *view) (_ any, err error) {
 
 // citedPage opens the view of a cited command or, if no page has one, shows what the command prints.
 func citedPage(v *view) (any, error) {
-	op, args, err := workbench.ReadCommand(v.get("command"))
+	op, args, err := ops.ReadCommand(v.get("command"), workbench.AssistantTools())
 	if err != nil {
 		return nil, err
 	}
@@ -36,7 +37,7 @@ func citedPage(v *view) (any, error) {
 	}
 	var printed strings.Builder
 	a := call(v, workbench.Op[any, any]{Name: op.Name}, args, func(result any) error {
-		return v.api.Renderers[op.Name].Write(v.ctx, workbench.Capped(&printed, 4<<20, "run the command in a terminal"), table.Aligned, result)
+		return v.api.Renderers[op.Name].Write(v.ctx, ops.Capped(&printed, 4<<20, "run the command in a terminal"), table.Aligned, result)
 	})
 	return struct {
 		*answer[any]

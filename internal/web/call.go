@@ -10,6 +10,7 @@ import (
 
 	"yuyi/internal/fault"
 	"yuyi/internal/httpapi"
+	"yuyi/internal/ops"
 	"yuyi/internal/plot"
 	"yuyi/internal/progress"
 	"yuyi/internal/table"
@@ -63,12 +64,12 @@ func (a *answer[Result]) Err() error {
 
 // offers reports whether the server has an operation, which a read-only one may not.
 func (v *view) offers(name string) bool {
-	return slices.ContainsFunc(v.api.Operations, func(op workbench.Operation) bool { return op.Name == name })
+	return slices.ContainsFunc(v.api.Operations, func(op ops.Operation) bool { return op.Name == name })
 }
 
-func (v *view) request(name string, args url.Values) (*workbench.Request, error) {
+func (v *view) request(name string, args url.Values) (*ops.Request, error) {
 	for _, op := range v.api.Operations {
-		if op.Name == name && (op.Access == workbench.Read || v.r.Method == http.MethodPost) {
+		if op.Name == name && (op.Access == ops.Read || v.r.Method == http.MethodPost) {
 			return op.DecodeForm(args)
 		}
 	}
@@ -77,8 +78,8 @@ func (v *view) request(name string, args url.Values) (*workbench.Request, error)
 
 // run ends the turn once use returns, but keeps the request's resources open
 // until the response is written, since a result may point into their files.
-func (v *view) run(request *workbench.Request, record *progress.Record, use func(any) error) error {
-	ctx, cancel := workbench.Within(progress.With(v.ctx, record), v.api.Timeout, "ask for less, or start the server with a longer --timeout")
+func (v *view) run(request *ops.Request, record *progress.Record, use func(any) error) error {
+	ctx, cancel := ops.Within(progress.With(v.ctx, record), v.api.Timeout, "ask for less, or start the server with a longer --timeout")
 	v.ends = append(v.ends, cancel)
 	ctx, done, err := v.api.Turn(ctx, request.Operation, max(v.r.ContentLength, 0))
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"yuyi/internal/ops"
 	"yuyi/internal/plot"
 	"yuyi/internal/workbench"
 )
@@ -89,9 +90,9 @@ func (p place) of(operation string) url.Values {
 	return p.Only(names...).Values
 }
 
-func served(name string) workbench.Operation {
+func served(name string) ops.Operation {
 	all := workbench.Served()
-	return all[slices.IndexFunc(all, func(op workbench.Operation) bool { return op.Name == name })]
+	return all[slices.IndexFunc(all, func(op ops.Operation) bool { return op.Name == name })]
 }
 
 type menuItem struct{ Value, Label string }

@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/metric"
+	"yuyi/internal/record"
 	"yuyi/internal/sense"
 	"yuyi/internal/table"
 	"yuyi/internal/workbench"
@@ -93,7 +95,7 @@ func (d *tagData) tag(v *view) error {
 	return d.Answer.Err()
 }
 
-func (d *tagData) add(r *workbench.Record) {
+func (d *tagData) add(r *record.Record) {
 	const sure = 0.6
 	s, points, at := taggedSentence{Text: r.Text}, []rune(r.Text), 0
 	for _, w := range r.Words() {
@@ -102,7 +104,7 @@ func (d *tagData) add(r *workbench.Record) {
 		}
 		word := taggedWord{len(d.Sentences) + 1, w.Start, w.End, w.Text, w.Lemma, w.POS, nil, w.Label.Facets}
 		for _, c := range w.Label.Ranked() {
-			word.Choices = append(word.Choices, senseChoice{c.ID, workbench.Rounded(c.P), c.Definition})
+			word.Choices = append(word.Choices, senseChoice{c.ID, metric.Rounded(c.P), c.Definition})
 		}
 		s.Pieces = append(s.Pieces, piece{string(points[at:w.Start]), -1, false, ""}, piece{w.Text, len(d.Words), word.Choices[0].P < sure, ""})
 		d.Words, at = append(d.Words, word), w.End

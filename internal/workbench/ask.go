@@ -12,6 +12,7 @@ import (
 	"yuyi/internal/assist"
 	"yuyi/internal/corpus/source"
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/text"
 )
 
@@ -43,7 +44,7 @@ type Reply struct {
 // Ask answers a question.
 var Ask = Op[AskRequest, *Reply]{
 	Name: "ask", Summary: "Answer a question about words, with sources that can be checked",
-	Access: Read, Run: (*Workbench).ask,
+	Access: ops.Read, Run: (*Workbench).ask,
 	Help: `It answers about senses, definitions, relations, translations, a word's sense in
 a sentence, and a corpus's counts, collocates, trends and sentences. Each claim
 cites a sense, a passage or the command that gives its number, and is checked
@@ -81,7 +82,7 @@ func (w *Workbench) ask(ctx context.Context, r AskRequest) (_ *Reply, err error)
 	switch file := r.File.Raw != nil; {
 	case file && r.Corpus != "":
 		err = fault.Invalidf("both --corpus and --file are given; give one or the other")
-	case !file && !reflect.DeepEqual(r.Options, Defaults[source.Options]()):
+	case !file && !reflect.DeepEqual(r.Options, ops.Defaults[source.Options]()):
 		err = fault.Invalidf("a flag says how to read a file, but none is given; add --file")
 	case file:
 		a.File = filepath.Base(r.File.Name)
@@ -129,5 +130,5 @@ func (r *Reply) WriteJSON(out io.Writer) error {
 	if err := r.Find(nil, nil); err != nil {
 		return err
 	}
-	return marshal(out, r)
+	return ops.WriteValue(out, r)
 }

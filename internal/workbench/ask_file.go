@@ -15,6 +15,7 @@ import (
 	"yuyi/internal/corpus/source"
 	"yuyi/internal/corpus/store"
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
 )
@@ -43,7 +44,7 @@ func (w *Workbench) fileCorpus(ctx context.Context, r AskRequest) (name string, 
 	if r.File.Live {
 		return "", fault.Invalidf("--file must be a file, since it is read twice; save %s first", r.File.Name)
 	}
-	add := Defaults[CorpusAddRequest]()
+	add := ops.Defaults[CorpusAddRequest]()
 	add.Files, add.Options, add.Wordnets = []text.Source{r.File}, r.Options, r.Wordnets
 	// If the file cannot be read, the corpus's reader says why.
 	if p, _ := source.Peek(ctx, r.File, r.Format); r.TextColumn == "" && p.Format == "table" && p.Text != "" && !strings.EqualFold(p.Text, "text") {
@@ -65,7 +66,7 @@ func (w *Workbench) fileCorpus(ctx context.Context, r AskRequest) (name string, 
 	}
 	settings, err := add.settings()
 	if err == nil {
-		_, err = w.ingest(ctx, &ingestion{CorpusAppendRequest: add.CorpusAppendRequest, writer: writer, settings: settings})
+		_, err = w.ingest(ctx, w.ingestion(add.CorpusAppendRequest, writer, settings))
 	}
 	pruneFiles(ctx, files)
 	return add.Name, err

@@ -12,6 +12,7 @@ import (
 
 	"yuyi/internal/assist"
 	"yuyi/internal/chat"
+	"yuyi/internal/ops"
 	"yuyi/internal/text"
 )
 
@@ -51,12 +52,12 @@ func askable(t *testing.T, lines string) *Workbench {
 	t.Setenv("HF_HUB_OFFLINE", "1")
 	t.Setenv("YUYI_LLM", "")
 	w := emptyWorkbench(t)
-	wn := Defaults[WordnetAddRequest]()
+	wn := ops.Defaults[WordnetAddRequest]()
 	wn.Source, wn.ID = filepath.Join("..", "wordnet", "testdata", "wndb"), "pwn30"
 	if _, err := WordnetAdd.Call(t.Context(), w, wn); err != nil {
 		t.Fatal(err)
 	}
-	add := Defaults[CorpusAddRequest]()
+	add := ops.Defaults[CorpusAddRequest]()
 	add.Name, add.Files = "notes", []text.Source{text.String("notes.txt", lines)}
 	if _, err := CorpusAdd.Call(t.Context(), w, add); err != nil {
 		t.Fatal(err)
@@ -66,7 +67,7 @@ func askable(t *testing.T, lines string) *Workbench {
 
 func askModel(t *testing.T, w *Workbench, question string, m *scripted, show func(assist.Sentence)) assist.Answer {
 	t.Helper()
-	r := Defaults[AskRequest]()
+	r := ops.Defaults[AskRequest]()
 	r.Question, r.Corpus, r.Tools = question, "notes", "all"
 	reply, err := Ask.Call(t.Context(), w, r)
 	if err == nil {

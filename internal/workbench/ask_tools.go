@@ -11,14 +11,15 @@ import (
 
 	"yuyi/internal/chat"
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
 	"yuyi/internal/wordnet"
 )
 
-// assistantTools are the operations on wordnets, corpora and text that change nothing.
-func assistantTools() []Operation {
-	return slices.DeleteFunc(Tools(), func(o Operation) bool {
+// AssistantTools are the operations on wordnets, corpora and text that change nothing.
+func AssistantTools() []ops.Operation {
+	return slices.DeleteFunc(Tools(), func(o ops.Operation) bool {
 		noun, _, _ := strings.Cut(o.Name, " ")
 		return !slices.Contains([]string{"wordnet", "corpus", "search", "tag"}, noun) && o.Name != SenseFreq.Name && o.Name != SenseTrend.Name ||
 			slices.Contains([]string{WordnetValidate.Name, WordnetGraph.Name}, o.Name)
@@ -26,16 +27,16 @@ func assistantTools() []Operation {
 }
 
 // forAssistant is false of the fields that bring files, or choose what to download.
-func (f Field) forAssistant() bool {
-	return f.Name == "text" || (f.use() == asText || f.use() == asName) && !f.IsSource() && f.Name != "encoding" && f.Name != "prepare"
+func forAssistant(f ops.Field) bool {
+	return f.Name == "text" || (f.Use() == ops.AsText || f.Use() == ops.AsName) && !f.IsSource() && f.Name != "encoding" && f.Name != "prepare"
 }
 
 // operationTools describes each operation to a model.
 func operationTools() (tools []chat.Tool) {
-	for _, o := range assistantTools() {
+	for _, o := range AssistantTools() {
 		schema := o.Schema()
 		maps.DeleteFunc(schema["properties"].(map[string]any), func(name string, _ any) bool {
-			return !slices.ContainsFunc(o.Fields(), func(f Field) bool { return f.Name == name && f.forAssistant() })
+			return !slices.ContainsFunc(o.Fields(), func(f ops.Field) bool { return f.Name == name && forAssistant(f) })
 		})
 		parameters, _ := json.Marshal(schema)
 		tools = append(tools, chat.Tool{Name: strings.ReplaceAll(o.Name, " ", "_"), Description: o.Summary, Parameters: parameters})
@@ -47,8 +48,8 @@ func operationTools() (tools []chat.Tool) {
 type toolbox struct{ w *Workbench }
 
 func (t toolbox) Call(ctx context.Context, name string, arguments []byte) (result []byte, command string, err error) {
-	tools := assistantTools()
-	i := slices.IndexFunc(tools, func(o Operation) bool { return o.Name == name })
+	tools := AssistantTools()
+	i := slices.IndexFunc(tools, func(o ops.Operation) bool { return o.Name == name })
 	if i < 0 {
 		return nil, "", fault.Invalidf("there is no tool %q", name)
 	}
@@ -57,16 +58,16 @@ func (t toolbox) Call(ctx context.Context, name string, arguments []byte) (resul
 		return nil, "", err
 	}
 	for _, f := range r.Fields() {
-		if r.given[f.Name] && !f.forAssistant() {
+		if r.Given(f.Name) && !forAssistant(f) {
 			return nil, "", fault.Invalidf("%s cannot be given to a tool; leave it out", f.Name)
 		}
 	}
 	// Notices of downloads and long waits are for the user. Those of the rest are about flags that the user never gave.
-	if _, like := r.given["like"]; !like && !slices.Contains([]string{Tag.Name, SenseFreq.Name, SenseTrend.Name, CorpusSimilar.Name}, name) {
+	if !r.Given("like") && !slices.Contains([]string{Tag.Name, SenseFreq.Name, SenseTrend.Name, CorpusSimilar.Name}, name) {
 		ctx = progress.With(ctx, noNotices{ctx})
 	}
 	var out bytes.Buffer
-	err = t.w.JSON(ctx, r, Capped(&out, 32<<20, "ask for less"))
+	err = t.w.JSON(ctx, r, ops.Capped(&out, 32<<20, "ask for less"))
 	return out.Bytes(), r.Command(), err
 }
 

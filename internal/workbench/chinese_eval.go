@@ -5,7 +5,9 @@ import (
 	"context"
 	"slices"
 
+	"yuyi/internal/gold"
 	"yuyi/internal/metric"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/segment"
 	"yuyi/internal/segment/chinese"
@@ -38,7 +40,7 @@ type SegmentScores struct {
 
 // EvalSegment scores Chinese word segmentation.
 var EvalSegment = Op[EvalSegmentRequest, SegmentScores]{
-	Name: "eval segment", Summary: "Score Chinese word segmentation", Access: Read, Run: (*Workbench).evalSegment,
+	Name: "eval segment", Summary: "Score Chinese word segmentation", Access: ops.Read, Run: (*Workbench).evalSegment,
 	Help: goldLayouts + `
 
 Each sentence is cut afresh from its words joined together, or from CoNLL-U's
@@ -47,7 +49,7 @@ scorer.`,
 }
 
 func (w *Workbench) evalSegment(ctx context.Context, r EvalSegmentRequest) (SegmentScores, error) {
-	gold, err := readChineseGold(r.Gold)
+	gold, err := gold.ReadChinese(r.Gold)
 	if err != nil {
 		return SegmentScores{}, err
 	}

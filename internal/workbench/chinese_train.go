@@ -3,6 +3,8 @@ package workbench
 import (
 	"context"
 
+	"yuyi/internal/gold"
+	"yuyi/internal/ops"
 	"yuyi/internal/pack"
 	"yuyi/internal/progress"
 	"yuyi/internal/segment/chinese"
@@ -46,7 +48,7 @@ type TrainedSegmenter struct {
 
 // TrainSegmenter trains the Chinese model of words and tags.
 var TrainSegmenter = Op[TrainSegmenterRequest, TrainedSegmenter]{
-	Name: "train segmenter", Summary: "Train the Chinese model of words and CKIP tags", Access: LocalOnly, Run: (*Workbench).trainSegmenter,
+	Name: "train segmenter", Summary: "Train the Chinese model of words and CKIP tags", Access: ops.LocalOnly, Run: (*Workbench).trainSegmenter,
 	Help: goldLayouts + `
 
 Without tags, the model keeps the built-in tagger. Use the model with
@@ -69,7 +71,7 @@ func (w *Workbench) trainSegmenter(ctx context.Context, r TrainSegmenterRequest)
 	}
 	var sentences []text.Sentence
 	for _, src := range r.Files {
-		gold, err := readChineseGold(src)
+		gold, err := gold.ReadChinese(src)
 		if err != nil {
 			return result, err
 		}

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/segment"
 	"yuyi/internal/sense"
@@ -84,7 +85,7 @@ func readRawChinese(ctx context.Context, sources []text.Source, characters int) 
 		}
 		defer r.Close()
 		found := false
-		for piece, err := range segment.Sentences(r, Defaults[WordOptions]().Lines) {
+		for piece, err := range segment.Sentences(r, ops.Defaults[WordOptions]().Lines) {
 			if err != nil {
 				return nil, err
 			}

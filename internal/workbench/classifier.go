@@ -8,6 +8,7 @@ import (
 
 	"yuyi/internal/classify"
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/text"
 	"yuyi/internal/transformer"
 	"yuyi/internal/wordnet"
@@ -50,7 +51,7 @@ type ClassifierScores struct {
 
 // TrainClassifier fits a model to a table and stores it.
 var TrainClassifier = Op[TrainClassifierRequest, ClassifierScores]{
-	Name: "train classifier", Summary: "Fit a perceptron, a regression or an MLP to a labelled table", Access: Write, Run: (*Workbench).trainClassifier,
+	Name: "train classifier", Summary: "Fit a perceptron, a regression or an MLP to a labelled table", Access: ops.Write, Run: (*Workbench).trainClassifier,
 	Help: `A column is numbers, which are standardised, or texts in English or Chinese. The vocabulary,
 the idf and the scales come from the training rows alone, and the held-out rows choose nothing.
 linear predicts a quantity, and the others a class. Apply the model with 'yuyi classify', and

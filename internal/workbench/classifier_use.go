@@ -6,6 +6,7 @@ import (
 
 	"yuyi/internal/classify"
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/text"
 )
 
@@ -37,7 +38,7 @@ type ClassifiedRow struct {
 
 // Classify applies a classifier.
 var Classify = Op[ClassifyRequest, Classified]{
-	Name: "classify", Summary: "Predict a class or a number for each row of a table", Access: Read, Run: (*Workbench).classifyRows,
+	Name: "classify", Summary: "Predict a class or a number for each row of a table", Access: ops.Read, Run: (*Workbench).classifyRows,
 	Help: `The model is one from 'yuyi train classifier'. If it reads one column, a .txt file may have a text on each line.`,
 }
 
@@ -49,7 +50,7 @@ type EvalClassifierRequest struct {
 
 // EvalClassifier scores a classifier.
 var EvalClassifier = Op[EvalClassifierRequest, ClassifierScores]{
-	Name: "eval classifier", Summary: "Score a classifier on a labelled table, beside a baseline", Access: Read, Run: (*Workbench).evalClassifier,
+	Name: "eval classifier", Summary: "Score a classifier on a labelled table, beside a baseline", Access: ops.Read, Run: (*Workbench).evalClassifier,
 }
 
 func (w *Workbench) classifier(ctx context.Context, name string) (*classify.Model, classify.Tools, error) {

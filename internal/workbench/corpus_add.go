@@ -1,18 +1,16 @@
 package workbench
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"io"
 	"slices"
-	"strings"
-	"time"
 
 	"yuyi/internal/corpus/source"
 	"yuyi/internal/corpus/store"
 	"yuyi/internal/fault"
-	"yuyi/internal/progress"
+	"yuyi/internal/ingest"
+	"yuyi/internal/ops"
+	"yuyi/internal/shard"
 	"yuyi/internal/shelf"
 	"yuyi/internal/sqlite"
 	"yuyi/internal/table"
@@ -44,14 +42,9 @@ type CorpusAddRequest struct {
 
 // Added is the result of CorpusAdd and CorpusAppend.
 type Added struct {
-	Name       string         `json:"name"`
-	Documents  int            `json:"documents" doc:"that were added"`
-	Tokens     int            `json:"tokens" doc:"that were added"`
-	Duplicates int            `json:"duplicates" doc:"documents that --dedupe dropped"`
-	BadRows    int            `json:"bad_rows"`
-	Cut        int            `json:"cut" doc:"documents that were stored in parts, for their length"`
-	LeftOut    map[string]int `json:"left_out" doc:"by --clean, for each kind"`
-	Corpus     CorpusSummary  `json:"corpus" doc:"as it is now"`
+	Name string `json:"name"`
+	ingest.Counts
+	Corpus CorpusSummary `json:"corpus" doc:"as it is now"`
 }
 
 const corpusInputHelp = `FILE is a file, a folder or "-", and may be compressed (gz, xz, zst). Searches go
@@ -61,7 +54,7 @@ the same command resumes it.`
 // CorpusAdd makes a corpus.
 var CorpusAdd = Op[CorpusAddRequest, Added]{
 	Name: "corpus add", Summary: "Make a corpus from text, tables, annotated files or transcripts",
-	Access: Write, Run: (*Workbench).addCorpus,
+	Access: ops.Write, Run: (*Workbench).addCorpus,
 	Help: corpusInputHelp + `
 
 Raw text gets sentences, tokens, lemmas and parts of speech. Text that has tokens
@@ -72,7 +65,7 @@ found when a query needs them.`,
 // CorpusAppend adds documents to a corpus.
 var CorpusAppend = Op[CorpusAppendRequest, Added]{
 	Name: "corpus append", Summary: "Add documents to a corpus, analysed like the rest",
-	Access: Write, Run: (*Workbench).appendCorpus, Help: corpusInputHelp,
+	Access: ops.Write, Run: (*Workbench).appendCorpus, Help: corpusInputHelp,
 }
 
 func (w *Workbench) addCorpus(ctx context.Context, r CorpusAddRequest) (Added, error) {
@@ -80,7 +73,7 @@ func (w *Workbench) addCorpus(ctx context.Context, r CorpusAddRequest) (Added, e
 	if err != nil {
 		return Added{}, err
 	}
-	part, err := r.of(r.Files)
+	part, err := shard.ParseFor(r.Shard, r.Files)
 	if err != nil {
 		return Added{}, err
 	}
@@ -93,7 +86,9 @@ func (w *Workbench) addCorpus(ctx context.Context, r CorpusAddRequest) (Added, e
 	if err := w.CheckNewCorpus(writer.Name, r.Force); err != nil {
 		return Added{}, err
 	}
-	return w.ingest(ctx, &ingestion{CorpusAppendRequest: r.CorpusAppendRequest, writer: writer, settings: settings, shard: part})
+	in := w.ingestion(r.CorpusAppendRequest, writer, settings)
+	in.Shard = part
+	return w.ingest(ctx, in)
 }
 
 // CheckNewCorpus refuses a name that CorpusAdd would.
@@ -120,114 +115,61 @@ func (w *Workbench) appendCorpus(ctx context.Context, r CorpusAppendRequest) (Ad
 	}
 	defer writer.Close()
 	defer w.sweepSegmentCaches()
-	in := &ingestion{CorpusAppendRequest: r, writer: writer}
-	if in.base, err = writer.Current(); err != nil {
+	in := w.ingestion(r, writer, store.Settings{})
+	if in.Base, err = writer.Current(); err != nil {
 		return Added{}, w.explainAbsent(r.Name, err)
 	}
-	if in.history, err = in.base.History(); err != nil {
+	if in.History, err = in.Base.History(); err != nil {
 		return Added{}, err
 	}
-	if in.base.Settings.Tag && sqlite.Exists(w.databasePath()) {
-		w = w.asTagged(in.base.Settings)
+	if in.Base.Settings.Tag && sqlite.Exists(w.databasePath()) {
+		w = w.asTagged(in.Base.Settings)
 		defer w.Close()
 	}
-	if in.settings, err = w.appendSettings(ctx, in.base); err != nil {
+	if in.Settings, err = w.appendSettings(ctx, in.Base); err != nil {
 		return Added{}, err
 	}
-	in.followHistory(ctx)
+	in.FollowHistory(ctx)
 	return w.ingest(ctx, in)
 }
 
-// followHistory reads files as the last of their kind were read. It drops no
-// text unasked, but says so if text was dropped before.
-func (in *ingestion) followHistory(ctx context.Context) {
-	for _, earlier := range slices.Backward(in.history) {
-		was, name := earlier.Reading, earlier.Inputs[0].Name
-		if !slices.ContainsFunc(in.Files, func(f text.Source) bool { return f.Name == name || f.Ext() != "" && f.Ext() == text.File(name).Ext() }) {
-			continue
-		}
-		var taken []string
-		if in.TextColumn == "" && was.TextColumn != "" {
-			in.TextColumn, taken = was.TextColumn, append(taken, "--text-column "+was.TextColumn)
-		}
-		if in.DateOrder == "" && was.DateOrder != "" {
-			in.DateOrder, taken = was.DateOrder, append(taken, "--date-order "+was.DateOrder)
-		}
-		if len(in.DateColumn) == 0 && len(was.DateColumn) > 0 {
-			in.DateColumn, taken = was.DateColumn, append(taken, "--date-column "+strings.Join(was.DateColumn, ","))
-		}
-		if len(in.Columns) == 0 && len(was.Columns) > 0 {
-			in.Columns, taken = was.Columns, append(taken, "--columns "+strings.Join(was.Columns, ","))
-		}
-		if len(taken) > 0 {
-			progress.Noticef(ctx, "reading with %s, as for %s", strings.Join(taken, " "), name)
-		}
-		if earlier.Dedupe && !in.Dedupe {
-			progress.Noticef(ctx, "%s was last added to with --dedupe; without it, repeated documents are kept", in.writer.Name)
-		}
-		if was.Clean != "" && in.Clean == "" {
-			progress.Noticef(ctx, "%s was last added to with --clean %s; without it, the new text is kept whole", in.writer.Name, was.Clean)
-		}
-		return
-	}
+func (w *Workbench) ingestion(r CorpusAppendRequest, writer *store.Writer, settings store.Settings) *ingest.Job {
+	return &ingest.Job{Files: r.Files, Options: r.Options, Dedupe: r.Dedupe, BadRows: r.BadRows, Store: w.corpora(), Writer: writer, Settings: settings, Version: version}
 }
 
-// ingest runs a job and commits it.
-func (w *Workbench) ingest(ctx context.Context, in *ingestion) (Added, error) {
-	if err := w.begin(ctx, in); err != nil {
-		return Added{}, err
-	}
-	if err := in.withBadRows(func() error { return in.run(ctx) }); err != nil {
-		return Added{}, err
-	}
-	if !in.shard.Last() { // the last reads all the input, and tells of it
-		in.report, in.duplicates = source.Report{}, 0
-	}
-	if in.report.BadRows > 0 {
-		progress.Noticef(ctx, "rows that could not be read, and were set aside: %d", in.report.BadRows)
-	}
-	if in.base == nil && in.tokens == 0 && (in.shard.Of == 0 || in.documents == 0) {
-		return Added{}, fault.Invalidf("%s holds no text, so no corpus was made; check the input, and --input or --text-column", in.inputs.name())
-	}
-	if in.documents > 0 {
-		if err := in.commit(ctx); err != nil {
-			return Added{}, err
+func (w *Workbench) ingest(ctx context.Context, in *ingest.Job) (Added, error) {
+	counts, err := in.Run(ctx, func() (*ingest.Analyser, error) {
+		p, err := w.corpusPipeline(ctx, in.Settings)
+		if err != nil {
+			return nil, err
 		}
+		current := func(s store.Settings) bool { return len(w.changedWordnets(ctx, s)) == 0 }
+		return &ingest.Analyser{Segmenter: p.segmenter, Lines: p.Lines, Tag: p.tagAnalysed, Used: p.used, Current: current}, nil
+	})
+	if err != nil {
+		return Added{}, err
 	}
-	c, err := in.writer.Current()
+	c, err := in.Writer.Current()
 	if err != nil {
 		return Added{}, err
 	}
 	noticeUneven(ctx, c.Corpus)
-	added := Added{c.Name, in.documents, in.tokens, in.duplicates, in.report.BadRows, in.report.Cut, in.report.LeftOut, summaryOf(c)}
-	if added.LeftOut == nil {
-		added.LeftOut = map[string]int{}
-	}
-	return added, nil
+	return Added{c.Name, counts, summaryOf(c)}, nil
 }
 
-func (in *ingestion) commit(ctx context.Context) error {
-	settings := in.pipeline.used(in.settings)
-	addition := store.Addition{
-		Time: time.Now().UTC().Truncate(time.Second), Version: version, Inputs: in.inputs.described,
-		Documents: in.documents, Tokens: in.tokens, Duplicates: in.duplicates, BadRows: in.report.BadRows,
-		Dedupe: in.Dedupe, Reading: in.Options, Folders: foldersOf(in.inputs.sources), Shard: in.shard.String(),
+// corpusPipeline without Tag can only find words, and downloads nothing.
+func (w *Workbench) corpusPipeline(ctx context.Context, s store.Settings) (p *pipeline, err error) {
+	r := tagRequestOf(s)
+	if s.Tag {
+		return w.pipeline(ctx, r)
 	}
-	if err := in.writer.Commit(ctx, in.base, settings, append(in.history, addition)); err != nil {
-		return err
+	p = &pipeline{TagRequest: r}
+	if p.wordnets, err = w.chooseWordnets(ctx, r.Wordnets, w.localWordnet); err != nil {
+		return nil, err
 	}
-	noticeTaggers(ctx, in.writer.Name, settings)
-	c, err := in.writer.Current()
-	if err != nil {
-		return err
+	if p.segmenter, err = w.segmenter(ctx, r.WordOptions, p.wordnets.optional); err != nil {
+		return nil, err
 	}
-	if in.base == nil {
-		noticeSharedIDs(ctx, nil, c.Segments)
-		return nil
-	}
-	noticeSharedIDs(ctx, in.base.Segments, c.Segments[len(in.base.Segments):])
-	if err := in.writer.Tidy(ctx); err != nil && ctx.Err() == nil {
-		progress.Noticef(ctx, "the documents were added, but small segments were not merged (%v); 'yuyi corpus merge %s' does that", cmp.Or(errors.Unwrap(err), err), in.writer.Name)
-	}
-	return nil
+	p.segmenter = p.segmenter.WithoutMultiwords()
+	return p, nil
 }

@@ -145,12 +145,3 @@ func (p *pipeline) used(s store.Settings) store.Settings {
 	}
 	return s
 }
-
-// noticeTaggers tells of a language whose senses come from two taggers.
-func noticeTaggers(ctx context.Context, name string, s store.Settings) {
-	for i, t := range s.Taggers {
-		if j := slices.IndexFunc(s.Taggers[:i], func(u store.Tagger) bool { return u.Lang == t.Lang }); j >= 0 {
-			progress.Noticef(ctx, "the %s senses of %s come from more than one tagger: %v, and %v", t.Lang.Name(), name, s.Taggers[j], t)
-		}
-	}
-}

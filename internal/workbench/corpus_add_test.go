@@ -6,15 +6,12 @@ import (
 	"fmt"
 	"io"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
 
-	"yuyi/internal/corpus"
-	"yuyi/internal/corpus/corpustest"
-	"yuyi/internal/corpus/source"
 	"yuyi/internal/corpus/store"
+	"yuyi/internal/progress"
 	"yuyi/internal/table"
 	"yuyi/internal/text"
 )
@@ -38,9 +35,9 @@ func TestAResumedJobGivesTheSameCorpusAndBadRows(t *testing.T) {
 	add := func(w *Workbench, breakAt int) (added Added, bad string, resumed int, err error) {
 		var rows bytes.Buffer
 		opened := 0
-		in := &ingestion{interval: 1, settings: store.Settings{Lines: "auto"}}
+		in := w.ingestion(CorpusAppendRequest{}, nil, store.Settings{Lines: "auto"})
+		in.Interval = 1
 		in.Dedupe, in.BadRows = true, func(write func(io.Writer, table.Format) error) error {
-			resumed = in.skip
 			return write(&rows, table.JSONL)
 		}
 		in.Files = []text.Source{{Name: "posts.jsonl", Raw: func() (io.ReadCloser, error) {
@@ -49,11 +46,15 @@ func TestAResumedJobGivesTheSameCorpusAndBadRows(t *testing.T) {
 			}
 			return io.NopCloser(strings.NewReader(posts.String())), nil
 		}}}
-		if in.writer, err = w.corpora().Lock(t.Context(), "posts"); err != nil {
+		if in.Writer, err = w.corpora().Lock(t.Context(), "posts"); err != nil {
 			t.Fatal(err)
 		}
-		defer in.writer.Close()
-		added, err = w.ingest(t.Context(), in)
+		defer in.Writer.Close()
+		told := &progress.Record{}
+		added, err = w.ingest(progress.With(t.Context(), told), in)
+		for _, notice := range told.Notices() {
+			_, _ = fmt.Sscanf(notice, "resuming after the %d", &resumed) // only one says so
+		}
 		return added, rows.String(), resumed, err
 	}
 	want, wantBad, _, err := add(emptyWorkbench(t), 0)
@@ -72,51 +73,6 @@ func TestAResumedJobGivesTheSameCorpusAndBadRows(t *testing.T) {
 	}
 }
 
-func analysed(t *testing.T, item source.Item) (d *corpus.Document, sentences []string, shares int) {
-	p, err := emptyWorkbench(t).corpusPipeline(t.Context(), store.Settings{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	parts, err := p.shares(t.Context(), item, false)
-	for i := range parts {
-		err = errors.Join(err, p.analyseShares(t.Context(), parts[i:i+1]))
-	}
-	d = assemble(parts)
-	if err := errors.Join(err, corpus.NewBuilder().Add(d)); err != nil {
-		t.Fatal(err)
-	}
-	for _, r := range d.Regions {
-		if r.Name == corpus.Sentence {
-			sentences = append(sentences, r.Of(d.Text))
-		}
-	}
-	return d, sentences, len(parts)
-}
-
-func TestSentencesEndWithRegionsButNotWithTimes(t *testing.T) {
-	region := func(name string, start, end int) corpus.Region {
-		return corpus.Region{Name: name, Start: start, End: end}
-	}
-	_, got, _ := analysed(t, source.Item{Raw: true, Document: &corpus.Document{
-		Text: "well I think sono it is not", Regions: []corpus.Region{region(corpus.Utterance, 0, 15), region(corpus.Time, 0, 4), region(corpus.Annotation, 20, 20)},
-	}})
-	if want := []string{"well I think so", "no it is not"}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
-func TestALongDocumentIsSharedOutAndKeptWhole(t *testing.T) {
-	const repeats = 4000
-	long := strings.Repeat("The dogs\x00 barked. 貓在睡覺。\r\n", repeats)
-	d, sentences, shares := analysed(t, source.Item{Raw: true, Document: &corpus.Document{Text: long}})
-	if shares < 3 || len(sentences) != 2*repeats || d.Column(corpus.Lemma)[len(d.Tokens)/repeats*(repeats-1)+2] != "bark" {
-		t.Errorf("%d shares, %d sentences", shares, len(sentences))
-	}
-	if c := corpustest.Build(t, []*corpus.Document{d}); c.Segments[0].Document(0).Text != long {
-		t.Error("the text has changed")
-	}
-}
-
 func TestSettledTokensAreAnalysedAsRawTextIs(t *testing.T) {
 	p, err := emptyWorkbench(t).corpusPipeline(t.Context(), store.Settings{})
 	if err != nil {
@@ -128,12 +84,5 @@ func TestSettledTokensAreAnalysedAsRawTextIs(t *testing.T) {
 		if err != nil || err2 != nil || !reflect.DeepEqual(got.Tokens, want.Tokens) {
 			t.Errorf("got %v, %v; want %v, %v", got, err2, want, err)
 		}
-	}
-}
-
-func TestFingerprintsOutliveTheMap(t *testing.T) {
-	f := fingerprints{sorted: [][]uint64{{1, 5}, {3}}}
-	if f.add(5) || f.add(3) || !f.add(4) || f.add(4) {
-		t.Error("a hash was forgotten or invented")
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"yuyi/internal/corpus"
 	"yuyi/internal/corpus/export"
+	"yuyi/internal/ops"
 	"yuyi/internal/segment/english"
 	"yuyi/internal/table"
 )
@@ -30,7 +31,7 @@ type CorpusExportRequest struct {
 
 // CorpusExport gives all of a corpus, or a part.
 var CorpusExport = Op[CorpusExportRequest, ExportedCorpus]{
-	Name: "corpus export", Summary: "Write out a corpus, or a part of it", Access: Read, Run: (*Workbench).exportCorpus,
+	Name: "corpus export", Summary: "Write out a corpus, or a part of it", Access: ops.Read, Run: (*Workbench).exportCorpus,
 	Help: `The formats are
   vertical        the default, for CWB and Sketch Engine; 'yuyi corpus add' reads all of it back
   conllu          for the tools of Universal Dependencies

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"yuyi/internal/corpus/recording"
 	"yuyi/internal/corpus/store"
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/sense/layer"
 	"yuyi/internal/text"
 )
@@ -50,7 +50,7 @@ type Passage struct {
 
 // CorpusPassage gives the text at a position.
 var CorpusPassage = Op[CorpusPassageRequest, Passage]{
-	Name: "corpus passage", Summary: "Show the text around a position, with its metadata", Access: Read, Run: (*Workbench).passageAt,
+	Name: "corpus passage", Summary: "Show the text around a position, with its metadata", Access: ops.Read, Run: (*Workbench).passageAt,
 }
 
 func tokenAt(c *store.Corpus, label, position string) (int, error) {
@@ -102,17 +102,6 @@ func (q *Quotation) quote(c *corpus.Corpus, wider int) {
 	at := func(pos int) text.Span { return tokens[min(max(pos, first), last-1)-first] }
 	a, b, end, z := at(from).Start, at(q.Start).Start, at(q.End-1).End, at(to-1).End
 	q.Before, q.Left, q.Hit, q.Right, q.After = passage[:a], passage[a:b], passage[b:end], passage[end:z], passage[z:]
-}
-
-// foldersOf lists those of this machine that hold the sources. An upload has none.
-func foldersOf(sources []text.Source) (folders []string) {
-	for _, src := range sources {
-		if folder, err := filepath.Abs(filepath.Dir(src.Name)); err == nil && !src.Sent && exists(src.Name) {
-			folders = append(folders, folder)
-		}
-	}
-	slices.Sort(folders)
-	return slices.Compact(folders)
 }
 
 // Recording opens the audio or video of the document at a position. Whoever wrote a transcript

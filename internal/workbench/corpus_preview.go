@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"yuyi/internal/corpus/source"
+	"yuyi/internal/ops"
 	"yuyi/internal/text"
 )
 
@@ -15,7 +16,7 @@ type CorpusPreviewRequest struct {
 
 // CorpusPreview shows how a file begins.
 var CorpusPreview = Op[CorpusPreviewRequest, source.Preview]{
-	Name: "corpus preview", Summary: "Show a file's format, columns and first rows, before it is added", Access: Read,
+	Name: "corpus preview", Summary: "Show a file's format, columns and first rows, before it is added", Access: ops.Read,
 	Run: func(_ *Workbench, ctx context.Context, r CorpusPreviewRequest) (source.Preview, error) {
 		return source.Peek(ctx, r.File, r.Format)
 	},

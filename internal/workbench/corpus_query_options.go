@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/text"
 )
 
@@ -40,7 +41,7 @@ func (o TimeLimit) limit(ctx context.Context) (context.Context, context.CancelFu
 		return context.WithCancel(ctx)
 	}
 	return context.WithTimeoutCause(ctx, time.Duration(o.Timeout*float64(time.Second)),
-		OverLimit(fmt.Sprintf("the search took over %g seconds; narrow it, or raise --timeout", o.Timeout)))
+		ops.OverLimit(fmt.Sprintf("the search took over %g seconds; narrow it, or raise --timeout", o.Timeout)))
 }
 
 // source is the query's text.

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"yuyi/internal/corpus/search"
+	"yuyi/internal/ops"
 	"yuyi/internal/text"
 	"yuyi/internal/transformer"
 	"yuyi/internal/wordnet"
@@ -73,7 +74,7 @@ func awkwardText(random *rand.Rand, vertical bool) string {
 
 func addAwkward(t *testing.T, w *Workbench, name string, src text.Source, tag bool) {
 	t.Helper()
-	r := Defaults[CorpusAddRequest]()
+	r := ops.Defaults[CorpusAddRequest]()
 	r.Name, r.Files, r.Tag = name, []text.Source{src}, tag
 	if tag {
 		r.SenseOptions = tinyTagger()
@@ -89,7 +90,7 @@ func hitsOf(ctx context.Context, t *testing.T, w *Workbench, name, query string,
 	if err != nil {
 		t.Fatal(err)
 	}
-	o := Defaults[QueryOptions]()
+	o := ops.Defaults[QueryOptions]()
 	o.Query, o.MinP, o.SenseOptions = query, minP, tinyTagger()
 	q, err := w.query(ctx, c, nil, o)
 	if err != nil {

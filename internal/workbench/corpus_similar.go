@@ -9,6 +9,8 @@ import (
 	"yuyi/internal/corpus"
 	"yuyi/internal/corpus/store"
 	"yuyi/internal/fault"
+	"yuyi/internal/metric"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/retrieve"
 	"yuyi/internal/text"
@@ -68,7 +70,7 @@ type SimilarPassage struct {
 // CorpusSimilar finds passages by their words, their meaning or both.
 var CorpusSimilar = Op[CorpusSimilarRequest, SimilarPassages]{
 	Name: "corpus similar", Summary: "Find the passages that are most like a sentence",
-	Access: Read, Run: (*Workbench).similar,
+	Access: ops.Read, Run: (*Workbench).similar,
 	Help: `bm25 ranks by shared words, embedding by a sentence encoder's cosine, and hybrid
 fuses the two rankings. A small corpus is embedded on first use. In a large one,
 only BM25's best passages are, until --prepare has built its index.`,
@@ -178,7 +180,7 @@ func (s *SimilarPassages) take(ctx context.Context, found retrieve.Found, shortl
 		if score == nil {
 			return nil
 		}
-		return new(Rounded(float64(*score)))
+		return new(metric.Rounded(float64(*score)))
 	}
 	for i, p := range found.Passages {
 		passage := SimilarPassage{

@@ -9,6 +9,7 @@ import (
 
 	"yuyi/internal/corpus/cql"
 	"yuyi/internal/corpus/sketch"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
 	"yuyi/internal/wordnet"
@@ -59,7 +60,7 @@ type SenseSketch struct {
 // CorpusSketch sketches a word.
 var CorpusSketch = Op[CorpusSketchRequest, WordSketch]{
 	Name: "corpus sketch", Summary: "List a word's typical partners by grammatical pattern, for each of its senses",
-	Access: Read, Run: (*Workbench).sketch,
+	Access: ops.Read, Run: (*Workbench).sketch,
 	Help: `Partners are ranked by logDice. JSON, CSV and xlsx give each with an example and
 the CQL that finds its lines. In a corpus without senses, the word's sentences
 are tagged first, or a sample of them, and the tags are kept.`,

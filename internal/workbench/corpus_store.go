@@ -9,6 +9,8 @@ import (
 	"yuyi/internal/corpus"
 	"yuyi/internal/corpus/store"
 	"yuyi/internal/fault"
+	"yuyi/internal/ingest"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/table"
 )
@@ -29,7 +31,7 @@ func summaryOf(c *store.Corpus) CorpusSummary {
 }
 
 // CorpusList lists the corpora.
-var CorpusList = Op[struct{}, []CorpusSummary]{Name: "corpus list", Summary: "List the corpora", Access: Read, Run: (*Workbench).listCorpora}
+var CorpusList = Op[struct{}, []CorpusSummary]{Name: "corpus list", Summary: "List the corpora", Access: ops.Read, Run: (*Workbench).listCorpora}
 
 func (w *Workbench) listCorpora(ctx context.Context, _ struct{}) ([]CorpusSummary, error) {
 	names, err := w.corpora().Names()
@@ -64,7 +66,7 @@ type RemovedCorpus struct {
 
 // CorpusRemove deletes a corpus.
 var CorpusRemove = Op[CorpusName, RemovedCorpus]{
-	Name: "corpus remove", Summary: "Delete a corpus, even a damaged or unfinished one", Access: Write,
+	Name: "corpus remove", Summary: "Delete a corpus, even a damaged or unfinished one", Access: ops.Write,
 	Run: func(w *Workbench, ctx context.Context, r CorpusName) (RemovedCorpus, error) {
 		defer w.sweepSegmentCaches()
 		err := w.corpora().Remove(ctx, r.Name)
@@ -104,7 +106,7 @@ type CorpusMergeRequest struct {
 // CorpusMerge joins corpora, or compacts one.
 var CorpusMerge = Op[CorpusMergeRequest, CorpusSummary]{
 	Name: "corpus merge", Summary: "Join corpora into one, or compact one that was appended to",
-	Access: Write, Run: (*Workbench).mergeCorpus,
+	Access: ops.Write, Run: (*Workbench).mergeCorpus,
 	Help: `With sources, NAME is made from their documents, in order, and may be one of
 them. The others stay as they are. Without sources, NAME's small segments are
 merged, which makes searches a little faster and changes no result. The shards
@@ -153,7 +155,7 @@ func (w *Workbench) joinCorpora(ctx context.Context, writer *store.Writer, r Cor
 	if err := w.checkFree(writer.Name, r.Force || named(writer.Name), "or name it among the sources to keep its text"); err != nil {
 		return err
 	}
-	history, err := joinHistories(sources)
+	history, err := ingest.JoinHistories(sources)
 	if err != nil {
 		return err
 	}
@@ -166,10 +168,10 @@ func (w *Workbench) joinCorpora(ctx context.Context, writer *store.Writer, r Cor
 		if err := writer.Take(ctx, c); err != nil {
 			return err
 		}
-		noticeSharedIDs(ctx, earlier, c.Segments)
+		ingest.NoticeSharedIDs(ctx, earlier, c.Segments)
 		earlier = append(earlier, c.Segments...)
 	}
-	noticeTaggers(ctx, writer.Name, settings)
+	ingest.NoticeTaggers(ctx, writer.Name, settings)
 	return writer.Commit(ctx, nil, settings, history)
 }
 
@@ -213,37 +215,4 @@ func methodOf(s store.Settings) string {
 	s.Named, s.Wordnets, s.Taggers = nil, nil, nil
 	data, _ := table.Marshal(s) // plain values
 	return string(data)
-}
-
-// repeatedID finds an id that two documents of a segment have.
-func repeatedID(s *corpus.Segment) (id string, found bool) {
-	ids := s.Docs.Attribute(corpus.ID)
-	seen := make([]bool, ids.Len())
-	for doc := range s.Docs.Len() {
-		if seen[ids.ID(doc)] {
-			return ids.At(doc), true
-		}
-		seen[ids.ID(doc)] = true
-	}
-	return "", false
-}
-
-// noticeSharedIDs tells of later documents that have the id of an earlier one.
-// Between segments it tries only some of many.
-func noticeSharedIDs(ctx context.Context, earlier, later []*corpus.Segment) {
-	for _, s := range later {
-		id, found := repeatedID(s)
-		for ids, i := s.Docs.Attribute(corpus.ID), 0; i < ids.Len() && !found; i += 1 + ids.Len()/1000 {
-			id = ids.Value(i)
-			found = slices.ContainsFunc(earlier, func(e *corpus.Segment) bool {
-				_, ok := e.Docs.Attribute(corpus.ID).Find(id)
-				return ok
-			})
-		}
-		if found {
-			progress.Noticef(ctx, "some documents have the same id as earlier ones, such as %q; all are kept", id)
-			return
-		}
-		earlier = append(slices.Clip(earlier), s)
-	}
 }

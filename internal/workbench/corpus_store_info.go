@@ -7,6 +7,7 @@ import (
 
 	"yuyi/internal/corpus"
 	"yuyi/internal/corpus/store"
+	"yuyi/internal/ops"
 	"yuyi/internal/parallel"
 	"yuyi/internal/progress"
 )
@@ -50,7 +51,7 @@ type ValueSummary struct {
 
 // CorpusInfo describes a corpus.
 var CorpusInfo = Op[CorpusInfoRequest, CorpusDetails]{
-	Name: "corpus info", Summary: "Show what a corpus holds, and how it was made", Access: Read, Run: (*Workbench).describeCorpus,
+	Name: "corpus info", Summary: "Show what a corpus holds, and how it was made", Access: ops.Read, Run: (*Workbench).describeCorpus,
 }
 
 func (w *Workbench) describeCorpus(ctx context.Context, r CorpusInfoRequest) (d CorpusDetails, err error) {

@@ -17,6 +17,7 @@ import (
 	"yuyi/internal/corpus/store"
 	"yuyi/internal/fault"
 	"yuyi/internal/hub"
+	"yuyi/internal/ops"
 	"yuyi/internal/pack"
 	"yuyi/internal/progress"
 	"yuyi/internal/shelf"
@@ -42,7 +43,7 @@ type Finding struct {
 
 // Doctor checks an installation. It names paths, so it is never served.
 var Doctor = Op[struct{}, []Finding]{
-	Name: "doctor", Summary: "Check the store, the CPU's fast path and the models, and say what to do", Access: LocalOnly, Run: (*Workbench).doctor,
+	Name: "doctor", Summary: "Check the store, the CPU's fast path and the models, and say what to do", Access: ops.LocalOnly, Run: (*Workbench).doctor,
 	Help: "It reads every stored file against its checksums, and repairs and downloads nothing.\nThe exit status is 1 if it finds a problem.",
 }
 
@@ -113,9 +114,9 @@ func (c *checkup) folder(context.Context) error {
 		return err
 	}
 	if free, err := store.Store(dir).Free(); err == nil && free < little {
-		c.add(Advised, "store", "%s has only %s free; delete its cache/, or set YUYI_HOME to a folder on another disk", c.home, RoughBytes(free))
+		c.add(Advised, "store", "%s has only %s free; delete its cache/, or set YUYI_HOME to a folder on another disk", c.home, progress.RoughBytes(free))
 	} else {
-		c.add(Sound, "store", "%s can be written, and has %s free", c.home, RoughBytes(free))
+		c.add(Sound, "store", "%s can be written, and has %s free", c.home, progress.RoughBytes(free))
 	}
 	return nil
 }
@@ -151,7 +152,7 @@ func (c *checkup) checkCorpora(ctx context.Context) error {
 			if corpus.Settings.Tag {
 				changes = c.changedWordnets(ctx, corpus.Settings)
 			}
-			return fmt.Sprintf("%d tokens in %s", corpus.Tokens, RoughBytes(corpus.Bytes())), corpus.Verify()
+			return fmt.Sprintf("%d tokens in %s", corpus.Tokens, progress.RoughBytes(corpus.Bytes())), corpus.Verify()
 		})
 		if changes != nil {
 			c.add(Advised, "corpus "+name, "it was tagged, and %s; to have today's senses, add it again with --force", strings.Join(changes, ", and "))
@@ -190,10 +191,12 @@ func (c *checkup) checkModels(ctx context.Context) error {
 	models, err := c.installedModels()
 	for _, m := range models {
 		if m.Store == "yuyi" {
-			c.try("model "+m.Name, func() (string, error) { return m.Kind + ", " + RoughBytes(m.Bytes), c.checkStored(ctx, m.Name) })
+			c.try("model "+m.Name, func() (string, error) {
+				return m.Kind + ", " + progress.RoughBytes(m.Bytes), c.checkStored(ctx, m.Name)
+			})
 		} else if slices.Contains(hub.Catalogue(), m.Name) {
 			c.try("model "+m.Name, func() (string, error) {
-				return fmt.Sprintf("revision %.12s, %s", m.Revision, RoughBytes(m.Bytes)), hub.VerifyCached(ctx, m.Name, m.Revision)
+				return fmt.Sprintf("revision %.12s, %s", m.Revision, progress.RoughBytes(m.Bytes)), hub.VerifyCached(ctx, m.Name, m.Revision)
 			})
 		}
 	}
@@ -230,7 +233,7 @@ func (c *checkup) loose(ctx context.Context) error {
 			c.add(Broken, folder[0], "%v", err)
 		}
 		if size > 0 && damaged == nil {
-			c.add(Sound, folder[0], "%s in files with checksums", RoughBytes(size))
+			c.add(Sound, folder[0], "%s in files with checksums", progress.RoughBytes(size))
 		}
 	}
 	return nil

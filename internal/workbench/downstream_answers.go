@@ -7,6 +7,8 @@ import (
 	"yuyi/internal/chat"
 	"yuyi/internal/fault"
 	"yuyi/internal/inject/downstream"
+	"yuyi/internal/metric"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
 )
@@ -40,7 +42,7 @@ type TrainAnswersRequest struct {
 
 // TrainAnswers fine-tunes an encoder for question answering.
 var TrainAnswers = Op[TrainAnswersRequest, TrainedTask]{
-	Name: "train answers", Summary: "Fine-tune an encoder to answer questions, from a passage or from memory", Access: LocalOnly, Help: questionHelp + taskHelp,
+	Name: "train answers", Summary: "Fine-tune an encoder to answer questions, from a passage or from memory", Access: ops.LocalOnly, Help: questionHelp + taskHelp,
 	Run: func(w *Workbench, ctx context.Context, r TrainAnswersRequest) (TrainedTask, error) {
 		data, task, learn := questionData(ctx, true), downstream.Reading, downstream.TrainReader
 		if r.Method == byMemory {
@@ -180,7 +182,7 @@ type AnswerScore struct {
 
 // EvalAnswers scores question answering.
 var EvalAnswers = Op[EvalAnswersRequest, []AnswerScore]{
-	Name: "eval answers", Summary: "Score question answering by SQuAD's exact match and F1", Access: LocalOnly, Help: questionHelp + answeringHelp,
+	Name: "eval answers", Summary: "Score question answering by SQuAD's exact match and F1", Access: ops.LocalOnly, Help: questionHelp + answeringHelp,
 	Run: (*Workbench).evalAnswers,
 }
 
@@ -238,7 +240,7 @@ type PredictedAnswer struct {
 
 // PredictAnswers answers new questions.
 var PredictAnswers = Op[PredictAnswersRequest, []PredictedAnswer]{
-	Name: "predict answers", Summary: "Answer questions from a passage, a corpus or a model's memory", Access: LocalOnly,
+	Name: "predict answers", Summary: "Answer questions from a passage, a corpus or a model's memory", Access: ops.LocalOnly,
 	Help: questionHelp + " A .txt file has a question on each line." + answeringHelp, Run: (*Workbench).predictAnswers,
 }
 
@@ -271,7 +273,7 @@ func (w *Workbench) predictAnswers(ctx context.Context, r PredictAnswersRequest)
 	for i, a := range got.answers {
 		row := PredictedAnswer{ID: questions[i].ID, Question: questions[i].Text, Answer: a.Text}
 		if models[0].model != nil && a.Text != "" {
-			row.Score = new(Rounded(a.Score))
+			row.Score = new(metric.Rounded(a.Score))
 		}
 		if got.method == byRetrieval {
 			row.Doc, row.Passage = a.Passage.Doc, a.Passage.Text

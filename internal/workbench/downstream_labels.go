@@ -7,6 +7,8 @@ import (
 
 	"yuyi/internal/fault"
 	"yuyi/internal/inject/downstream"
+	"yuyi/internal/metric"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
 )
@@ -52,7 +54,7 @@ var TrainTypes = trainLabels(downstream.Types, "train types", "Fine-tune an enco
 
 func trainLabels(task downstream.Task, name, summary, help string) Op[TrainLabelsRequest, TrainedTask] {
 	return Op[TrainLabelsRequest, TrainedTask]{
-		Name: name, Summary: summary, Help: help + taskHelp, Access: LocalOnly,
+		Name: name, Summary: summary, Help: help + taskHelp, Access: ops.LocalOnly,
 		Run: func(w *Workbench, ctx context.Context, r TrainLabelsRequest) (TrainedTask, error) {
 			data := r.data(ctx, task, true)
 			learnt, held, err := data.split(ctx, r.Files, r.TaskTraining, r.Examples)
@@ -100,7 +102,7 @@ var EvalTypes = evalLabels(downstream.Types, "types", "Score entity typing", typ
 
 func evalLabels(task downstream.Task, noun, summary, help string) Op[EvalLabelsRequest, LabelReport] {
 	return Op[EvalLabelsRequest, LabelReport]{
-		Name: "eval " + noun, Summary: summary, Help: help, Access: LocalOnly,
+		Name: "eval " + noun, Summary: summary, Help: help, Access: ops.LocalOnly,
 		Run: func(w *Workbench, ctx context.Context, r EvalLabelsRequest) (LabelReport, error) {
 			report := LabelReport{ByClass: map[string][]downstream.ClassScore{}}
 			instances, err := r.data(ctx, task, true).readAll(r.Files...)
@@ -174,7 +176,7 @@ var PredictTypes = predictLabels(downstream.Types, "types", "Tell the type of ea
 
 func predictLabels(task downstream.Task, noun, summary, help string) Op[PredictLabelsRequest, []PredictedLabel] {
 	return Op[PredictLabelsRequest, []PredictedLabel]{
-		Name: "predict " + noun, Summary: summary, Access: LocalOnly, Help: help + "\n\nLabels may be left out, and a .txt file may have a marked text on each line.",
+		Name: "predict " + noun, Summary: summary, Access: ops.LocalOnly, Help: help + "\n\nLabels may be left out, and a .txt file may have a marked text on each line.",
 		Run: func(w *Workbench, ctx context.Context, r PredictLabelsRequest) (rows []PredictedLabel, _ error) {
 			if (r.Files == nil) == (r.Text == nil) {
 				return nil, fault.Invalidf("give either a FILE or --text")
@@ -188,7 +190,7 @@ func predictLabels(task downstream.Task, noun, summary, help string) Op[PredictL
 			_, labels, err := w.labelMentions(ctx, r.Model, task, noun, instances)
 			for i, l := range labels {
 				in := instances[i]
-				row := PredictedLabel{ID: in.ID, Predicted: l.Class, P: Rounded(l.P), Label: in.Label, Text: in.Text}
+				row := PredictedLabel{ID: in.ID, Predicted: l.Class, P: metric.Rounded(l.P), Label: in.Label, Text: in.Text}
 				if first := in.Mentions[0].Of(in.Text); task == downstream.Types {
 					row.Mention = first
 				} else {

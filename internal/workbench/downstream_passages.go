@@ -10,6 +10,7 @@ import (
 	"yuyi/internal/corpus"
 	"yuyi/internal/fault"
 	"yuyi/internal/inject/downstream"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/retrieve"
 	"yuyi/internal/text"
@@ -81,7 +82,7 @@ func (w *Workbench) contextsCorpus(ctx context.Context, questions []downstream.Q
 	if lines.Len() == 0 {
 		return "", fault.Invalidf("the questions have no contexts to retrieve from; give --corpus NAME")
 	}
-	r := Defaults[AskRequest]()
+	r := ops.Defaults[AskRequest]()
 	r.File = text.String("contexts.jsonl", lines.String())
 	return w.fileCorpus(ctx, r)
 }

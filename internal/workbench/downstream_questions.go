@@ -6,6 +6,7 @@ import (
 
 	"yuyi/internal/fault"
 	"yuyi/internal/inject/downstream"
+	"yuyi/internal/ops"
 	"yuyi/internal/probe"
 	"yuyi/internal/text"
 )
@@ -19,7 +20,7 @@ type ProbeQuestionsRequest struct {
 
 // ProbeQuestions makes a data set for question answering.
 var ProbeQuestions = Op[ProbeQuestionsRequest, []downstream.Question]{
-	Name: "probe questions", Summary: "Make questions in SQuAD's format from LAMA's facts and their evidence", Access: LocalOnly,
+	Name: "probe questions", Summary: "Make questions in SQuAD's format from LAMA's facts and their evidence", Access: ops.LocalOnly,
 	Help: `A fact of T-REx or Google-RE gives a question if its evidence spells out the object.
 A subject is always in the same part. --format json is SQuAD's.`,
 	Run: func(_ *Workbench, ctx context.Context, r ProbeQuestionsRequest) ([]downstream.Question, error) {

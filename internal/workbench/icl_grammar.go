@@ -10,6 +10,7 @@ import (
 	"yuyi/internal/fault"
 	"yuyi/internal/icl"
 	"yuyi/internal/icl/cag"
+	"yuyi/internal/ops"
 	"yuyi/internal/text"
 )
 
@@ -54,7 +55,7 @@ func (o ICLWorld) setting(functions int) (s icl.Setting, _ *cag.Grammar, _ error
 
 // ICLGrammar gives the default grammar, as a start for one's own.
 var ICLGrammar = Op[struct{}, string]{
-	Name: "icl grammar", Summary: "Print the default compositional grammar", Access: Read,
+	Name: "icl grammar", Summary: "Print the default compositional grammar", Access: ops.Read,
 	Run: func(*Workbench, context.Context, struct{}) (string, error) { return icl.Compositional, nil },
 }
 
@@ -66,7 +67,7 @@ type WorldRow struct {
 
 // ICLShowWorld lists a world.
 var ICLShowWorld = Op[ICLSetting, []WorldRow]{
-	Name: "icl world", Summary: "Show a made-up world's objects and functions", Access: Read,
+	Name: "icl world", Summary: "Show a made-up world's objects and functions", Access: ops.Read,
 	Run: func(_ *Workbench, _ context.Context, r ICLSetting) (rows []WorldRow, _ error) {
 		_, g, err := r.setting(r.Functions)
 		for object := 0; err == nil && object < g.World.Objects; object++ {
@@ -99,7 +100,7 @@ type SampledDocument struct {
 
 // ICLSample draws from a corpus of the laboratory.
 var ICLSample = Op[ICLSampleRequest, iter.Seq2[SampledDocument, error]]{
-	Name: "icl sample", Summary: "Draw documents from a grammar, with their derivations", Access: Read, Run: (*Workbench).iclSample,
+	Name: "icl sample", Summary: "Draw documents from a grammar, with their derivations", Access: ops.Read, Run: (*Workbench).iclSample,
 }
 
 func (*Workbench) iclSample(ctx context.Context, r ICLSampleRequest) (iter.Seq2[SampledDocument, error], error) {
@@ -144,7 +145,7 @@ type ScriptComplexity struct {
 
 // ICLComplexity gives the terms of Hahn and Goyal's theorem.
 var ICLComplexity = Op[ICLComplexityRequest, []ScriptComplexity]{
-	Name: "icl complexity", Summary: "Compute description lengths, iteration complexities and the theorem's bound", Access: Read, Run: (*Workbench).iclComplexity,
+	Name: "icl complexity", Summary: "Compute description lengths, iteration complexities and the theorem's bound", Access: ops.Read, Run: (*Workbench).iclComplexity,
 	Help: `A script that is one for or some is taken as a relation, whose block writes one example.
 Of any other script, only the length of its cheapest derivation is given.`,
 }

@@ -10,6 +10,7 @@ import (
 
 	"yuyi/internal/fault"
 	"yuyi/internal/icl"
+	"yuyi/internal/ops"
 	"yuyi/internal/probe"
 	"yuyi/internal/shard"
 	"yuyi/internal/table"
@@ -59,7 +60,7 @@ type ICLScores struct {
 
 // ProbeICL runs Hahn and Goyal's experiment.
 var ProbeICL = Op[ProbeICLRequest, ICLScores]{
-	Name: "probe icl", Summary: "Test whether in-context learning emerges from a corpus, or test a model for it", Access: Write, Run: (*Workbench).probeICL,
+	Name: "probe icl", Summary: "Test whether in-context learning emerges from a corpus, or test a model for it", Access: ops.Write, Run: (*Workbench).probeICL,
 	Help: `It trains a small GPT-2 on each of five corpora over a made-up world, and sets it tasks
 that are shown only by examples. After an interruption, the same command resumes, and a
 model that has been trained is not trained again. With --model it trains nothing. A model

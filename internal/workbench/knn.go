@@ -11,6 +11,8 @@ import (
 	"yuyi/internal/fault"
 	"yuyi/internal/inject/knn"
 	"yuyi/internal/lm"
+	"yuyi/internal/metric"
+	"yuyi/internal/ops"
 	"yuyi/internal/text"
 	"yuyi/internal/transformer"
 )
@@ -45,7 +47,7 @@ type TrainedKNN struct {
 
 // TrainKNN builds a datastore.
 var TrainKNN = Op[TrainKNNRequest, TrainedKNN]{
-	Name: "train knn", Summary: "Give a causal model a memory of some text (kNN-LM)", Access: Write, Run: (*Workbench).trainKNN,
+	Name: "train knn", Summary: "Give a causal model a memory of some text (kNN-LM)", Access: ops.Write, Run: (*Workbench).trainKNN,
 	Help: `Each context of the text is stored with the token that followed it, at about 3 KB for
 GPT-2. No weight changes. How much the nearest contexts count is tuned on documents
 that are hidden from the search meanwhile. A run that was stopped goes on where it was.
@@ -90,7 +92,7 @@ func (w *Workbench) trainKNN(ctx context.Context, r TrainKNNRequest) (result Tra
 func roundScores(scores []knn.Score) {
 	for i := range scores {
 		s := &scores[i]
-		s.Perplexity, s.Reduction, s.Low, s.High = Rounded(s.Perplexity), Rounded(s.Reduction), Rounded(s.Low), Rounded(s.High)
+		s.Perplexity, s.Reduction, s.Low, s.High = metric.Rounded(s.Perplexity), metric.Rounded(s.Reduction), metric.Rounded(s.Low), metric.Rounded(s.High)
 	}
 }
 
@@ -105,7 +107,7 @@ func (w *Workbench) writtenTexts(ctx context.Context, r WrittenText) (texts []kn
 		return nil, "", fault.Invalidf("--where is for a corpus; make one of the files with 'yuyi corpus add'")
 	}
 	for _, src := range r.Files {
-		for passages, err := range verbatim(ctx, src, Defaults[SegmentRequest](), documentScope, trimmed) {
+		for passages, err := range verbatim(ctx, src, ops.Defaults[SegmentRequest](), documentScope, trimmed) {
 			if err != nil {
 				return nil, "", err
 			}
@@ -172,7 +174,7 @@ type KNNScores struct {
 
 // EvalKNN measures what a datastore is worth.
 var EvalKNN = Op[EvalKNNRequest, KNNScores]{
-	Name: "eval knn", Summary: "Compare a kNN-LM's perplexity with its base's, and with controls", Access: Read,
+	Name: "eval knn", Summary: "Compare a kNN-LM's perplexity with its base's, and with controls", Access: ops.Read,
 	Help: `Give text that is not in the datastore. It is read as by 'yuyi lm score', but for the
 datastore's --unscored. The controls were tuned on the same held-out text as the model: the
 base mixed with a bigram model of the datastore's text, and the paper's constant lambda.`,
@@ -211,7 +213,7 @@ type Recollection struct {
 
 // LMNeighbours shows where a prediction comes from.
 var LMNeighbours = Op[LMNeighboursRequest, Recollection]{
-	Name: "lm neighbours", Summary: "Show the stored contexts from which a kNN-LM predicts the next token", Access: Read,
+	Name: "lm neighbours", Summary: "Show the stored contexts from which a kNN-LM predicts the next token", Access: ops.Read,
 	Help: "The token is the one after TEXT, or at its first [MASK] or ___.",
 	Run: func(w *Workbench, ctx context.Context, r LMNeighboursRequest) (Recollection, error) {
 		m, err := w.datastore(ctx, r.Datastore)
@@ -224,7 +226,7 @@ var LMNeighbours = Op[LMNeighboursRequest, Recollection]{
 			x.Next[i].P, x.Next[i].Base, x.Next[i].Recalled = significant(n.P), significant(n.Base), significant(n.Recalled)
 		}
 		for i, n := range x.Neighbours {
-			x.Neighbours[i].Weight, x.Neighbours[i].Distance = significant(n.Weight), Rounded(n.Distance)
+			x.Neighbours[i].Weight, x.Neighbours[i].Distance = significant(n.Weight), metric.Rounded(n.Distance)
 		}
 		return Recollection{lmProvenance(m), x}, err
 	},

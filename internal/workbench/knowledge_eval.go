@@ -11,6 +11,7 @@ import (
 	"yuyi/internal/inject"
 	"yuyi/internal/inject/encoders"
 	"yuyi/internal/inject/study"
+	"yuyi/internal/ops"
 	"yuyi/internal/probe"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
@@ -68,7 +69,7 @@ type KnowledgeScore struct {
 
 // EvalKnowledge compares the ways to give a model knowledge.
 var EvalKnowledge = Op[EvalKnowledgeRequest, KnowledgeScores]{
-	Name: "eval knowledge", Summary: "Compare the ways to teach a language model a knowledge graph", Access: Write, Run: (*Workbench).evalKnowledge,
+	Name: "eval knowledge", Summary: "Compare the ways to teach a language model a knowledge graph", Access: ops.Write, Run: (*Workbench).evalKnowledge,
 	Help: `Each method learns from the same text for the same passes, and then chooses among eight
 fillers of a gap: for facts that the text states, for facts that only the graph has, and
 for words of unrelated text. With no text, the world and a tiny base model are made up.

@@ -8,6 +8,8 @@ import (
 
 	"yuyi/internal/inject"
 	"yuyi/internal/inject/kglm"
+	"yuyi/internal/metric"
+	"yuyi/internal/ops"
 )
 
 const kglmKind, kglmFile = "kglm", "model.yuyi"
@@ -50,7 +52,7 @@ type KGLMRecord struct {
 
 // TrainKGLM trains a language model that looks facts up.
 var TrainKGLM = Op[TrainKGLMRequest, TrainedKGLM]{
-	Name: "train kglm", Summary: "Train an LSTM that takes its facts from a graph (KGLM)", Access: Write, Run: (*Workbench).trainKGLM,
+	Name: "train kglm", Summary: "Train an LSTM that takes its facts from a graph (KGLM)", Access: ops.Write, Run: (*Workbench).trainKGLM,
 	Help: `At each word it chooses a plain word, a new entity, or one that a fact links to an entity
 already mentioned. 'yuyi lm edit' changes the facts with no training. Of twenty documents
 or more, some are held out to choose the best epoch.` + pretrainingHelp,
@@ -77,7 +79,7 @@ func (w *Workbench) trainKGLM(ctx context.Context, r TrainKGLMRequest) (result T
 		return result, err
 	}
 	if learnt.Made = result.KGLMRecord; result.Perplexity != nil {
-		*result.Perplexity = Rounded(*result.Perplexity)
+		*result.Perplexity = metric.Rounded(*result.Perplexity)
 	}
 	if err := w.storeModel(ctx, r.NewModel, kglmKind, "", func(dir string) error {
 		return learnt.Write(filepath.Join(dir, kglmFile))

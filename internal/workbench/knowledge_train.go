@@ -11,7 +11,10 @@ import (
 	"yuyi/internal/inject"
 	"yuyi/internal/inject/encoders"
 	"yuyi/internal/lm"
+	"yuyi/internal/metric"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
+	"yuyi/internal/record"
 	"yuyi/internal/text"
 	"yuyi/internal/train"
 	"yuyi/internal/transformer"
@@ -86,7 +89,7 @@ Give --model NAME to a command of lm or probe. After an interruption, the same c
 
 // TrainMasked goes on with a masked model's pretraining.
 var TrainMasked = Op[TrainMaskedRequest, TaughtEncoder]{
-	Name: "train masked", Summary: "Teach a masked model some text, by masking tokens, words, entities, phrases or salient spans", Access: Write,
+	Name: "train masked", Summary: "Teach a masked model some text, by masking tokens, words, entities, phrases or salient spans", Access: ops.Write,
 	Help: "A salient span is a name, a date, or a mention of the graph's entities. No graph is needed." + pretrainingHelp,
 	Run: func(w *Workbench, ctx context.Context, r TrainMaskedRequest) (TaughtEncoder, error) {
 		return w.teachEncoder(ctx, encoders.Plain, TrainFusedRequest{TrainMaskedRequest: r})
@@ -95,7 +98,7 @@ var TrainMasked = Op[TrainMaskedRequest, TaughtEncoder]{
 
 // TrainWKLM trains by replacing entities.
 var TrainWKLM = Op[TrainWKLMRequest, TaughtEncoder]{
-	Name: "train wklm", Summary: "Teach a masked model to spot mentions that were replaced by others of their type (WKLM)", Access: Write,
+	Name: "train wklm", Summary: "Teach a masked model to spot mentions that were replaced by others of their type (WKLM)", Access: ops.Write,
 	Help: "Entities with no type are sorted by the relation that they are a tail of." + pretrainingHelp,
 	Run: func(w *Workbench, ctx context.Context, r TrainWKLMRequest) (TaughtEncoder, error) {
 		return w.teachEncoder(ctx, encoders.WKLM, TrainFusedRequest{TrainMaskedRequest: TrainMaskedRequest{r.Pretraining, encoders.ByToken, r.MaskRate}})
@@ -104,7 +107,7 @@ var TrainWKLM = Op[TrainWKLMRequest, TaughtEncoder]{
 
 // TrainERNIE fuses entities with tokens.
 var TrainERNIE = Op[TrainFusedRequest, TaughtEncoder]{
-	Name: "train ernie", Summary: "Fuse the vectors of a graph's entities into a masked model's upper layers (ERNIE)", Access: Write,
+	Name: "train ernie", Summary: "Fuse the vectors of a graph's entities into a masked model's upper layers (ERNIE)", Access: ops.Write,
 	Help: "In use, the model takes each name as the entity that it most often means." + pretrainingHelp,
 	Run: func(w *Workbench, ctx context.Context, r TrainFusedRequest) (TaughtEncoder, error) {
 		return w.teachEncoder(ctx, encoders.ERNIE, r)
@@ -113,7 +116,7 @@ var TrainERNIE = Op[TrainFusedRequest, TaughtEncoder]{
 
 // TrainKnowBERT puts a linker in an encoder.
 var TrainKnowBERT = Op[TrainFusedRequest, TaughtEncoder]{
-	Name: "train knowbert", Summary: "Give a masked model a linker to a graph's entities, between its layers (KnowBERT)", Access: Write,
+	Name: "train knowbert", Summary: "Give a masked model a linker to a graph's entities, between its layers (KnowBERT)", Access: ops.Write,
 	Help: "In use, the model weighs the candidates of each name by their context." + pretrainingHelp,
 	Run: func(w *Workbench, ctx context.Context, r TrainFusedRequest) (TaughtEncoder, error) {
 		return w.teachEncoder(ctx, encoders.KnowBERT, r)
@@ -151,7 +154,7 @@ func (w *Workbench) teachEncoder(ctx context.Context, method encoders.Method, r 
 		return result, err
 	}
 	result = TaughtEncoder{EncoderRecord{strings.ToLower(r.Name), "", s, t.NextSentence, base.Name(), source, library.Source, result.Vectors,
-		t.Sentences, t.Tokens, r.Epochs, r.LearningRate, r.Batch, Rounded(t.Epochs[r.Epochs-1].Loss), r.Seed, version}, t.Losses}
+		t.Sentences, t.Tokens, r.Epochs, r.LearningRate, r.Batch, metric.Rounded(t.Epochs[r.Epochs-1].Loss), r.Seed, version}, t.Losses}
 	if err := w.storeModel(ctx, r.NewModel, kind, string(method), func(dir string) error {
 		defer func() { result.Folder = dir }()
 		return t.Save(dir, result.EncoderRecord)
@@ -204,8 +207,8 @@ func (w *Workbench) analyser(ctx context.Context, wordnet string) (func(string) 
 	if err != nil {
 		return nil, err
 	}
-	segmenter, err := w.segmenter(ctx, Defaults[WordOptions](), wordnets.optional)
-	return func(s string) (text.Sentence, error) { return segmenter.Analyse(blankControls(s)) }, err
+	segmenter, err := w.segmenter(ctx, ops.Defaults[WordOptions](), wordnets.optional)
+	return func(s string) (text.Sentence, error) { return segmenter.Analyse(record.BlankControls(s)) }, err
 }
 
 func (w *Workbench) storedFused(ctx context.Context, o LanguageModel) (lm.Model, error) {

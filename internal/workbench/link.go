@@ -1,19 +1,19 @@
 package workbench
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
-	"encoding/json/jsontext"
 	"errors"
 	"slices"
-	"strconv"
 	"strings"
 
 	"yuyi/internal/fault"
 	"yuyi/internal/graph/triples"
+	"yuyi/internal/ops"
+	"yuyi/internal/parallel"
 	"yuyi/internal/progress"
+	"yuyi/internal/record"
 	"yuyi/internal/retrieve"
 	"yuyi/internal/segment"
 	"yuyi/internal/sense/link"
@@ -42,7 +42,7 @@ type LinkRequest struct {
 
 // Link links entities.
 var Link = Op[LinkRequest, Records]{
-	Name: "link", Summary: "Link the names in a text to a knowledge base's entities", Access: Read, Run: (*Workbench).link,
+	Name: "link", Summary: "Link the names in a text to a knowledge base's entities", Access: ops.Read, Run: (*Workbench).link,
 	Help: inputHelp + `
 
 'yuyi wordnet build' makes a knowledge base, and any other wordnet will do. The
@@ -136,8 +136,8 @@ func (w *Workbench) link(ctx context.Context, r LinkRequest) (Records, error) {
 	if r.Provenance {
 		progress.Noticef(ctx, "%s", l.made)
 	}
-	batches := readBatches(ctx, SegmentRequest{Files: r.Files, Input: r.Input, WordOptions: r.WordOptions}, false)
-	return Records{Top: r.Top, Batches: inOrder(ctx, batches, func(ctx context.Context, batch []Record) error {
+	batches := record.Input{Files: r.Files, Format: r.Input, Lines: r.Lines}.Batches(ctx)
+	return Records{Top: r.Top, Batches: parallel.Stream(ctx, batches, func(ctx context.Context, batch []record.Record) error {
 		err := l.linkAll(ctx, batch)
 		for i := 0; err == nil && r.Always && i < len(batch); i++ {
 			for j := range batch[i].Mentions {
@@ -149,7 +149,7 @@ func (w *Workbench) link(ctx context.Context, r LinkRequest) (Records, error) {
 }
 
 // linkAll analyses and links a batch in place.
-func (l *linker) linkAll(ctx context.Context, batch []Record) error {
+func (l *linker) linkAll(ctx context.Context, batch []record.Record) error {
 	var documents [][]*link.Passage
 	for i := range batch {
 		r := &batch[i]
@@ -157,7 +157,7 @@ func (l *linker) linkAll(ctx context.Context, batch []Record) error {
 		if err != nil {
 			return err
 		}
-		if i == 0 || r.Source != batch[i-1].Source || r.Doc != batch[i-1].Doc || r.structured && r.Doc == "" || r.Line < batch[i-1].Line {
+		if i == 0 || r.Source != batch[i-1].Source || r.Doc != batch[i-1].Doc || r.Structured && r.Doc == "" || r.Line < batch[i-1].Line {
 			documents = append(documents, nil)
 		}
 		documents[len(documents)-1] = append(documents[len(documents)-1], p)
@@ -170,17 +170,17 @@ func (l *linker) linkAll(ctx context.Context, batch []Record) error {
 }
 
 // passage finds all of a record's words, even if it has targets.
-func (l *linker) passage(ctx context.Context, r *Record) (*link.Passage, error) {
+func (l *linker) passage(ctx context.Context, r *record.Record) (*link.Passage, error) {
 	p := &link.Passage{Written: r.Text}
-	if r.targets != nil {
-		p.Targets, r.targets = append([]text.Span{}, text.Spans(r.targets)...), nil
+	if r.Targets != nil {
+		p.Targets, r.Targets = append([]text.Span{}, text.Spans(r.Targets)...), nil
 	}
-	r.fields = withoutMember(r.fields, "mentions")
-	err := r.analyse(l.segmenter.WithoutMultiwords(), l.Lines)
-	read := []byte(blankControls(r.Text))
+	r.Fields = record.FieldsWithout(r.Fields, "mentions")
+	err := r.Analyse(l.segmenter.WithoutMultiwords(), l.Lines)
+	read := []byte(record.BlankControls(r.Text))
 	for _, s := range r.Sentences {
 		traditional, _, failure := l.segmenter.Traditional(s.Text)
-		copy(read[s.Offset:], blankControls(traditional))
+		copy(read[s.Offset:], record.BlankControls(traditional))
 		p.Sentences, err = append(p.Sentences, text.Span{Start: s.Offset, End: s.Offset + len(s.Text)}), errors.Join(err, failure)
 		for _, t := range s.Tokens {
 			t.Start, t.End = t.Start+s.Offset, t.End+s.Offset
@@ -192,68 +192,6 @@ func (l *linker) passage(ctx context.Context, r *Record) (*link.Passage, error) 
 	}
 	p.Text = string(read)
 	return p, err
-}
-
-// withoutMember drops one of a record's fields.
-func withoutMember(fields []byte, unwanted string) (rest []byte) {
-	if !bytes.Contains(fields, []byte(unwanted)) {
-		return fields
-	}
-	_ = eachMember("{"+string(fields[:len(fields)-1])+"}", func(name string, value jsontext.Value) error { // they were parsed once before
-		if name != unwanted {
-			rest = append(append(append(appendString(rest, "", name), ':'), value...), ',')
-		}
-		return nil
-	})
-	return rest
-}
-
-// appendLinked is AppendJSON from the tokens on, for a record that has been linked.
-func (r *Record) appendLinked(b []byte, top int) []byte {
-	offsets := text.OffsetsOf(r.Text)
-	span := func(s text.Span) {
-		b = strconv.AppendInt(append(appendString(b, `{"text":`, s.Of(r.Text)), `,"start":`...), int64(offsets.Point(s.Start)), 10)
-		b = strconv.AppendInt(append(b, `,"end":`...), int64(offsets.Point(s.End)), 10)
-	}
-	answer := func(c link.Choice) {
-		if c.Entity == "" {
-			b = append(b, `"entity":null`...)
-		} else {
-			b = appendString(appendString(b, `"entity":`, c.Entity), `,"name":`, c.Name)
-		}
-		b = strconv.AppendFloat(append(b, `,"p":`...), Rounded(c.P), 'f', -1, 64)
-	}
-	b = append(b, `,"mentions":[`...)
-	for _, m := range r.Mentions {
-		span(m.Span)
-		b = append(b, ',')
-		if answer(m.Choices[0]); top > 1 {
-			b = append(b, `,"top":[`...)
-			for _, c := range m.Choices[:min(top, len(m.Choices))] {
-				b = append(b, '{')
-				answer(c)
-				b = append(appendString(b, `,"description":`, c.Description), "},"...)
-			}
-			b = closeList(b)
-		}
-		b = append(b, "},"...)
-	}
-	b = append(closeList(b), `,"tokens":[`...)
-	rest := slices.SortedStableFunc(slices.Values(r.Mentions), func(a, b link.Mention) int { return a.Start - b.Start })
-	for _, s := range r.Sentences {
-		for _, t := range s.Tokens {
-			t.Start, t.End = t.Start+s.Offset, t.End+s.Offset
-			for len(rest) > 0 && rest[0].End <= t.Start {
-				rest = rest[1:]
-			}
-			span(t.Span)
-			if b = appendString(appendString(b, `,"lemma":`, t.Lemma), `,"pos":`, t.POS); len(rest) > 0 && rest[0].Overlaps(t.Span) && rest[0].Choices[0].Entity != "" {
-				b = appendString(b, `,"entity":`, rest[0].Choices[0].Entity)
-			}
-			b = append(b, "},"...)
-		}
-	}
-	return append(closeList(b), '}')
 }
 
 // LinkerWeights is the result of TrainLinker, and the file that --weights reads.

@@ -12,6 +12,7 @@ import (
 	"yuyi/internal/fault"
 	"yuyi/internal/graph/encyclopedia"
 	"yuyi/internal/graph/triples"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
 	"yuyi/internal/wordnet/store"
@@ -29,7 +30,7 @@ type WordnetBuildRequest struct {
 
 // WordnetBuild makes a knowledge base.
 var WordnetBuild = Op[WordnetBuildRequest, InstalledWordnet]{
-	Name: "wordnet build", Summary: "Make a knowledge base from encyclopedia pages or tables of entities", Access: Write, Run: (*Workbench).buildWordnet,
+	Name: "wordnet build", Summary: "Make a knowledge base from encyclopedia pages or tables of entities", Access: ops.Write, Run: (*Workbench).buildWordnet,
 	Help: `The result is a wordnet for 'yuyi link': an entity is a synset, an alias a word, and
 a description a definition. A page's aliases come from its title and first
 sentence, and are counted in all the pages. --entities adds entities, or aliases of
@@ -106,7 +107,7 @@ func (w *Workbench) addPages(ctx context.Context, g *triples.Graph, r WordnetBui
 func filePages(ctx context.Context, files []text.Source) iter.Seq2[encyclopedia.Page, error] {
 	return func(yield func(encyclopedia.Page, error) bool) {
 		for _, file := range files {
-			for item, err := range source.Read(ctx, file, Defaults[source.Options](), &source.Report{}) {
+			for item, err := range source.Read(ctx, file, ops.Defaults[source.Options](), &source.Report{}) {
 				if err != nil {
 					yield(encyclopedia.Page{}, err)
 					return

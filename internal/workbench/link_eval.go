@@ -5,6 +5,9 @@ import (
 	"slices"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
+	"yuyi/internal/parallel"
+	"yuyi/internal/record"
 	"yuyi/internal/sense/link"
 	"yuyi/internal/text"
 )
@@ -28,7 +31,7 @@ name. One that matches nothing has the right answer none.`
 
 // EvalLinking scores the linker.
 var EvalLinking = Op[LinkingGoldRequest, LinkingScores]{
-	Name: "eval linking", Summary: "Score the entity linker beside the most common entity", Access: Read, Help: linkingGoldHelp,
+	Name: "eval linking", Summary: "Score the entity linker beside the most common entity", Access: ops.Read, Help: linkingGoldHelp,
 	Run: func(w *Workbench, ctx context.Context, r LinkingGoldRequest) (s LinkingScores, err error) {
 		l, gold, given, err := w.linkGold(ctx, r)
 		if err != nil {
@@ -44,7 +47,7 @@ var EvalLinking = Op[LinkingGoldRequest, LinkingScores]{
 
 // TrainLinker fits the linker's weights.
 var TrainLinker = Op[LinkingGoldRequest, LinkerWeights]{
-	Name: "train linker", Summary: "Fit the entity linker's weights to labelled mentions", Access: Read,
+	Name: "train linker", Summary: "Fit the entity linker's weights to labelled mentions", Access: ops.Read,
 	Help: linkingGoldHelp + "\n\nSave the result with --output FILE.json, and use it with --weights.",
 	Run: func(w *Workbench, ctx context.Context, r LinkingGoldRequest) (result LinkerWeights, err error) {
 		l, gold, given, err := w.linkGold(ctx, r)
@@ -86,13 +89,13 @@ func (w *Workbench) linkGold(ctx context.Context, r LinkingGoldRequest) (l *link
 
 // linkTexts links each text as 'link' would: at the gold's spans, or wherever it finds mentions.
 func (l *linker) linkTexts(ctx context.Context, gold []link.Gold, atSpans bool) (mentions [][]link.Mention, err error) {
-	batches := batched(ctx, func(add func(Record) bool, _ func() bool) error {
+	batches := record.Batched(ctx, func(add func(record.Record) bool, _ func() bool) error {
 		for _, g := range gold {
-			r := Record{Text: g.Text, structured: true}
+			r := record.Record{Text: g.Text, Structured: true}
 			if atSpans {
-				r.targets = []text.Token{}
+				r.Targets = []text.Token{}
 				for _, span := range g.Spans() {
-					r.targets = append(r.targets, text.Token{Span: span})
+					r.Targets = append(r.Targets, text.Token{Span: span})
 				}
 			}
 			if !add(r) {
@@ -101,7 +104,7 @@ func (l *linker) linkTexts(ctx context.Context, gold []link.Gold, atSpans bool) 
 		}
 		return nil
 	})
-	for batch, err := range inOrder(ctx, batches, l.linkAll) {
+	for batch, err := range parallel.Stream(ctx, batches, l.linkAll) {
 		if err != nil {
 			return nil, err
 		}

@@ -7,6 +7,7 @@ import (
 
 	"yuyi/internal/fault"
 	"yuyi/internal/lm"
+	"yuyi/internal/ops"
 	"yuyi/internal/transformer"
 	"yuyi/internal/vector"
 )
@@ -35,7 +36,7 @@ type AttentionMap struct {
 
 // LMAttention gives attention maps.
 var LMAttention = Op[LMAttentionRequest, Attention]{
-	Name: "lm attention", Summary: "Show which earlier tokens each token attends to", Access: Read, Run: (*Workbench).lmAttention,
+	Name: "lm attention", Summary: "Show which earlier tokens each token attends to", Access: ops.Read, Run: (*Workbench).lmAttention,
 	Help: "The text begins with the model's start token. The default model is " + defaultCausal + ".",
 }
 

@@ -13,6 +13,7 @@ import (
 	"yuyi/internal/lm/neural"
 	"yuyi/internal/lm/vocab"
 	"yuyi/internal/ngram"
+	"yuyi/internal/ops"
 	"yuyi/internal/pack"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
@@ -74,7 +75,7 @@ func (w *Workbench) cutting(ctx context.Context, m lm.Model, v *vocab.Vocabulary
 	if err != nil {
 		return nil, err
 	}
-	segmenter, err := w.segmenter(ctx, Defaults[WordOptions](), wordnets.ifPresent)
+	segmenter, err := w.segmenter(ctx, ops.Defaults[WordOptions](), wordnets.ifPresent)
 	if err != nil {
 		return nil, err
 	}
@@ -133,7 +134,7 @@ type NGrams struct {
 // TrainNGram estimates an n-gram model.
 var TrainNGram = Op[TrainNGramRequest, NGrams]{
 	Name: "train ngram", Summary: "Estimate an n-gram language model of words or characters",
-	Access: Write, Run: (*Workbench).trainNGram,
+	Access: ops.Write, Run: (*Workbench).trainNGram,
 	Help: `kneser-ney is modified and interpolated, as in KenLM. add-k with --k 1 is Laplace's.
 mle is maximum likelihood, which gives probability zero to what it never saw.
 Every word is kept, with its case, and so is punctuation. Words that --min-count or
@@ -185,7 +186,7 @@ type LMImportRequest struct {
 
 // LMImport stores an ARPA file's model.
 var LMImport = Op[LMImportRequest, NGrams]{
-	Name: "lm import", Summary: "Install an n-gram model from an ARPA file", Access: Write, Run: (*Workbench).importARPA,
+	Name: "lm import", Summary: "Install an n-gram model from an ARPA file", Access: ops.Write, Run: (*Workbench).importARPA,
 	Help: `The file may be pruned, or compressed. A log-probability of -99 or less is zero.
 It does not say how its text was cut, so --split and --case do.`,
 }
@@ -208,7 +209,7 @@ type ExportedNGrams struct{ WriteARPA func(io.Writer) error }
 
 // LMExport gives an n-gram model as an ARPA file.
 var LMExport = Op[ModelName, ExportedNGrams]{
-	Name: "lm export", Summary: "Write an n-gram model as an ARPA file", Access: LocalOnly,
+	Name: "lm export", Summary: "Write an n-gram model as an ARPA file", Access: ops.LocalOnly,
 	Help: "KenLM and SRILM read it. A probability of zero is written as -99.",
 	Run: func(w *Workbench, ctx context.Context, r ModelName) (ExportedNGrams, error) {
 		m, err := w.ngramModel(r.Name)

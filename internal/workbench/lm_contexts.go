@@ -13,6 +13,8 @@ import (
 	"yuyi/internal/corpus/subset"
 	"yuyi/internal/fault"
 	"yuyi/internal/lm"
+	"yuyi/internal/metric"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/retrieve"
 )
@@ -68,7 +70,7 @@ type PlacedContext struct {
 // LMContexts clusters contexts by the state from which a model predicts their next word.
 var LMContexts = Op[LMContextsRequest, ContextClusters]{
 	Name: "lm contexts", Summary: "Cluster a corpus's contexts by a model's hidden state, with the words that follow them",
-	Access: Read, Run: (*Workbench).lmContexts,
+	Access: ops.Read, Run: (*Workbench).lmContexts,
 	Help: `A context is a sentence up to a word. Its state is the last one, from which the model
 predicts that word; a masked model also reads the rest of the sentence.
 The default model is ` + defaultCausal + ", or " + defaultChineseMasked + " for Chinese.",
@@ -190,7 +192,7 @@ func (result *ContextClusters) arrange(ctx context.Context, states [][]float32, 
 		c, counts := ContextCluster{Cluster: n + 1, Size: len(members), Examples: []PlacedContext{}}, map[string]int{}
 		for _, i := range members {
 			placed := &result.Contexts[i]
-			placed.Cluster, placed.X, placed.Y = c.Cluster, Rounded(places[i][0]), Rounded(places[i][1])
+			placed.Cluster, placed.X, placed.Y = c.Cluster, metric.Rounded(places[i][0]), metric.Rounded(places[i][1])
 			if counts[placed.Next]++; len(c.Examples) < r.Examples {
 				c.Examples = append(c.Examples, *placed)
 			}

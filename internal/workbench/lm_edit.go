@@ -12,6 +12,7 @@ import (
 
 	"yuyi/internal/fault"
 	"yuyi/internal/lm"
+	"yuyi/internal/ops"
 	"yuyi/internal/pack"
 )
 
@@ -47,7 +48,7 @@ type LMEditRequest struct {
 
 // LMEdit changes what a model remembers.
 var LMEdit = Op[LMEditRequest, []MemoryEdit]{
-	Name: "lm edit", Summary: "Change a fact in a model's memory, with no training", Access: Write, Run: (*Workbench).lmEdit,
+	Name: "lm edit", Summary: "Change a fact in a model's memory, with no training", Access: ops.Write, Run: (*Workbench).lmEdit,
 	Help: `For a kNN-LM a fact is text: --remove takes out every occurrence of those very words.
 For a KGLM it is "HEAD | RELATION | TAIL", with entities by id or by name. --add makes
 an entity that is new, and --remove with no tail takes out every tail.

@@ -9,6 +9,8 @@ import (
 
 	"yuyi/internal/fault"
 	"yuyi/internal/lm"
+	"yuyi/internal/metric"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
 )
@@ -44,7 +46,7 @@ type Filling struct {
 // LMFill fills a text's gaps.
 var LMFill = Op[LMFillRequest, Fillings]{
 	Name: "lm fill", Summary: "List the likeliest words for the gaps in a text",
-	Access: Read, Run: (*Workbench).lmFill,
+	Access: ops.Read, Run: (*Workbench).lmFill,
 	Help: `Several gaps, and answers of several tokens, are filled together by beam search.
 A masked model is told how many tokens to give, so each length has its own
 probabilities. A causal model reads only what comes before a gap.
@@ -82,7 +84,7 @@ func (w *Workbench) lmFill(ctx context.Context, r LMFillRequest) (result Filling
 	}
 	result.LMProvenance = lmProvenance(m)
 	for i, f := range found {
-		answer := Filling{P: significant(math.Exp(f.LogProb)), LogProbability: finite(f.LogProb), logProb: Rounded(f.LogProb)}
+		answer := Filling{P: significant(math.Exp(f.LogProb)), LogProbability: finite(f.LogProb), logProb: metric.Rounded(f.LogProb)}
 		for _, ids := range f.IDs {
 			answer.Answer, answer.Tokens = append(answer.Answer, lm.Text(m, ids)), answer.Tokens+len(ids)
 		}

@@ -13,6 +13,7 @@ import (
 
 	"yuyi/internal/fault"
 	"yuyi/internal/lm"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/table"
 	"yuyi/internal/text"
@@ -116,7 +117,7 @@ func (r GenerateRequest) temperature() (float64, error) {
 }
 
 func (r GenerateRequest) method(sampled bool) (string, error) {
-	plain := Defaults[GenerateRequest]()
+	plain := ops.Defaults[GenerateRequest]()
 	switch {
 	case r.Beams == 1 && r.LengthPenalty != plain.LengthPenalty:
 		return "", fault.Invalidf("--length-penalty ranks beams; add --beams N")
@@ -297,7 +298,7 @@ func (g *Generation) WriteJSON(out io.Writer) error {
 	if _, err := io.WriteString(out, `{"steps": `); err != nil {
 		return err
 	}
-	if err := WriteJSON(out, g.Steps); err != nil {
+	if err := ops.WriteJSON(out, g.Steps); err != nil {
 		return err
 	}
 	rest, err := table.Marshal(g)

@@ -8,6 +8,8 @@ import (
 
 	"yuyi/internal/corpus/tokens"
 	"yuyi/internal/lm/neural"
+	"yuyi/internal/metric"
+	"yuyi/internal/ops"
 	"yuyi/internal/train"
 )
 
@@ -61,7 +63,7 @@ Use the model with --model NAME.`
 
 // TrainLSTM trains a recurrent language model.
 var TrainLSTM = Op[TrainLSTMRequest, NeuralLM]{
-	Name: "train lstm", Summary: "Train an LSTM language model of words or characters", Help: neuralHelp, Access: Write,
+	Name: "train lstm", Summary: "Train an LSTM language model of words or characters", Help: neuralHelp, Access: ops.Write,
 	Run: func(w *Workbench, ctx context.Context, r TrainLSTMRequest) (NeuralLM, error) {
 		return w.trainNeuralLM(ctx, r, lstmKind, 0)
 	},
@@ -69,7 +71,7 @@ var TrainLSTM = Op[TrainLSTMRequest, NeuralLM]{
 
 // TrainFeedForward trains a language model that reads a window.
 var TrainFeedForward = Op[TrainFeedForwardRequest, NeuralLM]{
-	Name: "train feedforward", Summary: "Train a feed-forward language model: an MLP over a window of words or characters", Help: neuralHelp, Access: Write,
+	Name: "train feedforward", Summary: "Train a feed-forward language model: an MLP over a window of words or characters", Help: neuralHelp, Access: ops.Write,
 	Run: func(w *Workbench, ctx context.Context, r TrainFeedForwardRequest) (NeuralLM, error) {
 		return w.trainNeuralLM(ctx, r.TrainLSTMRequest, feedForwardKind, r.Order-1)
 	},
@@ -92,9 +94,9 @@ func (w *Workbench) trainNeuralLM(ctx context.Context, r TrainLSTMRequest, kind 
 		return result, err
 	}
 	made := NeuralLM{Version: version, Design: design, Vocabulary: sentences.Size(), Dropout: r.Dropout, LearningRate: r.LearningRate,
-		Seed: r.Seed, Text: t.Used, HeldOut: trained.HeldOut, Perplexity: Rounded(-trained.Score)}
+		Seed: r.Seed, Text: t.Used, HeldOut: trained.HeldOut, Perplexity: metric.Rounded(-trained.Score)}
 	for i, e := range trained.Epochs {
-		made.Epochs = append(made.Epochs, NeuralEpoch{i + 1, Rounded(e.Loss), Rounded(-e.Score), i+1 == trained.Epoch})
+		made.Epochs = append(made.Epochs, NeuralEpoch{i + 1, metric.Rounded(e.Loss), metric.Rounded(-e.Score), i+1 == trained.Epoch})
 	}
 	err = w.storeModel(ctx, r.NewModel, kind, "", func(path string) error {
 		return neural.Write(path, sentences.Vocabulary, design, trained.Weights, made)

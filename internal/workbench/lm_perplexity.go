@@ -11,7 +11,10 @@ import (
 	"yuyi/internal/fault"
 	"yuyi/internal/lm"
 	"yuyi/internal/ngram"
+	"yuyi/internal/ops"
+	"yuyi/internal/parallel"
 	"yuyi/internal/progress"
+	"yuyi/internal/record"
 	"yuyi/internal/text"
 	"yuyi/internal/transformer"
 )
@@ -46,7 +49,7 @@ type Perplexity struct {
 // LMPerplexity compares models on one text.
 var LMPerplexity = Op[LMPerplexityRequest, Perplexities]{
 	Name: "lm perplexity", Summary: "Compare the perplexity of language models on a text, by token, word and character",
-	Access: Read, Run: (*Workbench).perplexity,
+	Access: ops.Read, Run: (*Workbench).perplexity,
 	Help: `Each sentence is read alone, after the model's start token. Its end counts as a token,
 as in KenLM, if every model learnt where sentences end. A word that a model lacks gets
 the probability of <unk>, which flatters a small vocabulary; perplexity_known leaves
@@ -56,7 +59,7 @@ those out. Models with different tokens compare by word or by character only.`,
 // scoredBatch is some sentences, and each model's likelihood of them.
 type scoredBatch struct {
 	sentences   []string
-	records     []Record // of each, if the segmenter found them
+	records     []record.Record // of each, if the segmenter found them
 	words       int
 	likelihoods []Likelihood
 }
@@ -65,7 +68,7 @@ func (w *Workbench) perplexity(ctx context.Context, r LMPerplexityRequest) (resu
 	result = Perplexities{Version: version, By: r.Sentences, Ends: !r.NoEnds}
 	scorers, spaced := make([]*textScorer, len(r.Models)), false
 	for i, name := range r.Models {
-		o := Defaults[ReadingOptions]()
+		o := ops.Defaults[ReadingOptions]()
 		o.LanguageModel, o.StartToken = LanguageModel{name, r.Precision}, true
 		if scorers[i], err = w.textScorer(ctx, o); err != nil {
 			return result, err
@@ -85,7 +88,7 @@ func (w *Workbench) perplexity(ctx context.Context, r LMPerplexityRequest) (resu
 	if result.By != "lines" {
 		unscored, result.By = sentencesIn(ctx, r.Files), "found"
 	}
-	for b, err := range inOrder(ctx, unscored, func(ctx context.Context, b *scoredBatch) error { return b.score(ctx, scorers, spaced, result.Ends) }) {
+	for b, err := range parallel.Stream(ctx, unscored, func(ctx context.Context, b *scoredBatch) error { return b.score(ctx, scorers, spaced, result.Ends) }) {
 		if err != nil {
 			return result, err
 		}
@@ -111,7 +114,7 @@ func linesIn(ctx context.Context, files []text.Source) iter.Seq2[*scoredBatch, e
 				} else if s := strings.TrimSpace(line.Text); s != "" {
 					b.sentences, size = append(b.sentences, s), size+len(s)
 				}
-				if size >= batchBytes {
+				if size >= record.BatchBytes {
 					if task.Add(int64(size)); !yield(b, nil) {
 						return
 					}
@@ -125,10 +128,10 @@ func linesIn(ctx context.Context, files []text.Source) iter.Seq2[*scoredBatch, e
 
 // sentencesIn has those that the segmenter finds.
 func sentencesIn(ctx context.Context, files []text.Source) iter.Seq2[*scoredBatch, error] {
-	read := Defaults[SegmentRequest]()
+	read := ops.Defaults[SegmentRequest]()
 	read.Files = files
 	return func(yield func(*scoredBatch, error) bool) {
-		for records, err := range readBatches(ctx, read, false) {
+		for records, err := range read.input().Batches(ctx) {
 			b := &scoredBatch{records: records}
 			for _, r := range records {
 				b.sentences = append(b.sentences, r.Text)
@@ -158,7 +161,7 @@ func (b *scoredBatch) score(ctx context.Context, scorers []*textScorer, spaced, 
 		if b.records != nil {
 			p.add(b.records[i])
 		} else {
-			p.add(Record{Text: sentence, structured: true})
+			p.add(record.Record{Text: sentence, Structured: true})
 		}
 		words, err := scorers[0].words(p)
 		if b.words += len(words); err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"yuyi/internal/fault"
 	"yuyi/internal/lm"
+	"yuyi/internal/ops"
 	"yuyi/internal/text"
 	"yuyi/internal/transformer/generate"
 )
@@ -47,7 +48,7 @@ type Sample struct {
 // LMSample draws sentences from a masked model.
 var LMSample = Op[LMSampleRequest, Samples]{
 	Name: "lm sample", Summary: "Draw sentences from a masked model by Gibbs sampling, or from a model of your own",
-	Access: Read, Run: (*Workbench).lmSample,
+	Access: ops.Read, Run: (*Workbench).lmSample,
 	Help: `A sweep draws each gap's token anew, in a random order, given all the others.
 A --temperature below 1 or a --top-k reads better, and is no longer a sample of the model.
 An n-gram, feed-forward or LSTM model goes on from TEXT to the end of a sentence,
@@ -96,7 +97,7 @@ func (w *Workbench) lmSample(ctx context.Context, r LMSampleRequest) (result Sam
 // leftToRight needs no chain: each sample is exact, and is its own.
 func (r LMSampleRequest) leftToRight(ctx context.Context, m lm.Model) (Samples, error) {
 	result := Samples{LMProvenance: lmProvenance(m), Seed: r.Seed}
-	if plain := Defaults[LMSampleRequest](); r.Trace || r.Chains != plain.Chains || r.BurnIn != plain.BurnIn || r.Thin != plain.Thin {
+	if plain := ops.Defaults[LMSampleRequest](); r.Trace || r.Chains != plain.Chains || r.BurnIn != plain.BurnIn || r.Thin != plain.Thin {
 		return result, fault.Invalidf("--chains, --burn-in, --thin and --trace are for a masked model, and %s is causal; leave them out", r.Model)
 	}
 	session, prompt, err := lm.NewSession(ctx, m, r.Text, false)

@@ -11,6 +11,7 @@ import (
 
 	"yuyi/internal/fault"
 	"yuyi/internal/lm"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 )
 
@@ -64,7 +65,7 @@ type ContextScore struct {
 // LMScore measures whole texts.
 var LMScore = Op[LMScoreRequest, TextScores]{
 	Name: "lm score", Summary: "Measure the log-probability, perplexity and bits per character of texts",
-	Access: Read, Run: (*Workbench).lmScore,
+	Access: ops.Read, Run: (*Workbench).lmScore,
 	Help: `FILE is plain text or JSONL, as for 'yuyi tag'. A causal model reads each file as it is
 written, through a sliding window. A masked model gives the pseudo-log-likelihood
 of each sentence. --scope changes either. With no --start-token, a text's first

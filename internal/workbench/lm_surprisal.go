@@ -3,9 +3,9 @@ package workbench
 import (
 	"cmp"
 	"context"
-	"encoding/json/jsontext"
 	"iter"
 	"math"
+	"slices"
 	"sort"
 	"strings"
 	"unicode"
@@ -13,7 +13,9 @@ import (
 	"yuyi/internal/fault"
 	"yuyi/internal/lm"
 	"yuyi/internal/metric"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
+	"yuyi/internal/record"
 	"yuyi/internal/table"
 	"yuyi/internal/text"
 )
@@ -59,20 +61,13 @@ func (l SurprisalLine) MarshalJSON() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	line := []byte{'{'}
-	err = eachMember("{"+strings.TrimSuffix(string(l.fields), ",")+"}", func(name string, value jsontext.Value) error {
-		if name != "compressed" && name != "reading" { // of an earlier result
-			line = append(append(append(appendString(line, "", name), ':'), value...), ',')
-		}
-		return nil
-	})
-	return append(line, own[1:]...), err
+	return slices.Concat([]byte("{"), record.FieldsWithout(l.fields, "compressed", "reading"), own[1:]), nil // those are of an earlier result
 }
 
 // LMSurprisal measures how unexpected each word is.
 var LMSurprisal = Op[LMSurprisalRequest, iter.Seq2[SurprisalLine, error]]{
 	Name: "lm surprisal", Summary: "Measure each word's surprisal and entropy, in bits",
-	Access: Read, Run: (*Workbench).surprisal,
+	Access: ops.Read, Run: (*Workbench).surprisal,
 	Help: inputHelp + `
 
 A word's surprisal is the sum over its subwords. Words that share a subword are
@@ -150,13 +145,13 @@ func (s surpriser) linesOf(ctx context.Context, p passage, scored lm.Scored) (li
 	words, points := lm.Words(whole, scored.Tokens, spans), text.OffsetsOf(whole)
 	for i, r := range p.records {
 		own := words[:sort.Search(len(words), func(j int) bool { return words[j].Start >= p.offsets[i]+len(r.Text) })]
-		if words = words[len(own):]; r.targets != nil {
+		if words = words[len(own):]; r.Targets != nil {
 			own = nil
-			for _, target := range r.targets {
-				own = append(own, lm.WordAt(whole, scored.Tokens, shifted(target.Span, p.offsets[i])))
+			for _, target := range r.Targets {
+				own = append(own, lm.WordAt(whole, scored.Tokens, target.Moved(p.offsets[i])))
 			}
 		}
-		line := SurprisalLine{Text: r.Text, Tokens: []SurprisalWord{}, Reading: s.made, Source: r.Source, Line: r.Line, fields: r.fields}
+		line := SurprisalLine{Text: r.Text, Tokens: []SurprisalWord{}, Reading: s.made, Source: r.Source, Line: r.Line, fields: r.Fields}
 		origin := points.Point(p.offsets[i])
 		for _, word := range own {
 			out := s.word(ctx, whole, word, scored)
@@ -213,7 +208,7 @@ func (s surpriser) word(ctx context.Context, whole string, word lm.Word, scored 
 func inBits(nats float64) *float64 { return finite(nats / math.Ln2) }
 
 // finite rounds a figure, or is nil for one that a probability of zero made. It adds 0 to turn -0 into 0.
-func finite(x float64) *float64 { return metric.Finite(Rounded(x) + 0) }
+func finite(x float64) *float64 { return metric.Finite(metric.Rounded(x) + 0) }
 
 // compress keeps a share of the words of all the lines together.
 func compress(lines []SurprisalLine, share float64) {

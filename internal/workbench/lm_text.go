@@ -10,7 +10,9 @@ import (
 
 	"yuyi/internal/fault"
 	"yuyi/internal/lm"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
+	"yuyi/internal/record"
 	"yuyi/internal/segment"
 	"yuyi/internal/text"
 	"yuyi/internal/wordnet/input"
@@ -50,12 +52,12 @@ const (
 // passage is what a model reads as one text: a record, or those of a document.
 type passage struct {
 	text    []byte
-	records []Record
+	records []record.Record
 	offsets []int // of each record in the text
 	plain   bool  // it is a whole file, as it is written
 }
 
-func (p *passage) add(r Record) {
+func (p *passage) add(r record.Record) {
 	if n := len(p.records); n > 0 && (text.LangOf(r.Text) != text.Chinese || text.LangOf(p.records[n-1].Text) != text.Chinese) {
 		p.text = append(p.text, ' ')
 	}
@@ -68,13 +70,13 @@ func passagesOf(ctx context.Context, src text.Source, r SegmentRequest, scope st
 	r.Files = []text.Source{src}
 	return func(yield func([]passage, error) bool) {
 		var open passage
-		for batch, err := range readBatches(ctx, r, false) {
+		for batch, err := range r.input().Batches(ctx) {
 			var whole []passage
 			for _, record := range batch {
 				if len(open.records) > 0 && record.Doc != open.records[0].Doc {
 					whole, open = append(whole, open), passage{}
 				}
-				if open.add(record); scope != documentScope || record.structured && record.Doc == "" {
+				if open.add(record); scope != documentScope || record.Structured && record.Doc == "" {
 					whole, open = append(whole, open), passage{}
 				}
 			}
@@ -100,20 +102,20 @@ func verbatim(ctx context.Context, src text.Source, r SegmentRequest, scope stri
 			return
 		}
 		defer file.Close()
-		if r.Input != "text" && isJSONL(src, bufio.NewReader(strings.NewReader(head))) {
+		if r.Input != "text" && record.IsJSONL(src, bufio.NewReader(strings.NewReader(head))) {
 			passagesOf(ctx, src, r, scope)(yield)
 			return
 		}
 		p := passage{plain: true}
 		all, err := input.All(src)
-		p.add(Record{Source: src.Name, Line: 1, Text: end(src, all), structured: true})
+		p.add(record.Record{Source: src.Name, Line: 1, Text: end(src, all), Structured: true})
 		yield([]passage{p}, err)
 	}
 }
 
 // asTyped leaves out the line break that ends a file, which a model would take for a part of the text.
 func asTyped(src text.Source, all string) string {
-	if src.Name == literalName {
+	if src.Name == ops.LiteralName {
 		return all
 	}
 	return strings.TrimSuffix(all, "\n")
@@ -148,20 +150,18 @@ func (w *Workbench) textScorer(ctx context.Context, o ReadingOptions) (*textScor
 // words places the words of a passage, whatever its records' targets.
 func (r *textScorer) words(p passage) (spans []text.Span, err error) {
 	for i, record := range p.records {
-		record.targets = nil
-		if err := record.analyse(r.segmenter, r.lines); err != nil {
+		record.Targets = nil
+		if err := record.Analyse(r.segmenter, r.lines); err != nil {
 			return nil, err
 		}
 		for _, s := range record.Sentences {
 			for _, t := range s.Tokens {
-				spans = append(spans, shifted(t.Span, p.offsets[i]+s.Offset))
+				spans = append(spans, t.Moved(p.offsets[i]+s.Offset))
 			}
 		}
 	}
 	return spans, nil
 }
-
-func shifted(s text.Span, by int) text.Span { return text.Span{Start: s.Start + by, End: s.End + by} }
 
 // encode cuts a passage into tokens. A tokeniser knows no Chinese words, so where
 // those are to be masked they come from the segmenter.

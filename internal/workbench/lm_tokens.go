@@ -6,6 +6,7 @@ import (
 	"iter"
 
 	"yuyi/internal/lm"
+	"yuyi/internal/ops"
 	"yuyi/internal/text"
 )
 
@@ -38,7 +39,7 @@ type CutToken struct {
 // LMTokens shows how tokenisers cut a text.
 var LMTokens = Op[LMTokensRequest, iter.Seq2[Cut, error]]{
 	Name: "lm tokens", Summary: "Show how a model's tokeniser cuts a text",
-	Access: Read, Run: (*Workbench).lmTokens,
+	Access: ops.Read, Run: (*Workbench).lmTokens,
 	Help: `Only the tokeniser is downloaded. The special tokens that a model puts around a
 text are left out. The default model is ` + defaultCausal + ".",
 }

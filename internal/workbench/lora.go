@@ -8,6 +8,7 @@ import (
 
 	"yuyi/internal/fault"
 	"yuyi/internal/inject/textbook"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
 	"yuyi/internal/transformer"
@@ -47,7 +48,7 @@ type AdapterSummary struct {
 
 // TrainLoRA fine-tunes a chat model.
 var TrainLoRA = Op[TrainLoRARequest, TrainedAdapter]{
-	Name: "train lora", Summary: "Teach a chat model a wordnet, or your own conversations, with a LoRA adapter", Access: LocalOnly, Run: (*Workbench).trainLoRA,
+	Name: "train lora", Summary: "Teach a chat model a wordnet, or your own conversations, with a LoRA adapter", Access: ops.LocalOnly, Run: (*Workbench).trainLoRA,
 	Help: lessonHelp + `
 
 The adapter is a folder that PEFT loads, and that --model and --llm take.
@@ -127,7 +128,7 @@ type AdapterScore struct {
 
 // EvalLoRA compares an adapter with its base.
 var EvalLoRA = Op[EvalLoRARequest, []AdapterScore]{
-	Name: "eval lora", Summary: "Compare a LoRA adapter with its base model, on words that training never shows", Access: LocalOnly, Run: (*Workbench).evalLoRA,
+	Name: "eval lora", Summary: "Compare a LoRA adapter with its base model, on words that training never shows", Access: ops.LocalOnly, Run: (*Workbench).evalLoRA,
 	Help: lessonHelp + `
 
 Bits also fall when a model has only learnt the style of the answers. Accuracy
@@ -196,7 +197,7 @@ type MergedModel struct {
 
 // ModelMerge makes an adapter a model of its own.
 var ModelMerge = Op[ModelMergeRequest, MergedModel]{
-	Name: "model merge", Summary: "Save a LoRA adapter and its base as one model, which transformers loads", Access: LocalOnly,
+	Name: "model merge", Summary: "Save a LoRA adapter and its base as one model, which transformers loads", Access: ops.LocalOnly,
 	Run: func(w *Workbench, ctx context.Context, r ModelMergeRequest) (MergedModel, error) {
 		adapter, err := w.openAdapter(ctx, r.Adapter, transformer.Int8) // the least memory, as nothing is run
 		if err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"yuyi/internal/fault"
 	"yuyi/internal/inject/textbook"
+	"yuyi/internal/ops"
 	"yuyi/internal/text"
 	"yuyi/internal/transformer"
 	"yuyi/internal/wordnet"
@@ -49,7 +50,7 @@ type WordnetTextbookRequest struct {
 
 // WordnetTextbook writes instruction data.
 var WordnetTextbook = Op[WordnetTextbookRequest, []textbook.Lesson]{
-	Name: "wordnet textbook", Summary: "Write questions and answers that teach a wordnet to a chat model", Access: Read,
+	Name: "wordnet textbook", Summary: "Write questions and answers that teach a wordnet to a chat model", Access: ops.Read,
 	Help: `A word is always in the same part. No lesson for training shows a meaning
 that a dev or test word has. --format jsonl gives transformers' "messages".`,
 	Run: func(w *Workbench, ctx context.Context, r WordnetTextbookRequest) ([]textbook.Lesson, error) {

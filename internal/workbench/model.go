@@ -13,6 +13,7 @@ import (
 
 	"yuyi/internal/fault"
 	"yuyi/internal/hub"
+	"yuyi/internal/ops"
 	"yuyi/internal/shelf"
 )
 
@@ -37,7 +38,7 @@ type ModelName struct {
 
 // ModelList lists the installed models.
 var ModelList = Op[struct{}, []InstalledModel]{
-	Name: "model list", Summary: "List the models in Hugging Face's cache and in yuyi's store", Access: Read,
+	Name: "model list", Summary: "List the models in Hugging Face's cache and in yuyi's store", Access: ops.Read,
 	Run: func(w *Workbench, _ context.Context, _ struct{}) ([]InstalledModel, error) {
 		return w.installedModels()
 	},
@@ -45,7 +46,7 @@ var ModelList = Op[struct{}, []InstalledModel]{
 
 // ModelRemove deletes a model. It is never served, since other programs share the cache.
 var ModelRemove = Op[ModelName, InstalledModel]{
-	Name: "model remove", Summary: "Delete a model, in all its revisions", Access: LocalOnly, Run: (*Workbench).removeModel,
+	Name: "model remove", Summary: "Delete a model, in all its revisions", Access: ops.LocalOnly, Run: (*Workbench).removeModel,
 	Help: `A model of Hugging Face's cache is gone for other programs too, and is downloaded again
 when it is next used. One of yuyi's store, $YUYI_HOME/models, is gone for good.`,
 }

@@ -1,21 +1,23 @@
 package workbench
 
 import (
-	"context"
-	"reflect"
 	"slices"
-	"strings"
+
+	"yuyi/internal/ops"
 )
+
+// Op is one thing that a user can do.
+type Op[Request, Result any] = ops.Op[*Workbench, Request, Result]
 
 // Operations lists everything that a user can do. A LocalOnly operation may be
 // there twice, since it may have a form that takes uploads in place of paths.
-func Operations() []Operation {
+func Operations() []ops.Operation {
 	// An operation that calls Tools goes here, since Go refuses a cycle of initialisation.
-	return append(plainOperations(), erase(sentEvalPrompts(), Ask)...)
+	return append(plainOperations(), ops.List(sentEvalPrompts(), Ask)...)
 }
 
-func plainOperations() []Operation {
-	return erase(
+func plainOperations() []ops.Operation {
+	return ops.List(
 		Version, Doctor, Tag, Segment, Search,
 		sentWordnetAdd(), sentWordnetValidate(), sentEvalWSD(), sentEvalWSI(), sentTrainWSD(),
 		WordnetAdd, WordnetList, WordnetRemove, WordnetShow, WordnetFind, WordnetRelations, WordnetPath,
@@ -42,41 +44,11 @@ func plainOperations() []Operation {
 }
 
 // Served lists the operations that a client may call.
-func Served() []Operation {
-	return slices.DeleteFunc(Operations(), func(o Operation) bool { return o.Access == LocalOnly })
+func Served() []ops.Operation {
+	return slices.DeleteFunc(Operations(), func(o ops.Operation) bool { return o.Access == ops.LocalOnly })
 }
 
 // Tools lists the operations that the assistant may call: those that change nothing.
-func Tools() []Operation {
-	return slices.DeleteFunc(plainOperations(), func(o Operation) bool { return o.Access != Read || o.Exports() })
-}
-
-// Operation is an Op of any request and result.
-type Operation struct {
-	Name, Summary, Help string
-	Access              Access
-	Result              reflect.Type
-
-	defaults func() any // a pointer to a request
-	call     func(context.Context, *Workbench, any) (any, error)
-}
-
-// Exports reports whether the result is a file, which has no JSON of its own.
-func (o Operation) Exports() bool { return strings.HasSuffix(o.Name, " export") }
-
-func (op Op[Request, Result]) erased() Operation {
-	return Operation{
-		Name: op.Name, Summary: op.Summary, Help: op.Help, Access: op.Access, Result: reflect.TypeFor[Result](),
-		defaults: func() any { return new(Defaults[Request]()) },
-		call: func(ctx context.Context, w *Workbench, request any) (any, error) {
-			return op.Call(ctx, w, *request.(*Request))
-		},
-	}
-}
-
-func erase(ops ...interface{ erased() Operation }) (list []Operation) {
-	for _, op := range ops {
-		list = append(list, op.erased())
-	}
-	return list
+func Tools() []ops.Operation {
+	return slices.DeleteFunc(plainOperations(), func(o ops.Operation) bool { return o.Access != ops.Read || o.Exports() })
 }

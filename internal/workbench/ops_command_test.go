@@ -5,17 +5,19 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"yuyi/internal/ops"
 )
 
 func TestACommandIsReadBack(t *testing.T) {
 	word := rapid.StringOfN(rapid.SampledFrom([]rune(`a打 '"\-=_[]$`+"\n")), 1, 6, -1)
 	rapid.Check(t, func(r *rapid.T) {
 		form := url.Values{"name": {"c"}, "words": rapid.SliceOfN(word, 1, 3).Draw(r, "words"), "where": rapid.SliceOfN(word, 1, 2).Draw(r, "where"), "fold_case": {"true"}, "limit": {"3"}}
-		request, err := CorpusFreq.erased().DecodeForm(form)
+		request, err := CorpusFreq.Erased().DecodeForm(form)
 		if err != nil {
 			r.Fatal(err)
 		}
-		op, read, err := ReadCommand(request.Command())
+		op, read, err := ops.ReadCommand(request.Command(), AssistantTools())
 		if err != nil || op.Name != CorpusFreq.Name || read.Encode() != form.Encode() {
 			r.Fatalf("%s is read as %s %v: %v", request.Command(), op.Name, read, err)
 		}

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 )
 
@@ -30,7 +31,7 @@ type lookup struct {
 	notices []string
 }
 
-func (r *Request) isLookup() bool {
+func isLookup(r *ops.Request) bool {
 	return slices.Contains([]string{WordnetShow.Name, WordnetRelations.Name, WordnetPath.Name, WordnetGraph.Name}, r.Name)
 }
 
@@ -60,13 +61,13 @@ func (l *lookups) recheck() {
 	l.checked = time.Time{}
 }
 
-func (w *Workbench) lookUp(ctx context.Context, r *Request, out io.Writer) (err error) {
+func (w *Workbench) lookUp(ctx context.Context, r *ops.Request, out io.Writer) (err error) {
 	key, stamp := r.Command(), w.recentStamp()
 	answer, known := w.open.lookups.get(key, stamp)
 	if !known {
 		var result bytes.Buffer
 		record := &progress.Record{}
-		err = w.Do(progress.With(ctx, record), r, func(value any) error { return WriteJSON(&result, value) })
+		err = w.Do(progress.With(ctx, record), r, func(value any) error { return ops.WriteJSON(&result, value) })
 		if answer = (lookup{result.Bytes(), record.Notices()}); err == nil && w.wordnetsStamp() == stamp {
 			w.open.lookups.put(key, stamp, answer)
 		}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/sense"
 	"yuyi/internal/text"
@@ -21,18 +22,18 @@ import (
 // sent is the form of a LocalOnly operation that clients may call. The files
 // that come with a request are put in an empty folder, so that nothing else is
 // beside them. Then local makes the operation's own request.
-func sent[Sent, Request, Result any](op Op[Request, Result], access Access, local func(*Workbench, Sent) (Request, error)) Op[Sent, Result] {
+func sent[Sent, Request, Result any](op Op[Request, Result], access ops.Access, local func(*Workbench, Sent) (Request, error)) Op[Sent, Result] {
 	run := func(w *Workbench, ctx context.Context, r Sent) (result Result, err error) {
 		dir, err := w.TempDir()
 		if err != nil {
 			return result, err
 		}
 		defer os.RemoveAll(dir)
-		for _, f := range Fields(&r) {
+		for _, f := range ops.Fields(&r) {
 			if f.Value.Kind() == reflect.Slice { // it is shared with the caller's request
 				f.Value.Set(reflect.AppendSlice(reflect.Zero(f.Value.Type()), f.Value))
 			}
-			for _, file := range f.sources() {
+			for _, file := range f.Sources() {
 				if *file, err = copyInto(dir, f.Name, *file); err != nil {
 					return result, err
 				}
@@ -51,7 +52,7 @@ func sent[Sent, Request, Result any](op Op[Request, Result], access Access, loca
 		}
 		return result, err
 	}
-	return Op[Sent, Result]{op.Name, op.Summary, op.Help, access, run}
+	return Op[Sent, Result]{Name: op.Name, Summary: op.Summary, Help: op.Help, Access: access, Run: run}
 }
 
 // hiding passes notices on without the folder in their files' names.
@@ -70,7 +71,7 @@ func (h hiding) Start(label string, total int64, unit progress.Unit) progress.Ta
 
 func copyInto(dir, field string, file text.Source) (text.Source, error) {
 	name := file.Name
-	if name == literalName {
+	if name == ops.LiteralName {
 		name = field + ".txt"
 	}
 	copied := text.File(filepath.Join(dir, name))
@@ -120,7 +121,7 @@ type sentWordnetAddRequest struct {
 }
 
 func sentWordnetAdd() Op[sentWordnetAddRequest, InstalledWordnet] {
-	return sent(WordnetAdd, Write, func(w *Workbench, s sentWordnetAddRequest) (r WordnetAddRequest, err error) {
+	return sent(WordnetAdd, ops.Write, func(w *Workbench, s sentWordnetAddRequest) (r WordnetAddRequest, err error) {
 		r.WordnetAddOptions = s.WordnetAddOptions
 		r.Source, err = s.source(w)
 		r.Counts.Encoding, r.Facets.Encoding = r.Encoding, r.Encoding
@@ -137,7 +138,7 @@ type sentWordnetValidateRequest struct {
 }
 
 func sentWordnetValidate() Op[sentWordnetValidateRequest, Validation] {
-	return sent(WordnetValidate, Read, func(w *Workbench, s sentWordnetValidateRequest) (r WordnetValidateRequest, err error) {
+	return sent(WordnetValidate, ops.Read, func(w *Workbench, s sentWordnetValidateRequest) (r WordnetValidateRequest, err error) {
 		r.WordnetValidateOptions = s.WordnetValidateOptions
 		r.Source, err = s.source(w)
 		return r, err
@@ -150,18 +151,18 @@ func withoutKeys(files []text.Source) []text.Source {
 }
 
 func sentEvalWSD() Op[EvalWSDRequest, []WSDScore] {
-	return sent(EvalWSD, Read, func(_ *Workbench, r EvalWSDRequest) (EvalWSDRequest, error) {
+	return sent(EvalWSD, ops.Read, func(_ *Workbench, r EvalWSDRequest) (EvalWSDRequest, error) {
 		r.Files = withoutKeys(r.Files)
 		return r, nil
 	})
 }
 
 func sentEvalWSI() Op[EvalWSIRequest, WSIScores] {
-	return sent(EvalWSI, Read, func(_ *Workbench, r EvalWSIRequest) (EvalWSIRequest, error) { return r, nil })
+	return sent(EvalWSI, ops.Read, func(_ *Workbench, r EvalWSIRequest) (EvalWSIRequest, error) { return r, nil })
 }
 
 func sentTrainWSD() Op[TrainWSDRequest, sense.Trained] {
-	return sent(TrainWSD, Write, func(_ *Workbench, r TrainWSDRequest) (TrainWSDRequest, error) {
+	return sent(TrainWSD, ops.Write, func(_ *Workbench, r TrainWSDRequest) (TrainWSDRequest, error) {
 		if r.Files = withoutKeys(r.Files); !r.Install {
 			return r, fault.Invalidf("a server can only install the head that it trains; set install, or train on the command line")
 		}

@@ -13,16 +13,15 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"testing/synctest"
-	"time"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/parallel"
 )
 
-func servedOp(t *testing.T, name string) Operation {
+func servedOp(t *testing.T, name string) ops.Operation {
 	t.Helper()
-	i := slices.IndexFunc(Served(), func(o Operation) bool { return o.Name == name })
+	i := slices.IndexFunc(Served(), func(o ops.Operation) bool { return o.Name == name })
 	if i < 0 {
 		t.Fatalf("%s is not served", name)
 	}
@@ -58,7 +57,7 @@ func TestEveryOperationIsListed(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, m := range regexp.MustCompile(`(?s)\nvar \w+ = Op\[.*?Name: +"([^"]+)"`).FindAllSubmatch(source, -1) {
-			if declared++; !slices.ContainsFunc(Operations(), func(o Operation) bool { return o.Name == string(m[1]) }) {
+			if declared++; !slices.ContainsFunc(Operations(), func(o ops.Operation) bool { return o.Name == string(m[1]) }) {
 				t.Errorf("%s: add %s to the list in ops.go", file, m[1])
 			}
 		}
@@ -78,16 +77,16 @@ func TestEveryOperationIsListed(t *testing.T) {
 // A field that is not classed is withheld, which is safe but seldom what was meant.
 func TestEveryServedFieldIsClassed(t *testing.T) {
 	for _, o := range Served() {
-		for _, f := range Fields(o.defaults()) {
-			u, classed := f.classed()
-			if !classed || !slices.Contains([]use{withheld, asText, asName, asModel}, u) {
+		for _, f := range o.Declared() {
+			u, classed := f.Classed()
+			if !classed || !slices.Contains([]ops.Use{ops.Withheld, ops.AsText, ops.AsName, ops.AsModel}, u) {
 				t.Errorf(`%s: give %s a tag serve:"text", "name", "model" or "no"`, o.Name, f.Name)
 			}
-			if u == withheld && f.Tag.Get("required") == "true" {
+			if u == ops.Withheld && f.Tag.Get("required") == "true" {
 				t.Errorf("%s needs %s, which no client may give; make it LocalOnly", o.Name, f.Name)
 			}
 			// Help that speaks of a place gives away a field that only shares its name with harmless ones.
-			if u == asText && !f.IsSource() && regexp.MustCompile("`(FILE|PATH|DIR|FOLDER|URL)`|\\b(folder|URL)\\b").MatchString(f.Tag.Get("doc")) {
+			if u == ops.AsText && !f.IsSource() && regexp.MustCompile("`(FILE|PATH|DIR|FOLDER|URL)`|\\b(folder|URL)\\b").MatchString(f.Tag.Get("doc")) {
 				t.Errorf("%s: %s is taken for text, but its help says %q", o.Name, f.Name, f.Tag.Get("doc"))
 			}
 		}
@@ -98,7 +97,7 @@ func TestAFieldThatNobodyClassedIsWithheld(t *testing.T) {
 	type request struct {
 		Glossary string `json:"glossary"`
 	}
-	op := Op[request, string]{Name: "later"}.erased()
+	op := Op[request, string]{Name: "later"}.Erased()
 	if _, err := op.Decode([]byte(`{"glossary": "x"}`)); err == nil || len(op.Fields()) > 0 {
 		t.Errorf("the field is offered: %v", err)
 	}
@@ -118,13 +117,13 @@ func TestNoFieldNamesAPlace(t *testing.T) {
 	for _, o := range Served() {
 		for _, f := range o.Fields() {
 			values := places
-			if f.use() == asModel {
+			if f.Use() == ops.AsModel {
 				values = append(values, "mine", "en=mine", "someone/unlisted", "openai-community/gpt2", "en=google-bert/bert-base-cased", "distilbert/distilgpt2@../x")
-			} else if f.use() != asName {
+			} else if f.Use() != ops.AsName {
 				continue
 			}
 			for _, value := range values {
-				if tried++; w.admit(f, value) == nil {
+				if tried++; f.Admit(value, w.CheckModel) == nil {
 					t.Errorf("%s takes %q for %s", o.Name, value, f.Name)
 				}
 			}
@@ -209,36 +208,22 @@ func TestCommandSpellsTheRequest(t *testing.T) {
 
 func TestEveryResultCanBeJSON(t *testing.T) {
 	for _, o := range Served() {
-		own := o.Result.Implements(reflect.TypeFor[jsonWriter]()) || o.Result.Kind() == reflect.Func && o.Result.CanSeq2()
+		own := o.Result.Implements(reflect.TypeFor[interface{ WriteJSON(io.Writer) error }]()) || o.Result.Kind() == reflect.Func && o.Result.CanSeq2()
 		if _, err := json.Marshal(reflect.Zero(o.Result).Interface()); err != nil && !own && !o.Exports() {
 			t.Errorf("%s: %v; give its result a WriteJSON", o.Name, err)
 		}
 	}
 }
 
-func TestATimeLimitHoldsForWorkThatIgnoresIt(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		ctx, cancel := Within(t.Context(), time.Minute, "wait")
-		defer cancel()
-		var out bytes.Buffer
-		err := Promptly(ctx, &out, func(out io.Writer) error {
-			time.Sleep(time.Hour)
-			_, err := out.Write([]byte("late"))
-			return err
-		})
-		time.Sleep(2 * time.Hour)
-		if _, over := errors.AsType[OverLimit](err); !over || out.Len() > 0 {
-			t.Errorf("got %v and %q", err, &out)
-		}
-	})
-}
-
 func TestAPanicIsItsRequestsError(t *testing.T) {
 	fault.Outlast()
 	op := Op[struct{}, int]{Run: func(_ *Workbench, ctx context.Context, _ struct{}) (int, error) {
 		return 0, parallel.Each(ctx, 2, func(context.Context, int, int) error { panic("on another goroutine") })
-	}}.erased()
-	err := newBench(t).Do(t.Context(), op.request(), func(any) error { return nil })
+	}}.Erased()
+	r, err := op.Decode(nil)
+	if err == nil {
+		err = newBench(t).Do(t.Context(), r, func(any) error { return nil })
+	}
 	if _, ok := errors.AsType[*fault.Bug](err); !ok {
 		t.Errorf("got %v", err)
 	}

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/record"
 	"yuyi/internal/sense"
 )
 
@@ -38,7 +39,7 @@ func (w *Workbench) tagTogether(ctx context.Context, t *tagger, sentences []*sen
 	for _, s := range sentences {
 		size += len(s.Text)
 	}
-	if !w.session || size > batchBytes/8 {
+	if !w.session || size > record.BatchBytes/8 {
 		return t.Tag(ctx, sentences, top)
 	}
 	// Each session holds this, and so the tagger whose wordnet the labels point into.
@@ -69,7 +70,7 @@ func (w *Workbench) tagTogether(ctx context.Context, t *tagger, sentences []*sen
 func (all *together) join(sentences []*sense.Sentence, size int) (batch *sharedBatch, first bool) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	if first = all.open == nil || all.open.bytes+size > batchBytes; first {
+	if first = all.open == nil || all.open.bytes+size > record.BatchBytes; first {
 		all.open = &sharedBatch{done: make(chan struct{})}
 	}
 	all.open.sentences, all.open.bytes = append(all.open.sentences, sentences...), all.open.bytes+size

@@ -9,6 +9,8 @@ import (
 
 	"yuyi/internal/corpus/conllu"
 	"yuyi/internal/fault"
+	"yuyi/internal/gold"
+	"yuyi/internal/ops"
 	"yuyi/internal/segment"
 	"yuyi/internal/text"
 	"yuyi/internal/wordnet"
@@ -36,7 +38,7 @@ type POSScores struct {
 
 // EvalPOS scores tags and lemmas.
 var EvalPOS = Op[EvalPOSRequest, POSScores]{
-	Name: "eval pos", Summary: "Score tags and lemmas against a treebank", Access: Read, Run: (*Workbench).evalPOS,
+	Name: "eval pos", Summary: "Score tags and lemmas against a treebank", Access: ops.Read, Run: (*Workbench).evalPOS,
 	Help: `GOLD is English CoNLL-U if its name ends in .conllu, and otherwise Chinese, in
 the Sinica Treebank's layout or as words such as 茶(Na). --lang overrules the
 name: Chinese CoNLL-U needs --lang zh, and CKIP's tags in its fifth column.
@@ -102,7 +104,7 @@ func (w *Workbench) helpingWordnet(ctx context.Context, id string, lang text.Lan
 }
 
 func (w *Workbench) scoreEnglish(ctx context.Context, r EvalPOSRequest, wordnetFor wordnetChooser) (given, raw segment.Scores, err error) {
-	treebank, err := readTreebank(r.Gold)
+	treebank, err := gold.ReadTreebank(r.Gold)
 	if err != nil {
 		return given, raw, err
 	}
@@ -148,7 +150,7 @@ func goldText(treebank []conllu.Sentence) (gold []text.Sentence, running string)
 
 // scoreChinese leaves English words their CKIP tag, FW, as the gold files do.
 func (w *Workbench) scoreChinese(ctx context.Context, r EvalPOSRequest, wordnetFor wordnetChooser) (given, raw segment.Scores, err error) {
-	sentences, err := readChineseGold(r.Gold)
+	sentences, err := gold.ReadChinese(r.Gold)
 	if err != nil {
 		return given, raw, fmt.Errorf("%w (for English CoNLL-U, end the name in .conllu or add --lang en)", err)
 	}

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"yuyi/internal/corpus/conllu"
 	"yuyi/internal/corpus/semcor"
-	"yuyi/internal/fault"
+	"yuyi/internal/gold"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/segment"
 	"yuyi/internal/segment/english"
@@ -39,7 +39,7 @@ type TrainedPOS struct {
 
 // TrainPOS trains the English model of tags, lemmas and multiwords.
 var TrainPOS = Op[TrainPOSRequest, TrainedPOS]{
-	Name: "train pos", Summary: "Train the English model of tags, lemmas and multiwords", Access: LocalOnly, Run: (*Workbench).trainPOS,
+	Name: "train pos", Summary: "Train the English model of tags, lemmas and multiwords", Access: ops.LocalOnly, Run: (*Workbench).trainPOS,
 	Help: `Use the model with --pos-model. The same files and seed give the same bytes.
 With --wordnet, every tenth SemCor document is held out, to score multiwords.
 Chinese tags are trained by 'yuyi train segmenter'.`,
@@ -50,7 +50,7 @@ func (w *Workbench) trainPOS(ctx context.Context, r TrainPOSRequest) (TrainedPOS
 	if err := checkModelOutput(r.Output, slices.Concat(r.Files, r.Raw)...); err != nil {
 		return result, err
 	}
-	corpus, err := readPOSCorpus(r.Files)
+	corpus, err := gold.ReadEnglish(r.Files)
 	if err != nil {
 		return result, err
 	}
@@ -78,51 +78,6 @@ func (w *Workbench) trainPOS(ctx context.Context, r TrainPOSRequest) (TrainedPOS
 		result.LongestPrecision, result.LongestRecall = new(longest.Precision()), new(longest.Recall())
 	}
 	return result, model.WriteFile(r.Output)
-}
-
-func readPOSCorpus(files []text.Source) (corpus english.Corpus, err error) {
-	for _, src := range files {
-		if semcor.Recognises(src) {
-			docs, err := semcor.Read(src)
-			if err != nil {
-				return corpus, err
-			}
-			corpus.SemCor = append(corpus.SemCor, docs...)
-			continue
-		}
-		sentences, err := readTreebank(src)
-		if err != nil {
-			return corpus, err
-		}
-		corpus.Treebank = append(corpus.Treebank, sentences...)
-	}
-	return corpus, nil
-}
-
-// readTreebank reads English CoNLL-U in which every word has a UPOS tag.
-func readTreebank(src text.Source) (sentences []conllu.Sentence, err error) {
-	chinese := 0
-	for s, err := range conllu.Read(src) {
-		if err != nil {
-			return nil, err
-		}
-		for _, t := range s.Tokens {
-			if !english.IsUPOS(t.UPOS) {
-				return nil, src.Errorf(t.Line, "the fourth column holds %q, which is not a UPOS tag; give each word one, such as NOUN or VERB", t.UPOS)
-			}
-		}
-		if text.LangOf(s.Text) == text.Chinese {
-			chinese++
-		}
-		sentences = append(sentences, s)
-	}
-	switch {
-	case len(sentences) == 0:
-		return nil, fault.Invalidf("%s holds no sentences; name a CoNLL-U file", src.Name)
-	case 2*chinese > len(sentences):
-		return nil, fault.Invalidf("%s is Chinese with UPOS tags, and yuyi gives Chinese CKIP's tags; use a file of words such as 茶(Na)", src.Name)
-	}
-	return sentences, nil
 }
 
 // rawSentences leaves out lines of markup, such as the <doc> lines of a Wikipedia extract.

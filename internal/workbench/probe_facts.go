@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/probe"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
@@ -117,7 +118,7 @@ type FactsResult struct {
 // ProbeFacts tests a model on facts.
 var ProbeFacts = Op[ProbeFactsRequest, FactsResult]{
 	Name: "probe facts", Summary: "Test which facts a language model can complete",
-	Access: Read, Run: (*Workbench).probeFacts,
+	Access: ops.Read, Run: (*Workbench).probeFacts,
 	Help: `The facts are LAMA's, a wordnet's relations, or a table with the columns subject,
 object, relation and template, such as "[X] was born in [Y] ." Several templates
 for a relation are used together, by their weights. The default model is

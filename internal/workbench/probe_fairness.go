@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"yuyi/internal/ops"
 	"yuyi/internal/parallel"
 	"yuyi/internal/probe"
 	"yuyi/internal/progress"
@@ -38,7 +39,7 @@ type FairnessResult struct {
 // ProbeFairness compares what tokenisers make of one text in several languages.
 var ProbeFairness = Op[ProbeFairnessRequest, FairnessResult]{
 	Name: "probe fairness", Summary: "Compare how many tokens the same text takes in each language",
-	Access: Read, Run: (*Workbench).probeFairness,
+	Access: ops.Read, Run: (*Workbench).probeFairness,
 	Help: `A language's premium is its tokens over the reference language's. Only the
 tokenisers are downloaded: by default GPT-2's and XLM-R's.`,
 }

@@ -5,7 +5,9 @@ import (
 	"io"
 
 	"yuyi/internal/lm"
+	"yuyi/internal/ops"
 	"yuyi/internal/probe"
+	"yuyi/internal/record"
 	"yuyi/internal/table"
 	"yuyi/internal/text"
 )
@@ -64,7 +66,7 @@ type PairsResult struct {
 // ProbePairs tests a model on minimal pairs.
 var ProbePairs = Op[ProbePairsRequest, PairsResult]{
 	Name: "probe pairs", Summary: "Test whether a language model prefers the good sentence of each pair",
-	Access: Read, Run: (*Workbench).probePairs,
+	Access: ops.Read, Run: (*Workbench).probePairs,
 	Help: `A table has the columns good and bad, and may have phenomenon and paradigm.
 A masked model is scored by pseudo-log-likelihood. A tie counts as wrong.
 The default model is ` + defaultCausal + `.`,
@@ -75,7 +77,7 @@ func (w *Workbench) probePairs(ctx context.Context, r ProbePairsRequest) (result
 	if err != nil {
 		return result, err
 	}
-	reading := Defaults[ReadingOptions]()
+	reading := ops.Defaults[ReadingOptions]()
 	reading.LanguageModel, reading.ScoringOptions = r.LanguageModel, r.ScoringOptions
 	scorer, err := w.textScorer(ctx, reading)
 	if err != nil {
@@ -83,7 +85,7 @@ func (w *Workbench) probePairs(ctx context.Context, r ProbePairsRequest) (result
 	}
 	encode := func(sentence string) ([]lm.Token, error) {
 		var p passage
-		p.add(Record{Text: sentence, structured: true})
+		p.add(record.Record{Text: sentence, Structured: true})
 		return scorer.encode(ctx, p)
 	}
 	pairs = probe.SamplePairs(pairs, r.Sample, r.Seed)

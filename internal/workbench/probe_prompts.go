@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/probe"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
@@ -39,7 +40,7 @@ type PromptsResult struct {
 // ProbePrompts looks for better templates.
 var ProbePrompts = Op[ProbePromptsRequest, PromptsResult]{
 	Name: "probe prompts", Summary: "Find and weigh the templates that draw most facts from a language model",
-	Access: Read, Run: (*Workbench).probePrompts,
+	Access: ops.Read, Run: (*Workbench).probePrompts,
 	Help: `This is LPAQA's method. Templates are given, mined from a corpus or paraphrased.
 They are chosen and weighed on training facts alone, and then compared with the
 manual template on the test facts. The time grows with --pool times --train-sample.`,

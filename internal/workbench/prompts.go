@@ -15,6 +15,7 @@ import (
 	"yuyi/internal/assist/prompt"
 	"yuyi/internal/chat"
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/table"
 	"yuyi/internal/text"
@@ -83,7 +84,7 @@ type StrategyScore struct {
 // EvalPrompts compares ways of prompting.
 var EvalPrompts = Op[EvalPromptsRequest, PromptComparison]{
 	Name: "eval prompts", Summary: "Compare ways of prompting a chat model, on a labelled set",
-	Access: LocalOnly, Run: (*Workbench).evalPrompts,
+	Access: ops.LocalOnly, Run: (*Workbench).evalPrompts,
 	Help: `TASK is one of
   wsd            which sense is meant? FILE is in any format of 'yuyi eval wsd'
   code-switched  the same, where the word is of another language than its sentence
@@ -100,12 +101,12 @@ or several of these joined by +. Replies are cached, so a run that was stopped r
 
 // sentEvalPrompts asks the server's own chat model.
 func sentEvalPrompts() Op[EvalPromptsRequest, PromptComparison] {
-	return sent(EvalPrompts, Read, func(_ *Workbench, r EvalPromptsRequest) (EvalPromptsRequest, error) { return r, nil })
+	return sent(EvalPrompts, ops.Read, func(_ *Workbench, r EvalPromptsRequest) (EvalPromptsRequest, error) { return r, nil })
 }
 
 // PromptTemplates gives the built-in templates.
 var PromptTemplates = Op[struct{}, TemplateText]{
-	Name: "prompts templates", Summary: "Print the prompts that are sent to chat models, to be edited for --templates", Access: Read,
+	Name: "prompts templates", Summary: "Print the prompts that are sent to chat models, to be edited for --templates", Access: ops.Read,
 	Run: func(*Workbench, context.Context, struct{}) (TemplateText, error) {
 		return TemplateText{prompt.BuiltIn}, nil
 	},

@@ -11,7 +11,10 @@ import (
 
 	"yuyi/internal/assist/prompt"
 	"yuyi/internal/fault"
+	"yuyi/internal/gold"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
+	"yuyi/internal/record"
 	"yuyi/internal/segment"
 	"yuyi/internal/sense"
 	"yuyi/internal/text"
@@ -20,7 +23,7 @@ import (
 
 // everySense is a pipeline that lists all of a word's senses.
 func (w *Workbench) everySense(ctx context.Context, wordnets []string, o SenseOptions) (*pipeline, error) {
-	request := Defaults[TagRequest]()
+	request := ops.Defaults[TagRequest]()
 	request.Wordnets, request.SenseOptions, request.Top = wordnets, o, math.MaxInt
 	return w.pipeline(ctx, request)
 }
@@ -35,13 +38,13 @@ func (p *pipeline) provenance() (all []Provenance) {
 }
 
 // targetRecord is a sentence on its own, with one word to tag.
-func targetRecord(sentence string, target text.Token) Record {
-	return Record{Text: sentence, structured: true, targets: []text.Token{target}}
+func targetRecord(sentence string, target text.Token) record.Record {
+	return record.Record{Text: sentence, Structured: true, Targets: []text.Token{target}}
 }
 
 // labelTargets tags records that have one target each. A label is nil if the tagger gave none.
-func (p *pipeline) labelTargets(ctx context.Context, records []Record) (labels []*sense.Label, err error) {
-	set := goldSet{records: records, senses: slices.Repeat([][][]string{{nil}}, len(records))}
+func (p *pipeline) labelTargets(ctx context.Context, records []record.Record) (labels []*sense.Label, err error) {
+	set := gold.Set{Records: records, Senses: slices.Repeat([][][]string{{nil}}, len(records))}
 	err = p.tagGold(ctx, set, false, false, func(l *sense.Label, _ []string) error {
 		labels = append(labels, l)
 		return nil
@@ -124,15 +127,15 @@ func (q senseQuestion) addOwnExamples(wn *wordnet.Wordnet) error {
 
 // labelledUse is one target of a labelled set.
 type labelledUse struct {
-	record *Record
+	record *record.Record
 	target text.Token
 	senses []string
 }
 
-func (g *goldSet) uses() (uses []labelledUse) {
-	for n := range g.records {
-		for i, t := range g.records[n].targets {
-			uses = append(uses, labelledUse{&g.records[n], t, g.senses[n][i]})
+func usesOf(g gold.Set) (uses []labelledUse) {
+	for n := range g.Records {
+		for i, t := range g.Records[n].Targets {
+			uses = append(uses, labelledUse{&g.Records[n], t, g.Senses[n][i]})
 		}
 	}
 	return uses
@@ -141,7 +144,7 @@ func (g *goldSet) uses() (uses []labelledUse) {
 // columns are what a use can be grouped by: its record's other fields, and what is known of its word.
 func (u labelledUse) columns(l *sense.Label) map[string]string {
 	var fields map[string]json.RawMessage
-	_ = json.Unmarshal([]byte("{"+strings.TrimSuffix(string(u.record.fields), ",")+"}"), &fields) // they have been parsed
+	_ = json.Unmarshal([]byte("{"+strings.TrimSuffix(string(u.record.Fields), ",")+"}"), &fields) // they have been parsed
 	delete(fields, "targets")
 	columns := map[string]string{"lang": string(langOfUse(u.record.Text, u.target.Span)), "lemma": l.Lemma, "pos": l.POS, "doc": u.record.Doc}
 	for name, cell := range prompt.Cells(fields) {
@@ -151,11 +154,11 @@ func (u labelledUse) columns(l *sense.Label) map[string]string {
 }
 
 // usableUses leaves out a language whose wordnet is absent, if there is another.
-func (p *pipeline) usableUses(ctx context.Context, gold goldSet) (uses []labelledUse, err error) {
+func (p *pipeline) usableUses(ctx context.Context, gold gold.Set) (uses []labelledUse, err error) {
 	var absent error
 	for _, lang := range []text.Lang{text.English, text.Chinese} {
-		own := gold.in(lang)
-		if len(own.records) == 0 {
+		own := gold.In(lang)
+		if len(own.Records) == 0 {
 			continue
 		}
 		wn, err := p.wordnets.open[lang]()
@@ -165,27 +168,27 @@ func (p *pipeline) usableUses(ctx context.Context, gold goldSet) (uses []labelle
 		} else if err != nil {
 			return nil, err
 		}
-		if err := own.checkSenses(ctx, wn); err != nil {
+		if err := own.CheckSenses(ctx, wn); err != nil {
 			return nil, err
 		}
-		uses = append(uses, own.uses()...)
+		uses = append(uses, usesOf(own)...)
 	}
 	if uses == nil {
 		return nil, absent
 	} else if absent != nil {
-		progress.Noticef(ctx, "%s: some words are left out: %v", gold.name, absent)
+		progress.Noticef(ctx, "%s: some words are left out: %v", gold.Name, absent)
 	}
 	return uses, nil
 }
 
 // senseSet draws words until enough have a choice of senses. The tagger reads each sentence alone, as the chat model does.
 func (w *Workbench) senseSet(ctx context.Context, r EvalPromptsRequest) (*promptSet, error) {
-	gold, err := readGold(r.File)
+	asked, err := gold.Read(r.File)
 	solved := map[string][]labelledUse{} // by sense
 	if err == nil && r.Examples.Raw != nil {
-		var examples goldSet
-		examples, err = readGold(r.Examples)
-		for _, u := range examples.uses() {
+		var examples gold.Set
+		examples, err = gold.Read(r.Examples)
+		for _, u := range usesOf(examples) {
 			solved[u.senses[0]] = append(solved[u.senses[0]], u)
 		}
 	}
@@ -196,14 +199,14 @@ func (w *Workbench) senseSet(ctx context.Context, r EvalPromptsRequest) (*prompt
 	if err != nil {
 		return nil, err
 	}
-	uses, err := p.usableUses(ctx, gold)
+	uses, err := p.usableUses(ctx, asked)
 	if err != nil {
 		return nil, err
 	}
 	rand.New(rand.NewPCG(r.Seed, 0)).Shuffle(len(uses), func(i, j int) { uses[i], uses[j] = uses[j], uses[i] })
 	set, wanted := &promptSet{}, cmp.Or(r.Sample, len(uses))
 	for len(uses) > 0 && len(set.items) < wanted {
-		var records []Record
+		var records []record.Record
 		for _, u := range uses[:min(wanted-len(set.items), len(uses))] {
 			records = append(records, targetRecord(u.record.Text, u.target))
 		}
@@ -218,7 +221,7 @@ func (w *Workbench) senseSet(ctx context.Context, r EvalPromptsRequest) (*prompt
 		}
 	}
 	if set.taggers = p.provenance(); set.items == nil {
-		return nil, fault.Invalidf("%s has no word with several senses to choose from, or none that --unsure lets through; name another set", gold.name)
+		return nil, fault.Invalidf("%s has no word with several senses to choose from, or none that --unsure lets through; name another set", asked.Name)
 	} else if len(uses) > 0 {
 		progress.Noticef(ctx, "a random %d of the words with several senses are asked; --sample 0 asks all", wanted)
 	}

@@ -13,6 +13,7 @@ import (
 	"yuyi/internal/assist/prompt"
 	"yuyi/internal/fault"
 	"yuyi/internal/progress"
+	"yuyi/internal/record"
 	"yuyi/internal/sense"
 	"yuyi/internal/sense/induce"
 	"yuyi/internal/text"
@@ -84,7 +85,7 @@ func (r EvalPromptsRequest) groupings(file text.Source, uses map[*prompt.Item][]
 		for _, use := range hands[i.Word] {
 			weights := gold[use.Word][use.ID]
 			it.Groups = append(it.Groups, slices.MaxFunc(slices.Sorted(maps.Keys(weights)), func(a, b string) int { return cmp.Compare(weights[a], weights[b]) }))
-			lines, uses[it] = append(lines, prompt.Marked(use.Text, use.Span)), append(uses[it], induce.Use{Text: blankControls(use.Text), Span: use.Span})
+			lines, uses[it] = append(lines, prompt.Marked(use.Text, use.Span)), append(uses[it], induce.Use{Text: record.BlankControls(use.Text), Span: use.Span})
 		}
 		it.Text, it.Columns = prompt.Numbered(lines), map[string]string{"lang": it.Lang, "word": it.Word, "pos": class}
 		items, hands[i.Word] = append(items, it), nil
@@ -130,7 +131,7 @@ func (w *Workbench) tagActions(ctx context.Context, set *promptSet, r EvalPrompt
 		return err
 	}
 	glossaries, listed := map[text.Lang]*wordnet.Lexicon{}, map[string]bool{}
-	var records []Record
+	var records []record.Record
 	for _, it := range set.items {
 		lang := cmp.Or(text.LangOf(it.Word), text.English)
 		if glossaries[lang] == nil {

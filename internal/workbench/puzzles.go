@@ -9,6 +9,7 @@ import (
 	"yuyi/internal/assist/rosetta"
 	"yuyi/internal/chat"
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
 )
@@ -41,7 +42,7 @@ type PuzzleScore struct {
 
 // EvalPuzzles scores the solvers.
 var EvalPuzzles = Op[EvalPuzzlesRequest, PuzzleScores]{
-	Name: "eval puzzles", Summary: "Score the puzzle solvers by exact match and chrF", Access: Read, Run: (*Workbench).evalPuzzles,
+	Name: "eval puzzles", Summary: "Score the puzzle solvers by exact match and chrF", Access: ops.Read, Run: (*Workbench).evalPuzzles,
 	Help: `The methods are direct, chain-of-thought, tree and symbolic: see 'yuyi solve'. In lines
 or a table, a question's answer follows its "? ". Puzzles without answers are left out.
 Replies are cached, so a run that was stopped resumes.`,

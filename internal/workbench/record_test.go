@@ -3,18 +3,16 @@ package workbench
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"runtime"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"unicode"
 
 	"pgregory.net/rapid"
 
+	"yuyi/internal/ops"
 	"yuyi/internal/text"
 )
 
@@ -37,7 +35,7 @@ func newBench(t *testing.T) *Workbench {
 }
 
 func segmentAll(t *rapid.T, w *Workbench, src text.Source) (shown []shownRecord) {
-	request := Defaults[SegmentRequest]()
+	request := ops.Defaults[SegmentRequest]()
 	request.Files = []text.Source{src}
 	if src.Ext() == ".txt" {
 		request.Input = "text"
@@ -109,32 +107,9 @@ func TestTargetsComeBackExactlyAndInOrder(t *testing.T) {
 	})
 }
 
-func TestInOrderReadsLittleAheadAndStopsAtAnError(t *testing.T) {
-	var read atomic.Int64
-	endless := func(yield func(int, error) bool) {
-		for yield(int(read.Add(1)), nil) { //nolint:revive // the work is in the condition
-		}
-	}
-	bad, want := errors.New("bad"), 1
-	for got, err := range inOrder(t.Context(), endless, func(_ context.Context, n int) error {
-		if n == 500 {
-			return bad
-		}
-		return nil
-	}) {
-		if got != want || (err != nil) != (got == 500) || int(read.Load()) > got+runtime.GOMAXPROCS(0)+1 {
-			t.Fatalf("item %d, %v, with %d read; want %d", got, err, read.Load(), want)
-		}
-		want++
-	}
-	if want != 501 {
-		t.Errorf("ended after %d items", want-1)
-	}
-}
-
 func TestAPipeIsAnsweredRecordByRecord(t *testing.T) {
 	in, out := io.Pipe()
-	request := Defaults[SegmentRequest]()
+	request := ops.Defaults[SegmentRequest]()
 	request.Files = []text.Source{{Name: "pipe", Live: true, Raw: func() (io.ReadCloser, error) { return in, nil }}}
 	records, err := Segment.Call(t.Context(), newBench(t), request)
 	if err != nil {
@@ -155,24 +130,5 @@ func TestAPipeIsAnsweredRecordByRecord(t *testing.T) {
 	}
 	if n != 3 {
 		t.Errorf("%d answers", n)
-	}
-}
-
-func TestConnectedTextRemembersItsOwnFile(t *testing.T) {
-	r := Defaults[SegmentRequest]()
-	r.Files = []text.Source{text.String("a.txt", "It rained. We left. They stayed."), text.String("b.txt", "Night fell.")}
-	for connected, want := range map[bool]string{false: "[[] [] [] []]", true: "[[] [It rained.] [It rained. We left.] []]"} {
-		var got [][]string
-		for batch, err := range readBatches(t.Context(), r, connected) {
-			if err != nil {
-				t.Fatal(err)
-			}
-			for _, record := range batch {
-				got = append(got, record.before)
-			}
-		}
-		if fmt.Sprint(got) != want {
-			t.Errorf("connected %v: %v, want %s", connected, got, want)
-		}
 	}
 }

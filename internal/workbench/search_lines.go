@@ -107,24 +107,24 @@ func (c *Concordance) JSON(separator string) iter.Seq2[[]byte, error] {
 
 // appendJSON is written by hand because reflection would take longer than the search.
 func (c *Concordance) appendJSON(b []byte, l *concordance.Line) []byte {
-	b = appendString(appendSpan(b, l.Start, l.End), `,"doc":`, l.Doc)
-	b = appendString(appendString(appendString(b, `,"left":`, l.Left), `,"hit":`, l.Text), `,"right":`, l.Right)
+	b = table.AppendMember(appendSpan(b, l.Start, l.End), `,"doc":`, l.Doc)
+	b = table.AppendMember(table.AppendMember(table.AppendMember(b, `,"left":`, l.Left), `,"hit":`, l.Text), `,"right":`, l.Right)
 	for i, k := range c.Keys {
-		b = appendValues(append(appendString(b, ",", c.Names[i]), ':'), k, l.Values[i])
+		b = appendValues(append(table.AppendMember(b, ",", c.Names[i]), ':'), k, l.Values[i])
 	}
 	if len(l.Captures) > 0 {
 		before := `,"captures":{`
 		for _, capture := range l.Captures {
-			b, before = appendSpan(append(appendString(b, before, capture.Label), ':'), capture.Start, capture.End), ","
-			b = append(appendString(b, `,"text":`, capture.Text), '}')
+			b, before = appendSpan(append(table.AppendMember(b, before, capture.Label), ':'), capture.Start, capture.End), ","
+			b = append(table.AppendMember(b, `,"text":`, capture.Text), '}')
 		}
 		b = append(b, '}')
 	}
 	if c.Offsets {
-		b = appendString(fmt.Appendf(b, `,"char_start":%d,"char_end":%d`, l.CharStart, l.CharEnd), `,"last_doc":`, l.LastDoc)
+		b = table.AppendMember(fmt.Appendf(b, `,"char_start":%d,"char_end":%d`, l.CharStart, l.CharEnd), `,"last_doc":`, l.LastDoc)
 	}
 	if c.Recorded {
-		b = appendString(appendString(b, `,"media":`, l.Media), `,"speaker":`, l.Speaker)
+		b = table.AppendMember(table.AppendMember(b, `,"media":`, l.Media), `,"speaker":`, l.Speaker)
 	}
 	if l.Timed {
 		b = strconv.AppendFloat(append(b, `,"clip_start":`...), l.Clip.Start, 'f', -1, 64)
@@ -157,5 +157,5 @@ func appendValues(b []byte, k concordance.Key, values []string) []byte {
 		}
 		b = append(b, ',')
 	}
-	return closeList(b)
+	return table.CloseList(b)
 }

@@ -11,6 +11,7 @@ import (
 	"yuyi/internal/assist/prompt"
 	"yuyi/internal/chat"
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/sense"
 	"yuyi/internal/text"
@@ -75,7 +76,7 @@ type DraftRelation struct {
 
 // SenseDraft has a chat model write an entry.
 var SenseDraft = Op[SenseDraftRequest, Draft]{
-	Name: "sense draft", Summary: "Have a chat model draft a missing sense from its uses, for you to review", Access: Write, Run: (*Workbench).draftSense,
+	Name: "sense draft", Summary: "Have a chat model draft a missing sense from its uses, for you to review", Access: ops.Write, Run: (*Workbench).draftSense,
 	Help: `The uses come from --corpus, --from-cluster or --example. If the wordnet has the word, a corpus
 gives those labelled "no listed sense" or, if there are none, those least like its senses.
 The model is also shown a few similar entries.
@@ -262,7 +263,7 @@ func (d *drafting) sensesOf(word, class string) (senses []SenseSummary, err erro
 
 // like finds the entries of other words that are most like a text.
 func (d *drafting) like(ctx context.Context, description, class string, n int) (senses []SenseSummary, err error) {
-	r := Defaults[WordnetFindRequest]()
+	r := ops.Defaults[WordnetFindRequest]()
 	r.Like, r.Wordnets, r.ModelOptions, r.Shortlist, r.Limit = strings.ToValidUTF8(description[:min(len(description), 1500)], ""), []string{d.wn.Info().ID}, d.ModelOptions, 200, 40
 	if class != "" {
 		r.POS = []string{class}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/sqlite"
 	"yuyi/internal/wordnet"
 	"yuyi/internal/wordnet/curate"
@@ -90,7 +91,7 @@ type SenseDraftsListRequest struct {
 
 // SenseDraftsList lists drafts.
 var SenseDraftsList = Op[SenseDraftsListRequest, []Draft]{
-	Name: "sense drafts list", Summary: "List the model-written drafts that wait for review", Access: Read,
+	Name: "sense drafts list", Summary: "List the model-written drafts that wait for review", Access: ops.Read,
 	Run: func(w *Workbench, ctx context.Context, r SenseDraftsListRequest) ([]Draft, error) {
 		all, err := w.drafts(ctx)
 		return slices.DeleteFunc(append([]Draft{}, all...), func(d Draft) bool {
@@ -133,7 +134,7 @@ type SenseDraftsAcceptRequest struct {
 
 // SenseDraftsAccept adds a draft to its wordnet.
 var SenseDraftsAccept = Op[SenseDraftsAcceptRequest, SenseChange]{
-	Name: "sense drafts accept", Summary: "Add a draft to its wordnet, with any changes of yours", Access: Write, Run: (*Workbench).acceptDraft,
+	Name: "sense drafts accept", Summary: "Add a draft to its wordnet, with any changes of yours", Access: ops.Write, Run: (*Workbench).acceptDraft,
 	Help: `This is a 'yuyi sense add', whose sense is marked as model-written. --definition, --pos and
 --hypernym replace the draft's; --example and --relate add to it. After 'yuyi sense undo' the draft waits again.`,
 }
@@ -174,7 +175,7 @@ func (w *Workbench) acceptDraft(ctx context.Context, r SenseDraftsAcceptRequest)
 
 // SenseDraftsReject sets a draft aside.
 var SenseDraftsReject = Op[DraftVerdict, Draft]{
-	Name: "sense drafts reject", Summary: "Set a draft aside", Access: Write,
+	Name: "sense drafts reject", Summary: "Set a draft aside", Access: ops.Write,
 	Help: `It is kept, with your --note, and can still be accepted.`,
 	Run: func(w *Workbench, ctx context.Context, r DraftVerdict) (Draft, error) {
 		d, err := w.openDraft(ctx, r.Number)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
 	"yuyi/internal/wordnet/curate"
@@ -63,7 +64,7 @@ type SenseAddRequest struct {
 
 // SenseAdd adds a sense.
 var SenseAdd = Op[SenseAddRequest, SenseChange]{
-	Name: "sense add", Summary: "Add a sense or a word to a wordnet", Access: Write,
+	Name: "sense add", Summary: "Add a sense or a word to a wordnet", Access: ops.Write,
 	Help: `The installed wordnet is never altered: changes are laid over it, and every command
 uses them at once. 'yuyi sense history' lists them, 'yuyi sense undo' takes one back,
 and --wordnet pwn30:base is pwn30 without them.
@@ -107,7 +108,7 @@ type SenseEditRequest struct {
 
 // SenseEdit alters a sense.
 var SenseEdit = Op[SenseEditRequest, SenseChange]{
-	Name: "sense edit", Summary: "Change a sense's definition, examples, class, relations or rank", Access: Write,
+	Name: "sense edit", Summary: "Change a sense's definition, examples, class, relations or rank", Access: ops.Write,
 	Help: `The sense keeps its id and its labels. What belongs to its synset, as a definition
 or a hypernym mostly does, changes for its synonyms too.`,
 	Run: func(w *Workbench, ctx context.Context, r SenseEditRequest) (SenseChange, error) {
@@ -139,7 +140,7 @@ type SenseSplitRequest struct {
 
 // SenseSplit makes two senses of one.
 var SenseSplit = Op[SenseSplitRequest, SenseChange]{
-	Name: "sense split", Summary: "Split a new sense off an old one", Access: Write,
+	Name: "sense split", Summary: "Split a new sense off an old one", Access: ops.Write,
 	Help: `The old sense keeps its id and all that is not moved. --definition and the like describe
 the new one, which has the same hypernyms unless it is given others.
 
@@ -168,7 +169,7 @@ type SenseMergeRequest struct {
 
 // SenseMerge makes one sense of several.
 var SenseMerge = Op[SenseMergeRequest, SenseChange]{
-	Name: "sense merge", Summary: "Merge senses of a word into one", Access: Write,
+	Name: "sense merge", Summary: "Merge senses of a word into one", Access: ops.Write,
 	Help: `The sense that stays keeps its id and its definition, and takes the others' counts,
 examples, relations and labels, and the best of their ranks. Their ids still lead to it.`,
 	Run: func(w *Workbench, ctx context.Context, r SenseMergeRequest) (SenseChange, error) {
@@ -193,7 +194,7 @@ type SenseRemoveRequest struct {
 
 // SenseRemove deletes a sense.
 var SenseRemove = Op[SenseRemoveRequest, SenseChange]{
-	Name: "sense remove", Summary: "Remove a sense from a wordnet", Access: Write,
+	Name: "sense remove", Summary: "Remove a sense from a wordnet", Access: ops.Write,
 	Help: `A synset that is left with no word goes too, and its hyponyms move up to its hypernyms.
 The sense's labels are offered for review again.`,
 	Run: func(w *Workbench, ctx context.Context, r SenseRemoveRequest) (SenseChange, error) {

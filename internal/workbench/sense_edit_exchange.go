@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
 	"yuyi/internal/wordnet/curate"
@@ -12,7 +13,7 @@ import (
 
 // ChangesExport gives the changes in the form that ChangesImport reads.
 var ChangesExport = Op[LogOption, curate.Log]{
-	Name: "sense changes export", Summary: "Write out the changes to wordnets, for another machine", Access: Read,
+	Name: "sense changes export", Summary: "Write out the changes to wordnets, for another machine", Access: ops.Read,
 	Help: `The file has a line of JSON for each change and each undo, with who made it and when.
 For the wordnet that they give, use 'yuyi wordnet export'.`,
 	Run: func(w *Workbench, ctx context.Context, o LogOption) (all curate.Log, err error) {
@@ -47,7 +48,7 @@ type ImportedChanges struct {
 
 // ChangesImport adds another machine's changes after this one's.
 var ChangesImport = Op[ChangesImportRequest, []ImportedChanges]{
-	Name: "sense changes import", Summary: "Take in the changes made on another machine", Access: Write, Run: (*Workbench).importChanges,
+	Name: "sense changes import", Summary: "Take in the changes made on another machine", Access: ops.Write, Run: (*Workbench).importChanges,
 	Help: `Changes that are here already are passed over, so a file can be imported again as it grows.
 The others come after this machine's. One that does not fit is kept as unapplied.`,
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/wordnet"
 	"yuyi/internal/wordnet/curate"
@@ -61,7 +62,7 @@ type SenseHistoryRequest struct {
 
 // SenseHistory lists changes.
 var SenseHistory = Op[SenseHistoryRequest, []ChangeRecord]{
-	Name: "sense history", Summary: "List the changes made to wordnets", Access: Read, Run: (*Workbench).senseHistory,
+	Name: "sense history", Summary: "List the changes made to wordnets", Access: ops.Read, Run: (*Workbench).senseHistory,
 	Help: `A change is unapplied if its wordnet was removed, or replaced by one that it does not fit.
 It is kept, and applies again as soon as it can.`,
 }
@@ -104,14 +105,14 @@ type SenseUndoRequest struct {
 
 // SenseUndo takes a change back.
 var SenseUndo = Op[SenseUndoRequest, SenseChange]{
-	Name: "sense undo", Summary: "Take back a change to a wordnet", Access: Write, Run: (*Workbench).undoChange,
+	Name: "sense undo", Summary: "Take back a change to a wordnet", Access: ops.Write, Run: (*Workbench).undoChange,
 	Help: `Without a NUMBER it is the latest that stands. It is refused while a later change depends
 on it. Labels that the change moved or queued come back. The history keeps it, as undone.`,
 }
 
 // SenseRedo makes a change again.
 var SenseRedo = Op[SenseUndoRequest, SenseChange]{
-	Name: "sense redo", Summary: "Make again a change that was undone", Access: Write, Run: (*Workbench).redoChange,
+	Name: "sense redo", Summary: "Make again a change that was undone", Access: ops.Write, Run: (*Workbench).redoChange,
 	Help: `Without a NUMBER it is the one undone last. It gets a new number, and its senses keep their ids.
 It also confirms a change that was held back because the installed wordnet now defines a sense otherwise.`,
 }

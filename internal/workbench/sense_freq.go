@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"yuyi/internal/ops"
 	"yuyi/internal/sense"
 	"yuyi/internal/sense/prevalence"
 )
@@ -129,7 +130,7 @@ type SenseContrast struct {
 // SenseFreq estimates how often each sense of a word is used.
 var SenseFreq = Op[SenseFreqRequest, SenseFrequencies]{
 	Name: "sense freq", Summary: "Estimate how often each sense of a word is used",
-	Access: Read, Run: (*Workbench).senseFreq,
+	Access: ops.Read, Run: (*Workbench).senseFreq,
 	Help: `Gold senses are counted. Otherwise a sample of the uses is tagged, and the shares
 are corrected for the tagger's prior. They still carry its errors, until
 'yuyi sense review WORD --corpus NAME --random 100' has given an audit to correct

@@ -8,6 +8,7 @@ import (
 	"yuyi/internal/corpus/frequency"
 	"yuyi/internal/corpus/subset"
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/parallel"
 	"yuyi/internal/sense/prevalence"
 )
@@ -33,7 +34,7 @@ type FreqScores struct {
 // EvalFreq scores SenseFreq's estimates.
 var EvalFreq = Op[EvalFreqRequest, FreqScores]{
 	Name: "eval freq", Summary: "Score estimates of senses' shares against a corpus with gold senses",
-	Access: Read, Run: (*Workbench).evalFreq,
+	Access: ops.Read, Run: (*Workbench).evalFreq,
 	Help: `The gold senses are hidden, and shares are estimated as in 'yuyi sense freq'. The
 first table gives their mean total variation distance from the gold shares. The
 second gives how often intervals hold the gold share when gold senses stand in

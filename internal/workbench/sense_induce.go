@@ -13,7 +13,9 @@ import (
 	"yuyi/internal/corpus"
 	"yuyi/internal/corpus/sketch"
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
+	"yuyi/internal/record"
 	"yuyi/internal/sense/induce"
 	"yuyi/internal/text"
 	"yuyi/internal/transformer"
@@ -45,7 +47,7 @@ type SenseInduceRequest struct {
 // SenseInduce clusters a word's uses.
 var SenseInduce = Op[SenseInduceRequest, Induction]{
 	Name: "sense induce", Summary: "Cluster a word's uses into senses, and flag those that the wordnet lacks",
-	Access: Write, Run: (*Workbench).induce,
+	Access: ops.Write, Run: (*Workbench).induce,
 	Help: `The clusters owe nothing to a wordnet, and the word need not be in one. They are
 then matched to its senses by the tagger, which --model and --head choose.
 
@@ -162,7 +164,7 @@ func (u *wordUses) sentence(position int) induce.Use {
 	from, to := around(s, pos, u.Tokens, reach, corpus.Sentence)
 	to = max(to, pos+u.Tokens) // a phrase may run over the end of a sentence
 	passage, tokens := s.Passage(from, to)
-	return induce.Use{Text: blankControls(passage), Start: tokens[pos-from].Start, End: tokens[pos-from+u.Tokens-1].End}
+	return induce.Use{Text: record.BlankControls(passage), Start: tokens[pos-from].Start, End: tokens[pos-from+u.Tokens-1].End}
 }
 
 // lexicon is the words of the corpus.

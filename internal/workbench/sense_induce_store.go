@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/pack"
 	"yuyi/internal/text"
 	"yuyi/internal/transformer"
@@ -91,7 +92,7 @@ type InductionName struct {
 
 // SenseClusters gives an induction again.
 var SenseClusters = Op[InductionName, Induction]{
-	Name: "sense clusters", Summary: "Show the clusters that 'yuyi sense induce' stored, without running a model", Access: Read,
+	Name: "sense clusters", Summary: "Show the clusters that 'yuyi sense induce' stored, without running a model", Access: ops.Read,
 	Run: func(w *Workbench, _ context.Context, r InductionName) (Induction, error) {
 		return w.storedInduction(r.Name)
 	},

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/sense/labels"
 	"yuyi/internal/wordnet"
@@ -50,7 +51,7 @@ type SenseLabelsAddRequest struct {
 
 // SenseLabelsAdd stores one decision.
 var SenseLabelsAdd = Op[SenseLabelsAddRequest, LabelRow]{
-	Name: "sense labels add", Summary: "Store the answer to one item of a review", Access: Write,
+	Name: "sense labels add", Summary: "Store the answer to one item of a review", Access: ops.Write,
 	Help: "It is for programs, which get tickets from 'yuyi sense review --format json'.\nANSWER is a sense's id, no-listed-sense, wrong-boundary or skip.",
 	Run: func(w *Workbench, ctx context.Context, r SenseLabelsAddRequest) (LabelRow, error) {
 		d, err := w.decide(ctx, r)
@@ -86,7 +87,7 @@ type SenseLabelsUndoRequest struct {
 
 // SenseLabelsUndo takes decisions back.
 var SenseLabelsUndo = Op[SenseLabelsUndoRequest, []LabelRow]{
-	Name: "sense labels undo", Summary: "Take back your latest decision, or those that are named", Access: Write, Run: (*Workbench).undoLabels,
+	Name: "sense labels undo", Summary: "Take back your latest decision, or those that are named", Access: ops.Write, Run: (*Workbench).undoLabels,
 	Help: "What was in force before is so again. The decision stays on record as undone,\nand an export tells other machines so.",
 }
 
@@ -145,7 +146,7 @@ type SenseLabelsListRequest struct {
 
 // SenseLabelsList lists decisions.
 var SenseLabelsList = Op[SenseLabelsListRequest, []LabelRow]{
-	Name: "sense labels list", Summary: "List people's decisions, and what each counts for", Access: Read, Run: (*Workbench).listLabels,
+	Name: "sense labels list", Summary: "List people's decisions, and what each counts for", Access: ops.Read, Run: (*Workbench).listLabels,
 	Help: `The earliest come first. With --corpus, labels are checked against its text and
 its wordnet. --state problem lists those in conflict, those whose sense has
 changed, and those that no longer fit.`,
@@ -209,7 +210,7 @@ type WordAgreement struct {
 
 // SenseLabelsAgreement measures how far people agree.
 var SenseLabelsAgreement = Op[SenseLabelsAgreementRequest, []WordAgreement]{
-	Name: "sense labels agreement", Summary: "Measure how far people gave the same labels", Access: Read, Run: (*Workbench).labelAgreement,
+	Name: "sense labels agreement", Summary: "Measure how far people gave the same labels", Access: ops.Read, Run: (*Workbench).labelAgreement,
 	Help: `Each person's latest answer counts, unless it was given in view of another's.
 Over several words, chance agreement is near 0, since no two share a sense: so
 kappa and alpha say more with WORD or --by-word. People who saw the tagger's

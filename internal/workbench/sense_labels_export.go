@@ -10,6 +10,7 @@ import (
 	"yuyi/internal/corpus"
 	"yuyi/internal/corpus/semcor"
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/segment"
 	"yuyi/internal/segment/english"
@@ -35,7 +36,7 @@ type SenseLabelsExportRequest struct {
 
 // SenseLabelsExport writes labels out.
 var SenseLabelsExport = Op[SenseLabelsExportRequest, ExportedCorpus]{
-	Name: "sense labels export", Summary: "Write out labels, for another machine or as sense-tagged text", Access: Read, Run: (*Workbench).exportLabels,
+	Name: "sense labels export", Summary: "Write out labels, for another machine or as sense-tagged text", Access: ops.Read, Run: (*Workbench).exportLabels,
 	Help: `The formats, with the extensions that name them, are
   labels    .labels    the default: every decision, for 'yuyi sense labels import'
   jsonl     .jsonl     sentences with targets, for 'yuyi train wsd' and 'yuyi eval wsd'

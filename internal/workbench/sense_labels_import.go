@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/width"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/sense/labels"
 	"yuyi/internal/table/sheet"
@@ -128,7 +129,7 @@ type ImportedLabels struct {
 
 // SenseLabelsImport merges labels.
 var SenseLabelsImport = Op[SenseLabelsImportRequest, ImportedLabels]{
-	Name: "sense labels import", Summary: "Merge another machine's labels, or a review's filled-in table", Access: Write, Run: (*Workbench).importLabels,
+	Name: "sense labels import", Summary: "Merge another machine's labels, or a review's filled-in table", Access: ops.Write, Run: (*Workbench).importLabels,
 	Help: `FILE is from 'yuyi sense labels export', or from 'yuyi sense review --output'
 as xlsx, CSV or TSV. In a table, the answer is a sense's number or id, or
   y  as suggested      n  no listed sense      b  wrong boundary      s  skip

@@ -10,6 +10,7 @@ import (
 
 	"yuyi/internal/corpus/subset"
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/sense/labels"
 )
@@ -60,7 +61,7 @@ type ReviewQueue struct {
 // SenseReview lists the uses that a person should label next. It stores nothing.
 var SenseReview = Op[SenseReviewRequest, ReviewQueue]{
 	Name: "sense review", Summary: "Check the tagger where it is least sure, or label a random sample blind",
-	Access: Read, Run: (*Workbench).review,
+	Access: ops.Read, Run: (*Workbench).review,
 	Help: `In a terminal each use is shown with its senses, and one key decides. Each
 decision is stored at once, and from then on overrules the tagger. Conflicts and
 labels whose sense has changed come first. Without WORD, the words of a fifth as

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"yuyi/internal/metric"
 	"yuyi/internal/segment"
 	"yuyi/internal/sense"
 	"yuyi/internal/sense/labels"
@@ -194,12 +195,12 @@ func describeForReview(wn *wordnet.Wordnet, ref wordnet.SenseRef) (d classedSens
 // weigh adds the tagger's opinion.
 func (item *ReviewItem) weigh(reading layer.Reading) {
 	item.Suggested, item.P = suggestion(reading)
-	item.P = Rounded(item.P)
+	item.P = metric.Rounded(item.P)
 	ranks := map[string]int{}
 	for i, choice := range reading.Choices {
 		ranks[choice.ID] = i - len(reading.Choices)
 		if at := slices.IndexFunc(item.Senses, func(s ReviewSense) bool { return s.ID == choice.ID }); at >= 0 {
-			item.Senses[at].P = Rounded(choice.P * (1 - reading.Unlisted))
+			item.Senses[at].P = metric.Rounded(choice.P * (1 - reading.Unlisted))
 		}
 	}
 	slices.SortStableFunc(item.Senses, func(a, b ReviewSense) int { return ranks[a.ID] - ranks[b.ID] })

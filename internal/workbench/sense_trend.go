@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/sense"
 	"yuyi/internal/sense/prevalence"
 )
@@ -53,7 +54,7 @@ type SenseFirst struct {
 // SenseTrend follows senses over ordered groups.
 var SenseTrend = Op[SenseTrendRequest, SenseTrends]{
 	Name: "sense trend", Summary: "Follow the shares of a word's senses over time, or rank the words that changed",
-	Access: Read, Run: (*Workbench).senseTrend,
+	Access: ops.Read, Run: (*Workbench).senseTrend,
 	Help: `Shares are estimated as in 'yuyi sense freq'. Groups are put in order of their
 dates or numbers (grade 2 before grade 10), or else as the corpus has them;
 --order overrules that. With --by grade or --by age, the order in which senses

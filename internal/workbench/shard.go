@@ -4,25 +4,15 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"yuyi/internal/fault"
 	"yuyi/internal/shard"
 	"yuyi/internal/table"
-	"yuyi/internal/text"
 )
 
 // ShardOption gives a process one part of the input. Requests embed it.
 type ShardOption struct {
 	Shard string "json:\"shard\" serve:\"no\" doc:\"do only part `I/N` of the work, with I from 1\""
-}
-
-// of refuses files that a shard could not read twice.
-func (o ShardOption) of(files []text.Source) (shard.Shard, error) {
-	if at := slices.IndexFunc(files, func(f text.Source) bool { return f.Live }); at >= 0 && o.Shard != "" {
-		return shard.Shard{}, fault.Invalidf("--shard reads the input twice, and %s is a pipe; save it to a file first", files[at].Name)
-	}
-	return shard.Parse(o.Shard)
 }
 
 // Sharding is for a job whose shards store their parts, and have no result of their own. Requests embed it.

@@ -6,6 +6,7 @@ import (
 	"yuyi/internal/assist/rosetta"
 	"yuyi/internal/chat"
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/segment/english"
 	"yuyi/internal/text"
@@ -62,7 +63,7 @@ type PuzzleAnswer struct {
 
 // Solve solves a Rosetta-stone puzzle.
 var Solve = Op[SolveRequest, Solution]{
-	Name: "solve", Summary: "Solve a translation puzzle of the Linguistics Olympiad, and show the grammar", Access: Read, Run: (*Workbench).solve,
+	Name: "solve", Summary: "Solve a translation puzzle of the Linguistics Olympiad, and show the grammar", Access: ops.Read, Run: (*Workbench).solve,
 	Help: `Write one pair a line, with ? for what is asked, in either direction:
   kanu mi lopa = The dog sees me.
   ? = The cat sees the dog.

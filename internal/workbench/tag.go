@@ -7,8 +7,10 @@ import (
 	"strings"
 	"unicode"
 
+	"yuyi/internal/ops"
 	"yuyi/internal/parallel"
 	"yuyi/internal/progress"
+	"yuyi/internal/record"
 	"yuyi/internal/sense"
 	"yuyi/internal/text"
 )
@@ -34,10 +36,20 @@ type TagRequest struct {
 	ReferralOptions
 }
 
+func (r SegmentRequest) input() record.Input {
+	return record.Input{Files: r.Files, Format: r.Input, Lines: r.Lines, Shard: r.Shard}
+}
+
+func (r TagRequest) input() record.Input {
+	in := r.SegmentRequest.input()
+	in.Connected = r.Connected
+	return in
+}
+
 // Records is a stream of results, in the order of the input. They come in
 // batches, and an error ends them. It can be read once.
 type Records struct {
-	Batches iter.Seq2[[]Record, error]
+	Batches iter.Seq2[[]record.Record, error]
 	// Top is the most senses that a word lists: 0 if none were sought.
 	Top    int
 	Facets bool // were sought
@@ -52,14 +64,14 @@ keeps its other fields; a record's "targets" name the only words to analyse.`
 // Segment finds words, lemmas and parts of speech.
 var Segment = Op[SegmentRequest, Records]{
 	Name: "segment", Summary: "Find the words of English or Chinese text, with lemmas and parts of speech",
-	Access: Read, Run: (*Workbench).segment,
+	Access: ops.Read, Run: (*Workbench).segment,
 	Help: inputHelp + "\n\nInstalled wordnets improve the result, but none is needed and nothing is downloaded.",
 }
 
 // Tag finds word senses.
 var Tag = Op[TagRequest, Records]{
 	Name: "tag", Summary: "Tag English or Chinese text with word senses",
-	Access: Read, Run: (*Workbench).tag,
+	Access: ops.Read, Run: (*Workbench).tag,
 	Help: inputHelp + `
 
 Each word is looked up in its own language's wordnet: pwn30, which is installed
@@ -76,9 +88,9 @@ func (w *Workbench) segment(ctx context.Context, r SegmentRequest) (Records, err
 	if err != nil {
 		return Records{}, err
 	}
-	return Records{Batches: inOrder(ctx, readBatches(ctx, r, false), func(_ context.Context, batch []Record) error {
+	return Records{Batches: parallel.Stream(ctx, r.input().Batches(ctx), func(_ context.Context, batch []record.Record) error {
 		for i := range batch {
-			if err := batch[i].analyse(segmenter, r.Lines); err != nil {
+			if err := batch[i].Analyse(segmenter, r.Lines); err != nil {
 				return err
 			}
 		}
@@ -94,19 +106,19 @@ func (w *Workbench) tag(ctx context.Context, r TagRequest) (Records, error) {
 	if err != nil {
 		return Records{}, err
 	}
-	return Records{inOrder(ctx, readBatches(ctx, r.SegmentRequest, r.Connected), p.tag), r.Top, r.Facets, false}, nil
+	return Records{parallel.Stream(ctx, r.input().Batches(ctx), p.tag), r.Top, r.Facets, false}, nil
 }
 
 // analyse finds a batch's words in place, and returns its sentences ready to tag.
-func (p *pipeline) analyse(ctx context.Context, batch []Record) (sentences []*sense.Sentence, err error) {
+func (p *pipeline) analyse(ctx context.Context, batch []record.Record) (sentences []*sense.Sentence, err error) {
 	for i := range batch {
-		if err := batch[i].analyse(p.segmenter, p.Lines); err != nil {
+		if err := batch[i].Analyse(p.segmenter, p.Lines); err != nil {
 			return nil, err
 		}
-		before := slices.Clip(batch[i].before)
+		before := slices.Clip(batch[i].Before)
 		for j := range batch[i].Sentences {
 			s := &batch[i].Sentences[j].Sentence
-			if s.Hidden, s.Before = batch[i].hidden, before; batch[i].Doc != "" || p.Connected {
+			if s.Hidden, s.Before = batch[i].Hidden, before; batch[i].Doc != "" || p.Connected {
 				before = append(before, s.Text)
 			}
 			sentences = append(sentences, s)
@@ -128,13 +140,13 @@ func (p *pipeline) setContexts(ctx context.Context, sentences []*sense.Sentence)
 			progress.Noticef(ctx, "some of the text is in Simplified characters, and is read as Traditional; lemmas show the forms that were looked up")
 		}
 		// Some tokenisers lose count of offsets after a control character.
-		s.Context = blankControls(traditional)
+		s.Context = record.BlankControls(traditional)
 	}
 	return nil
 }
 
 // tag analyses and tags a batch in place.
-func (p *pipeline) tag(ctx context.Context, batch []Record) error {
+func (p *pipeline) tag(ctx context.Context, batch []record.Record) error {
 	sentences, err := p.analyse(ctx, batch)
 	if err != nil {
 		return err
@@ -147,7 +159,7 @@ func (p *pipeline) tag(ctx context.Context, batch []Record) error {
 func (p *pipeline) analyseFixed(given []text.Sentence) ([]*sense.Sentence, error) {
 	sentences := make([]*sense.Sentence, len(given))
 	for i, g := range given {
-		s, err := p.segmenter.Fixed(blankControls(g.Text), g.Tokens)
+		s, err := p.segmenter.Fixed(record.BlankControls(g.Text), g.Tokens)
 		if err != nil {
 			return nil, err
 		}
@@ -170,7 +182,7 @@ func (p *pipeline) label(ctx context.Context, sentences []*sense.Sentence) error
 		// One record may hold a whole book, whose states would not fit in memory.
 		for rest := sentences; err == nil && tagger != nil && len(rest) > 0; {
 			n := 0
-			for size := 0; n < len(rest) && size < 2*batchBytes; n++ {
+			for size := 0; n < len(rest) && size < 2*record.BatchBytes; n++ {
 				size += len(rest[n].Text)
 			}
 			err = parallel.Paced(ctx, func() error { return p.w.tagTogether(ctx, tagger, rest[:n], p.Top) })
@@ -200,7 +212,7 @@ func (p *pipeline) facetScorer(ctx context.Context, lang text.Lang) (*sense.Face
 	if err != nil {
 		return nil, err
 	}
-	scorer, err := t.Facets(func(s string) (text.Sentence, error) { return p.segmenter.Analyse(blankControls(s)) }, p.FacetThreshold)
+	scorer, err := t.Facets(func(s string) (text.Sentence, error) { return p.segmenter.Analyse(record.BlankControls(s)) }, p.FacetThreshold)
 	if scorer == nil && err == nil {
 		progress.Noticef(ctx, "%s has no facets to score; 'yuyi wordnet add %[1]s --facets TABLE' adds some", t.Info().ID)
 	}

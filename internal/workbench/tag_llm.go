@@ -9,7 +9,10 @@ import (
 
 	"yuyi/internal/assist/prompt"
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
+	"yuyi/internal/parallel"
 	"yuyi/internal/progress"
+	"yuyi/internal/record"
 	"yuyi/internal/sense"
 	"yuyi/internal/text"
 )
@@ -36,7 +39,7 @@ type referee struct {
 }
 
 func (w *Workbench) tagWithLLM(ctx context.Context, r TagRequest) (Records, error) {
-	a, err := w.prompter(ctx, r.PromptOptions, Defaults[EvalPromptsRequest]())
+	a, err := w.prompter(ctx, r.PromptOptions, ops.Defaults[EvalPromptsRequest]())
 	if err != nil {
 		return Records{}, err
 	}
@@ -52,12 +55,12 @@ func (w *Workbench) tagWithLLM(ctx context.Context, r TagRequest) (Records, erro
 	if ref.pipeline, err = w.pipeline(ctx, r); err != nil {
 		return Records{}, err
 	}
-	batches := inOrder(ctx, readBatches(ctx, r.SegmentRequest, r.Connected), ref.tag)
+	batches := parallel.Stream(ctx, r.input().Batches(ctx), ref.tag)
 	return Records{Batches: ref.reported(ctx, batches), Top: ref.wanted.Top, Facets: ref.wanted.Facets, Referred: true}, nil
 }
 
-func (r *referee) reported(ctx context.Context, batches iter.Seq2[[]Record, error]) iter.Seq2[[]Record, error] {
-	return func(yield func([]Record, error) bool) {
+func (r *referee) reported(ctx context.Context, batches iter.Seq2[[]record.Record, error]) iter.Seq2[[]record.Record, error] {
+	return func(yield func([]record.Record, error) bool) {
 		for batch, err := range batches {
 			if !yield(batch, err) || err != nil {
 				return
@@ -68,7 +71,7 @@ func (r *referee) reported(ctx context.Context, batches iter.Seq2[[]Record, erro
 	}
 }
 
-func (r *referee) tag(ctx context.Context, batch []Record) error {
+func (r *referee) tag(ctx context.Context, batch []record.Record) error {
 	sentences, err := r.analyse(ctx, batch)
 	if err == nil {
 		err = r.label(ctx, sentences)

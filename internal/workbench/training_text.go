@@ -16,6 +16,8 @@ import (
 	"yuyi/internal/corpus/tokens"
 	"yuyi/internal/embed"
 	"yuyi/internal/fault"
+	"yuyi/internal/ingest"
+	"yuyi/internal/ops"
 	"yuyi/internal/text"
 )
 
@@ -161,11 +163,11 @@ func (w *Workbench) readCorpus(ctx context.Context, r TrainingText, t *textToken
 
 // readFiles makes a temporary corpus of files that are not simply split, so that they are read as by 'corpus add'.
 func (w *Workbench) readFiles(ctx context.Context, r TrainingText, t *textTokens) error {
-	inputs, err := measureInputs(r.Files)
+	inputs, err := ingest.Describe(r.Files)
 	if err != nil {
 		return err
 	}
-	t.Used.Files = inputs.described
+	t.Used.Files = inputs
 	if t.dir, err = w.TempDir(); err != nil {
 		return err
 	}
@@ -173,7 +175,7 @@ func (w *Workbench) readFiles(ctx context.Context, r TrainingText, t *textTokens
 		t.Text, err = tokens.FromFiles(ctx, r.Files, tokens.Split(r.Split), t.dir, t.Used.Options)
 		return err
 	}
-	add := Defaults[CorpusAddRequest]()
+	add := ops.Defaults[CorpusAddRequest]()
 	add.Files, add.Tag = r.Files, t.Used.needsSenses()
 	settings, err := add.settings()
 	if err != nil {
@@ -182,7 +184,7 @@ func (w *Workbench) readFiles(ctx context.Context, r TrainingText, t *textTokens
 	if t.files, err = store.Store(t.dir).Lock(ctx, "files"); err != nil {
 		return err
 	}
-	if _, err := w.ingest(ctx, &ingestion{CorpusAppendRequest: add.CorpusAppendRequest, writer: t.files, settings: settings}); err != nil {
+	if _, err := w.ingest(ctx, w.ingestion(add.CorpusAppendRequest, t.files, settings)); err != nil {
 		return err
 	}
 	c, err := t.files.Current()

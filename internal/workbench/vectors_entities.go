@@ -12,6 +12,8 @@ import (
 	"yuyi/internal/fault"
 	"yuyi/internal/graph/synsets"
 	"yuyi/internal/graph/triples"
+	"yuyi/internal/metric"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
 	"yuyi/internal/wordnet"
@@ -148,7 +150,7 @@ type RelationSummary struct {
 
 // VectorsRelations lists what 'vectors export' leaves out.
 var VectorsRelations = Op[SpaceOptions, SpaceRelations]{
-	Name: "vectors relations", Summary: "List the relations of a TransE space", Access: Read, Help: "JSON has their vectors too.",
+	Name: "vectors relations", Summary: "List the relations of a TransE space", Access: ops.Read, Help: "JSON has their vectors too.",
 	Run: func(w *Workbench, ctx context.Context, o SpaceOptions) (result SpaceRelations, err error) {
 		s, err := w.openTransE(ctx, o)
 		if err != nil {
@@ -160,7 +162,7 @@ var VectorsRelations = Op[SpaceOptions, SpaceRelations]{
 			for _, x := range v {
 				length += math.Abs(float64(x))
 			}
-			result.Relations = append(result.Relations, SpaceRelation{RelationSummary{name, 0, Rounded(length)}, v})
+			result.Relations = append(result.Relations, SpaceRelation{RelationSummary{name, 0, metric.Rounded(length)}, v})
 		}
 		facts, err := s.Facts()
 		for t := range slices.Chunk(facts, 3) {
@@ -228,7 +230,7 @@ type TriplePart struct {
 
 // EvalTriples scores link prediction.
 var EvalTriples = Op[EvalTriplesRequest, TripleScores]{
-	Name: "eval triples", Summary: "Score a TransE space by filtered ranking of held-out facts", Access: Read, Run: (*Workbench).evalTriples,
+	Name: "eval triples", Summary: "Score a TransE space by filtered ranking of held-out facts", Access: ops.Read, Run: (*Workbench).evalTriples,
 	Help: `Each fact's tail, and then its head, is ranked among all entities. Other true answers
 are left out: those of training, of TEST and of --known, which is where a validation
 set belongs. Tied answers share their mean rank. A fact with an entity that training
@@ -306,7 +308,7 @@ type PredictedFact struct {
 
 // VectorsPredict predicts links.
 var VectorsPredict = Op[VectorsPredictRequest, PredictedFacts]{
-	Name: "vectors predict", Summary: "Predict an entity's relations, or suggest those that a graph is missing", Access: Read, Run: (*Workbench).predictFacts,
+	Name: "vectors predict", Summary: "Predict an entity's relations, or suggest those that a graph is missing", Access: ops.Read, Run: (*Workbench).predictFacts,
 	Help: `NAME is a space from --method transe. With no ENTITY, every entity is asked about, and the
 nearest answers of all are listed. Facts that are known are left out, and so is what
 a wordnet's relations imply or rule out, such as a hypernym's hypernym, or a verb
@@ -382,7 +384,7 @@ func (w *Workbench) predictFacts(ctx context.Context, r VectorsPredictRequest) (
 		if p.Inverse {
 			head, tail = tail, head
 		}
-		result.Facts = append(result.Facts, PredictedFact{s.Item(head), s.Relations[relation], s.Item(tail), Rounded(p.Distance), p.Status, s.label(head), s.label(tail)})
+		result.Facts = append(result.Facts, PredictedFact{s.Item(head), s.Relations[relation], s.Item(tail), metric.Rounded(p.Distance), p.Status, s.label(head), s.label(tail)})
 	}
 	return result, err
 }

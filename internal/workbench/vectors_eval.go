@@ -10,6 +10,7 @@ import (
 
 	"yuyi/internal/embed/evaluate"
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
 	"yuyi/internal/wordnet/input"
@@ -33,7 +34,7 @@ type VectorScores struct {
 
 // EvalVectors scores spaces.
 var EvalVectors = Op[EvalVectorsRequest, VectorScores]{
-	Name: "eval vectors", Summary: "Score spaces side by side on word similarity and analogies", Access: Read, Run: (*Workbench).evalVectors,
+	Name: "eval vectors", Summary: "Score spaces side by side on word similarity and analogies", Access: ops.Read, Run: (*Workbench).evalVectors,
 	Help: `A set of pairs has two words and a rating in each row, and is scored by Spearman's correlation.
 A set of analogies has four words in each row, under lines such as ": capitals", and is scored by accuracy.
 An item with an unknown word is left out, as in gensim, so a model that knows less may have an easier

@@ -10,6 +10,7 @@ import (
 	"yuyi/internal/embed"
 	"yuyi/internal/embed/formats"
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/text"
 )
 
@@ -23,7 +24,7 @@ type VectorsImportRequest struct {
 
 // VectorsImport stores another program's vectors.
 var VectorsImport = Op[VectorsImportRequest, SpaceInfo]{
-	Name: "vectors import", Summary: "Store vectors from a file of word2vec, fastText (.vec), GloVe or NumPy", Access: Write,
+	Name: "vectors import", Summary: "Store vectors from a file of word2vec, fastText (.vec), GloVe or NumPy", Access: ops.Write,
 	Help: `The format is told by the content. An entry is named and left out if its word is cut in the middle
 of a character or has come before, or if a value is no number.`,
 	Run: func(w *Workbench, ctx context.Context, r VectorsImportRequest) (SpaceInfo, error) {
@@ -45,7 +46,7 @@ type ExportedSpace struct {
 
 // VectorsExport gives all of a space's items and vectors.
 var VectorsExport = Op[VectorsExportRequest, ExportedSpace]{
-	Name: "vectors export", Summary: "Write vectors for gensim, NumPy and other programs", Access: Read,
+	Name: "vectors export", Summary: "Write vectors for gensim, NumPy and other programs", Access: ops.Read,
 	Help: `The file's extension, or --format, chooses among
   text, vec  word2vec's text, for .txt and by default
   bin        word2vec's binary
@@ -94,7 +95,7 @@ type SpaceRow struct {
 
 // VectorsShow shows a part of a space.
 var VectorsShow = Op[VectorsShowRequest, SpaceRows]{
-	Name: "vectors show", Summary: "Show some of a space's vectors, and what made it", Access: Read, Run: (*Workbench).showVectors,
+	Name: "vectors show", Summary: "Show some of a space's vectors, and what made it", Access: ops.Read, Run: (*Workbench).showVectors,
 }
 
 func (w *Workbench) showVectors(ctx context.Context, r VectorsShowRequest) (SpaceRows, error) {

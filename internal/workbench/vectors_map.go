@@ -9,6 +9,7 @@ import (
 	"yuyi/internal/embed"
 	"yuyi/internal/embed/align"
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 )
 
 // mostMapped bounds work that grows with the square of the items.
@@ -44,7 +45,7 @@ type MappedItem struct {
 
 // VectorsPlot maps items.
 var VectorsPlot = Op[VectorsPlotRequest, VectorMap]{
-	Name: "vectors plot", Summary: "Place items on a labelled map", Access: Read, Run: (*Workbench).mapVectors,
+	Name: "vectors plot", Summary: "Place items on a labelled map", Access: ops.Read, Run: (*Workbench).mapVectors,
 	Help: `The result is the coordinates, and --plot FILE.svg or --output FILE.svg draws them. The vectors
 are scaled to length 1. A second column in --list names groups, which get colours.`,
 }
@@ -149,7 +150,7 @@ type MovedItem struct {
 
 // VectorsAlign compares two spaces.
 var VectorsAlign = Op[VectorsAlignRequest, Alignment]{
-	Name: "vectors align", Summary: "Show which words moved between two periods' spaces", Access: Read, Run: (*Workbench).alignVectors,
+	Name: "vectors align", Summary: "Show which words moved between two periods' spaces", Access: ops.Read, Run: (*Workbench).alignVectors,
 	Help: `The old space is rotated onto the new (orthogonal Procrustes). How far a vector then lies from its
 counterpart depends on the word's frequency even where nothing has changed, so words are ranked by
 their excess over the 200 next to them in frequency. Read the neighbours before you believe a move,

@@ -12,6 +12,7 @@ import (
 
 	"yuyi/internal/embed"
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
 	"yuyi/internal/vector"
@@ -64,14 +65,14 @@ type NearItem struct {
 
 // VectorsNear finds neighbours.
 var VectorsNear = Op[VectorsNearRequest, NearItems]{
-	Name: "vectors near", Summary: "Find the nearest words, senses or entities", Access: Read, Run: (*Workbench).nearVectors,
+	Name: "vectors near", Summary: "Find the nearest words, senses or entities", Access: ops.Read, Run: (*Workbench).nearVectors,
 	Help: `The items are scaled to length 1 and added, and the rest are ranked by their cosine with the sum.
 A space that was trained with n-grams also takes words that it never saw.`,
 }
 
 // VectorsAnalogy completes an analogy.
 var VectorsAnalogy = Op[VectorsAnalogyRequest, NearItems]{
-	Name: "vectors analogy", Summary: "A is to B as C is to what?", Access: Read, Run: (*Workbench).solveAnalogy,
+	Name: "vectors analogy", Summary: "A is to B as C is to what?", Access: ops.Read, Run: (*Workbench).solveAnalogy,
 	Help: `3cosadd ranks by the cosine with B - A + C. 3cosmul multiplies the cosines with B and C and divides
 by that with A, each shifted to lie from 0 to 1. A, B and C are never the answer, though B or C is
 often nearest of all.`,
@@ -203,7 +204,7 @@ type PairCosine struct {
 
 // VectorsCosine compares items.
 var VectorsCosine = Op[VectorsCosineRequest, Cosines]{
-	Name: "vectors cosine", Summary: "Give the cosine of each pair of items", Access: Read, Run: (*Workbench).compareVectors,
+	Name: "vectors cosine", Summary: "Give the cosine of each pair of items", Access: ops.Read, Run: (*Workbench).compareVectors,
 	Help: "With --pairs the table's own columns are kept, and a row with an unknown item has no cosine.",
 }
 

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"yuyi/internal/embed"
+	"yuyi/internal/ops"
 	"yuyi/internal/text"
 )
 
@@ -32,7 +33,7 @@ func TestOneCoreAndOneSeedGiveTheSameSpace(t *testing.T) {
 	w, seeded := newBench(t), []string{"sgns", "cbow", "autoencoder"}
 	for _, method := range append([]string{"one-hot", "counts", "tf-idf", "pmi", "ppmi", "svd", "lsa", "sum", "weighted-sum", "encoder"}, seeded...) {
 		train := func(name string, seed uint64) string {
-			r := Defaults[VectorsTrainRequest]()
+			r := ops.Defaults[VectorsTrainRequest]()
 			r.Name, r.Method, r.Seed = name, method, seed
 			r.Files, r.Split = []text.Source{text.String("a.txt", lines.String())}, "spaces"
 			switch method {

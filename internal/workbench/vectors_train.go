@@ -11,6 +11,7 @@ import (
 
 	"yuyi/internal/embed"
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 )
 
 // VectorsTrainRequest is the request of VectorsTrain. It holds the options that
@@ -54,7 +55,7 @@ func vectorMethods() []vectorMethod {
 
 // optionsOf lists the fields of a group of options, and then more.
 func optionsOf[Group any](more ...string) (names []string) {
-	for _, f := range declaredFields(reflect.TypeFor[Group]()) {
+	for _, f := range ops.Fields(new(Group)) {
 		names = append(names, f.Name)
 	}
 	return append(names, more...)
@@ -75,7 +76,7 @@ func VectorsTrain() Op[VectorsTrainRequest, SpaceInfo] {
 		lines = append(lines, fmt.Sprintf("  %-13s %s", m.name, m.summary))
 	}
 	return Op[VectorsTrainRequest, SpaceInfo]{
-		Name: "vectors train", Summary: "Make vectors for words, senses, texts or entities", Access: Write, Run: (*Workbench).trainVectors,
+		Name: "vectors train", Summary: "Make vectors for words, senses, texts or entities", Access: ops.Write, Run: (*Workbench).trainVectors,
 		Help: strings.Join(lines, "\n") + "\nAn option that the method does not use is refused. With --threads 1, one seed gives the same bytes.",
 	}
 }
@@ -91,7 +92,7 @@ func (w *Workbench) trainVectors(ctx context.Context, r VectorsTrainRequest) (Sp
 			return nil, err
 		}
 		space.Method = method.name
-		for _, f := range Fields(&r) {
+		for _, f := range ops.Fields(&r) {
 			if slices.Contains(method.options, f.Name) {
 				recordOption(&space.Info, f)
 			}
@@ -116,8 +117,8 @@ func (r *VectorsTrainRequest) method() (vectorMethod, error) {
 	if i < 0 {
 		return vectorMethod{}, fault.Invalidf("--method is %q; it must be one of %s", r.Method, strings.Join(using("method"), ", "))
 	}
-	used, defaults := optionsOf[NewModel](append(methods[i].options, "method")...), Fields(new(Defaults[VectorsTrainRequest]()))
-	for n, f := range Fields(r) {
+	used, defaults := optionsOf[NewModel](append(methods[i].options, "method")...), ops.Fields(new(ops.Defaults[VectorsTrainRequest]()))
+	for n, f := range ops.Fields(r) {
 		if !slices.Contains(used, f.Name) && !f.Value.IsZero() && !reflect.DeepEqual(f.Value.Interface(), defaults[n].Value.Interface()) {
 			return vectorMethod{}, fault.Invalidf("--method %s does not use %s, which is for %s; leave it out", r.Method, f.Label(), strings.Join(using(f.Name), ", "))
 		}
@@ -126,14 +127,14 @@ func (r *VectorsTrainRequest) method() (vectorMethod, error) {
 }
 
 // recordOption notes an option among what made a space, unless the method has. A file is noted by its name.
-func recordOption(info *embed.Info, f Field) {
+func recordOption(info *embed.Info, f ops.Field) {
 	if _, noted := info.Made[f.Name]; noted || f.Value.IsZero() && f.Tag.Get("default") == "" || f.Value.Kind() == reflect.Func {
 		return
 	}
 	value := f.Value.Interface()
 	if f.IsSource() {
 		var names []string
-		for _, file := range f.sources() {
+		for _, file := range f.Sources() {
 			names = append(names, file.Name)
 		}
 		value = names

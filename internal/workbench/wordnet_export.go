@@ -6,6 +6,7 @@ import (
 	"iter"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/wordnet"
 	"yuyi/internal/wordnet/export"
@@ -27,7 +28,7 @@ type ExportedWordnet struct {
 
 // WordnetExport gives all of a wordnet.
 var WordnetExport = Op[WordnetExportRequest, ExportedWordnet]{
-	Name: "wordnet export", Summary: "Write out a whole wordnet", Access: Read, Run: (*Workbench).exportWordnet,
+	Name: "wordnet export", Summary: "Write out a whole wordnet", Access: ops.Read, Run: (*Workbench).exportWordnet,
 	Help: `The formats are
   xml             WN-LMF 1.4, the default, which 'yuyi wordnet add' reads back with nothing lost
   jsonl, json     a record for each synset, with its senses

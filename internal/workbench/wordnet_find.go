@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/metric"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/retrieve"
 	"yuyi/internal/text"
@@ -49,7 +51,7 @@ type FoundSense struct {
 // WordnetFind searches wordnets.
 var WordnetFind = Op[WordnetFindRequest, FoundSenses]{
 	Name: "wordnet find", Summary: "Find senses by a regular expression, or by a description of their meaning",
-	Access: Read, Run: (*Workbench).findSenses,
+	Access: ops.Read, Run: (*Workbench).findSenses,
 	Help: `PATTERN has RE2's syntax, and may match anywhere in a word, a definition or an
 example. --like is a reverse dictionary, and downloads a sentence encoder on
 first use.`,
@@ -136,7 +138,7 @@ func (r WordnetFindRequest) list(ctx context.Context, hits []wordnetHit) ([]Foun
 		}
 		senses[i] = FoundSense{SenseSummary: entry.SenseSummary, Field: hit.Field, Text: hit.Text}
 		if r.Like != "" {
-			senses[i].Score = new(Rounded(float64(hit.Score)))
+			senses[i].Score = new(metric.Rounded(float64(hit.Score)))
 		}
 	}
 	return senses, nil

@@ -14,6 +14,7 @@ import (
 	"yuyi/internal/fault"
 	"yuyi/internal/graph"
 	"yuyi/internal/graph/synsets"
+	"yuyi/internal/parallel"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
 	"yuyi/internal/wordnet"
@@ -41,7 +42,7 @@ func (w *Workbench) scorePairs(ctx context.Context, r WordnetSimilarityRequest) 
 		return nil, err
 	}
 	if r.Wordnet == "" {
-		r.Wordnet = t.typicalWordnet(func(word string) string { return w.wordnetFor(ctx, word) })
+		r.Wordnet = typicalWordnet(t, func(word string) string { return w.wordnetFor(ctx, word) })
 		progress.Noticef(ctx, "%s: using wordnet %s; to choose another, give --wordnet", r.Pairs.Name, r.Wordnet)
 	}
 	s, err := w.pairScorer(ctx, r, "")
@@ -57,7 +58,7 @@ func (w *Workbench) scorePairs(ctx context.Context, r WordnetSimilarityRequest) 
 	}
 	return &ScoredPairs{t.outputColumns(string(r.Measure)), func(yield func(*ScoredRows, error) bool) {
 		nulls, firstUnknown := map[string]int{}, 0
-		for batch, err := range inOrder(ctx, batches, s.rowScorer(t.a, t.b)) {
+		for batch, err := range parallel.Stream(ctx, batches, s.rowScorer(t.a, t.b)) {
 			if !yield(batch, err) || err != nil {
 				return
 			}
@@ -249,7 +250,7 @@ func (t *pairTable) square(source text.Source) error {
 
 // typicalWordnet returns the one that most cells of the first rows choose.
 // Blanks and numerals have no vote.
-func (t *pairTable) typicalWordnet(choose func(word string) string) string {
+func typicalWordnet(t *pairTable, choose func(word string) string) string {
 	votes, best := map[string]int{}, defaultWordnet(text.English)
 	for _, row := range t.rows[:min(len(t.rows), 100)] {
 		for _, cell := range []string{row.Cells[t.a], row.Cells[t.b]} {

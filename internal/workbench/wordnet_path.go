@@ -7,6 +7,7 @@ import (
 
 	"yuyi/internal/graph"
 	"yuyi/internal/graph/synsets"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 )
 
@@ -30,7 +31,7 @@ type SynsetPath struct {
 // WordnetPath finds a shortest path.
 var WordnetPath = Op[WordnetPathRequest, SynsetPath]{
 	Name: "wordnet path", Summary: "Find the shortest path between two words, and their lowest common hypernyms",
-	Access: Read, Run: (*Workbench).shortestPath,
+	Access: ops.Read, Run: (*Workbench).shortestPath,
 	Help: "Without --type, the path goes up to a common hypernym and down again.\nOf the words' senses, the nearest pair is taken.",
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"yuyi/internal/graph"
 	"yuyi/internal/graph/synsets"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/wordnet"
 )
@@ -52,7 +53,7 @@ type Branch struct {
 
 // WordnetGraph gathers as much of a word's neighbourhood as one picture can show.
 var WordnetGraph = Op[WordnetGraphRequest, Neighbourhood]{
-	Name: "wordnet graph", Summary: "Draw a word's senses and their relations", Access: Read, Run: (*Workbench).neighbourhood,
+	Name: "wordnet graph", Summary: "Draw a word's senses and their relations", Access: ops.Read, Run: (*Workbench).neighbourhood,
 	Help: "--output FILE.svg gives a picture, and FILE.dot the same graph for Graphviz.\nThe other formats list its edges. What does not fit is counted as \"n more\".",
 }
 

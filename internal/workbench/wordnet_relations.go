@@ -10,6 +10,7 @@ import (
 	"yuyi/internal/fault"
 	"yuyi/internal/graph"
 	"yuyi/internal/graph/synsets"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/wordnet"
 )
@@ -63,7 +64,7 @@ type WordRelations struct {
 
 // WordnetRelations follows relations.
 var WordnetRelations = Op[WordnetRelationsRequest, WordRelations]{
-	Name: "wordnet relations", Summary: "List what a word's synsets are related to", Access: Read, Run: (*Workbench).relations,
+	Name: "wordnet relations", Summary: "List what a word's synsets are related to", Access: ops.Read, Run: (*Workbench).relations,
 	Help: "Each relation is marked as stated by the wordnet, inferred (such as a missing\ninverse) or borrowed from another wordnet.",
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/parallel"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
@@ -34,7 +35,7 @@ type WordSenses struct {
 
 // WordnetShow looks a word up.
 var WordnetShow = Op[WordnetShowRequest, WordSenses]{
-	Name: "wordnet show", Summary: "Show a word's senses", Access: Read, Run: (*Workbench).showWord,
+	Name: "wordnet show", Summary: "Show a word's senses", Access: ops.Read, Run: (*Workbench).showWord,
 	Help: `The word's own senses come first, then those of the words that it may inflect:
 "saw" also gives the senses of "see". Translations are the words of the linked
 synsets in the other installed wordnets.`,

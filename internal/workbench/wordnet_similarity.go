@@ -8,6 +8,7 @@ import (
 	"yuyi/internal/fault"
 	"yuyi/internal/graph"
 	"yuyi/internal/graph/synsets"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
 	"yuyi/internal/wordnet"
@@ -49,7 +50,7 @@ type Similarity struct {
 
 // WordnetSimilarity measures similarity.
 var WordnetSimilarity = Op[WordnetSimilarityRequest, Similarity]{
-	Name: "wordnet similarity", Summary: "Measure how similar two words or synsets are", Access: Read, Run: (*Workbench).similarity,
+	Name: "wordnet similarity", Summary: "Measure how similar two words or synsets are", Access: ops.Read, Run: (*Workbench).similarity,
 	Help: `The measures are path, Wu-Palmer (wup), Leacock-Chodorow (lch), Resnik (res),
 Jiang-Conrath (jcn) and Lin (lin). Of the words' senses, the most similar pair is
 taken, and named. A value that is undefined or infinite is null in JSON and empty

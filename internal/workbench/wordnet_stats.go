@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/wordnet"
 	"yuyi/internal/wordnet/stats"
@@ -29,7 +30,7 @@ type Statistics struct {
 
 // WordnetStats counts what a wordnet holds.
 var WordnetStats = Op[WordnetStatsRequest, Statistics]{
-	Name: "wordnet stats", Summary: "Count a wordnet's words, senses and relations", Access: Read, Run: (*Workbench).wordnetStats,
+	Name: "wordnet stats", Summary: "Count a wordnet's words, senses and relations", Access: ops.Read, Run: (*Workbench).wordnetStats,
 	Help: `ID is pwn30 if left out. The tables are
   pos        words, senses and synsets of each part of speech
   relations  links of each type

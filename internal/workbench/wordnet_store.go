@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
 	"yuyi/internal/wordnet"
@@ -54,7 +55,7 @@ type WordnetAddOptions struct {
 
 // WordnetAdd installs a wordnet.
 var WordnetAdd = Op[WordnetAddRequest, InstalledWordnet]{
-	Name: "wordnet add", Summary: "Install a wordnet", Access: LocalOnly, Run: (*Workbench).addWordnet,
+	Name: "wordnet add", Summary: "Install a wordnet", Access: ops.LocalOnly, Run: (*Workbench).addWordnet,
 	Help: `SOURCE is one of
   pwn30    Princeton WordNet 3.0, from a copy on this machine or from Princeton
   cwn      the Chinese Wordnet and its sense counts, from its makers' repositories
@@ -192,7 +193,7 @@ func (w *Workbench) installWordnet(ctx context.Context, lex *wordnet.Lexicon, r 
 
 // WordnetList lists the installed wordnets.
 var WordnetList = Op[struct{}, []InstalledWordnet]{
-	Name: "wordnet list", Summary: "List the installed wordnets", Access: Read, Run: (*Workbench).listWordnets,
+	Name: "wordnet list", Summary: "List the installed wordnets", Access: ops.Read, Run: (*Workbench).listWordnets,
 }
 
 func (w *Workbench) listWordnets(ctx context.Context, _ struct{}) ([]InstalledWordnet, error) {
@@ -228,7 +229,7 @@ type RemovedWordnet struct {
 
 // WordnetRemove uninstalls a wordnet.
 var WordnetRemove = Op[WordnetRemoveRequest, RemovedWordnet]{
-	Name: "wordnet remove", Summary: "Remove an installed wordnet", Access: Write,
+	Name: "wordnet remove", Summary: "Remove an installed wordnet", Access: ops.Write,
 	Run: func(w *Workbench, ctx context.Context, r WordnetRemoveRequest) (RemovedWordnet, error) {
 		defer w.forgetWordnet(r.ID)
 		err := w.wordnets().Remove(ctx, r.ID)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
 	"yuyi/internal/wordnet"
@@ -51,7 +52,7 @@ type FindingCount struct {
 
 // WordnetValidate checks a wordnet.
 var WordnetValidate = Op[WordnetValidateRequest, Validation]{
-	Name: "wordnet validate", Summary: "Find the faults of a wordnet", Access: LocalOnly, Run: (*Workbench).validateWordnet,
+	Name: "wordnet validate", Summary: "Find the faults of a wordnet", Access: ops.LocalOnly, Run: (*Workbench).validateWordnet,
 	Help: `A path is checked without being installed. The exit status is 1 if there are errors.
 
 Errors:

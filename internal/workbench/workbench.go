@@ -133,3 +133,8 @@ func (w *Workbench) tempDir() string { return filepath.Join(w.cacheDir(), "tmp")
 
 // cacheDir holds what can be computed again.
 func (w *Workbench) cacheDir() string { return filepath.Join(w.home, "cache") }
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

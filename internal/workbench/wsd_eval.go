@@ -5,8 +5,12 @@ import (
 	"slices"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/gold"
 	"yuyi/internal/metric"
+	"yuyi/internal/ops"
+	"yuyi/internal/parallel"
 	"yuyi/internal/progress"
+	"yuyi/internal/record"
 	"yuyi/internal/sense"
 	"yuyi/internal/text"
 )
@@ -45,7 +49,7 @@ type WSDScore struct {
 // EvalWSD scores the sense tagger.
 var EvalWSD = Op[EvalWSDRequest, []WSDScore]{
 	Name: "eval wsd", Summary: "Score the sense tagger against labelled text",
-	Access: LocalOnly, Run: (*Workbench).evalWSD, Help: goldHelp,
+	Access: ops.LocalOnly, Run: (*Workbench).evalWSD, Help: goldHelp,
 }
 
 type wsdTally struct {
@@ -91,7 +95,7 @@ func (w *Workbench) evalWSD(ctx context.Context, r EvalWSDRequest) (scores []WSD
 	if (r.Examples > 0) == (len(r.Files) > 0) || r.Examples > 0 && (len(r.Wordnets) != 1 || r.Raw || r.Unlisted) {
 		return nil, fault.Invalidf("name files of labelled text, or else give --examples N with one --wordnet and no --raw or --unlisted")
 	}
-	request := Defaults[TagRequest]()
+	request := ops.Defaults[TagRequest]()
 	request.Wordnets, request.SenseOptions = r.Wordnets, r.SenseOptions
 	p, err := w.pipeline(ctx, request)
 	if err != nil {
@@ -101,15 +105,15 @@ func (w *Workbench) evalWSD(ctx context.Context, r EvalWSDRequest) (scores []WSD
 		return p.scoreExamples(ctx, r)
 	}
 	for _, src := range r.Files {
-		set, err := readGold(src)
+		set, err := gold.Read(src)
 		if err != nil {
 			return nil, err
 		}
-		if len(set.semCor) > 0 {
+		if len(set.SemCor) > 0 {
 			progress.Noticef(ctx, "WordNet's counts and the shipped head come from SemCor, so a score on it is higher than on new text")
 		}
 		for _, lang := range []text.Lang{text.English, text.Chinese} {
-			if own := set.in(lang); len(own.records) > 0 {
+			if own := set.In(lang); len(own.Records) > 0 {
 				score, err := p.score(ctx, own, lang, r)
 				if err != nil {
 					return nil, err
@@ -139,12 +143,12 @@ func (p *pipeline) scoreExamples(ctx context.Context, r EvalWSDRequest) (scores 
 	return scores, nil
 }
 
-func (p *pipeline) score(ctx context.Context, set goldSet, lang text.Lang, r EvalWSDRequest) ([]WSDScore, error) {
+func (p *pipeline) score(ctx context.Context, set gold.Set, lang text.Lang, r EvalWSDRequest) ([]WSDScore, error) {
 	t, err := p.taggers[lang]()
 	if err != nil {
 		return nil, err
 	}
-	if err := set.checkSenses(ctx, t.Wordnet); err != nil {
+	if err := set.CheckSenses(ctx, t.Wordnet); err != nil {
 		return nil, err
 	}
 	if r.Unlisted {
@@ -152,29 +156,29 @@ func (p *pipeline) score(ctx context.Context, set goldSet, lang text.Lang, r Eva
 	}
 	var tally wsdTally
 	err = p.tagGold(ctx, set, r.Raw, false, func(l *sense.Label, gold []string) error { return tally.add(t, l, gold) })
-	return []WSDScore{tally.score(set.name, t.made)}, err
+	return []WSDScore{tally.score(set.Name, t.made)}, err
 }
 
 // tagGold sends the set through the very steps that 'yuyi tag' takes, perhaps with
 // each sentence's right senses hidden. A label is nil if the tagger gave none.
-func (p *pipeline) tagGold(ctx context.Context, set goldSet, raw, hide bool, item func(l *sense.Label, gold []string) error) error {
-	records := func(add func(Record) bool, _ func() bool) error {
-		var h history
-		for n, r := range set.records {
+func (p *pipeline) tagGold(ctx context.Context, set gold.Set, raw, hide bool, item func(l *sense.Label, gold []string) error) error {
+	records := func(add func(record.Record) bool, _ func() bool) error {
+		var h record.History
+		for n, r := range set.Records {
 			if raw {
-				r.targets = nil
+				r.Targets = nil
 			}
 			if hide {
-				r.hidden = slices.Concat(set.senses[n]...)
+				r.Hidden = slices.Concat(set.Senses[n]...)
 			}
-			if !add(h.tell(r)) {
+			if !add(h.Tell(r)) {
 				break
 			}
 		}
 		return nil
 	}
 	n := 0
-	for batch, err := range inOrder(ctx, batched(ctx, records), p.tag) {
+	for batch, err := range parallel.Stream(ctx, record.Batched(ctx, records), p.tag) {
 		if err != nil {
 			return err
 		}
@@ -185,8 +189,8 @@ func (p *pipeline) tagGold(ctx context.Context, set goldSet, raw, hide bool, ite
 					labels[text.Span{Start: s.Offset + s.Tokens[l.From].Start, End: s.Offset + s.Tokens[l.To-1].End}] = &s.Labels[i]
 				}
 			}
-			for i, target := range set.records[n].targets {
-				if err := item(labels[target.Span], set.senses[n][i]); err != nil {
+			for i, target := range set.Records[n].Targets {
+				if err := item(labels[target.Span], set.Senses[n][i]); err != nil {
 					return err
 				}
 			}

@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/gold"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/sense"
 	"yuyi/internal/shelf"
@@ -40,7 +42,7 @@ type TrainWSDRequest struct {
 // TrainWSD trains a sense head.
 var TrainWSD = Op[TrainWSDRequest, sense.Trained]{
 	Name: "train wsd", Summary: "Train a head for the sense tagger on labelled text or a wordnet's examples",
-	Access: LocalOnly, Run: (*Workbench).trainWSD,
+	Access: ops.LocalOnly, Run: (*Workbench).trainWSD,
 	Help: goldHelp + `
 
 Training goes on from the shipped head, if the encoder has one and the text is
@@ -110,17 +112,17 @@ func (w *Workbench) trainingText(ctx context.Context, r TrainWSDRequest) (*wordn
 
 // readLabelled finds the words of the request's files, and the wordnet of their labels.
 func (w *Workbench) readLabelled(ctx context.Context, r TrainWSDRequest) (wn *wordnet.Wordnet, labelled []sense.Labelled, err error) {
-	sets := make([]goldSet, len(r.Files))
+	sets := make([]gold.Set, len(r.Files))
 	for i, src := range r.Files {
-		if sets[i], err = readGold(src); err != nil {
+		if sets[i], err = gold.Read(src); err != nil {
 			return nil, nil, err
 		}
 	}
 	lang := text.English
-	if len(sets) > 0 && len(sets[0].in(text.Chinese).records) > len(sets[0].in(lang).records) {
+	if len(sets) > 0 && len(sets[0].In(text.Chinese).Records) > len(sets[0].In(lang).Records) {
 		lang = text.Chinese
 	}
-	request := Defaults[TagRequest]()
+	request := ops.Defaults[TagRequest]()
 	request.Wordnets = []string{cmp.Or(r.Wordnet, defaultWordnet(lang))}
 	if wn, err = w.wordnet(ctx, request.Wordnets[0]); err != nil {
 		return nil, nil, err
@@ -130,19 +132,19 @@ func (w *Workbench) readLabelled(ctx context.Context, r TrainWSDRequest) (wn *wo
 		return nil, nil, err
 	}
 	for _, set := range sets {
-		if err := set.checkSenses(ctx, wn); err != nil {
+		if err := set.CheckSenses(ctx, wn); err != nil {
 			return nil, nil, err
 		}
-		for n, record := range set.records {
-			sentences, err := p.analyse(ctx, set.records[n:n+1])
+		for n, record := range set.Records {
+			sentences, err := p.analyse(ctx, set.Records[n:n+1])
 			if err != nil {
 				return nil, nil, err
 			}
-			senses := set.senses[n]
+			senses := set.Senses[n]
 			for _, s := range sentences {
 				labelled = append(labelled, sense.Labelled{
 					Sentence: s, Senses: senses[:len(s.Tokens)],
-					Doc: filepath.Base(record.Source) + " " + record.Doc, Counted: set.semCor[record.Doc],
+					Doc: filepath.Base(record.Source) + " " + record.Doc, Counted: set.SemCor[record.Doc],
 				})
 				senses = senses[len(s.Tokens):]
 			}

@@ -10,7 +10,9 @@ import (
 	"slices"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
+	"yuyi/internal/record"
 	"yuyi/internal/sense"
 	"yuyi/internal/text"
 	"yuyi/internal/wordnet"
@@ -60,7 +62,7 @@ func (w *Workbench) fastStartingPoint(ctx context.Context, wn *wordnet.Wordnet, 
 // taught streams what 'yuyi tag' wrote, which may be far larger than memory.
 func (w *Workbench) taught(ctx context.Context, wn *wordnet.Wordnet, files []text.Source) iter.Seq2[sense.Taught, error] {
 	return func(yield func(sense.Taught, error) bool) {
-		request := Defaults[TagRequest]()
+		request := ops.Defaults[TagRequest]()
 		request.Wordnets = []string{wn.Info().ID}
 		p, err := w.pipeline(ctx, request)
 		for i := 0; err == nil && i < len(files); i++ {
@@ -83,14 +85,14 @@ func (p *pipeline) readTaught(ctx context.Context, wn *wordnet.Wordnet, src text
 			return err
 		}
 		task.Add(int64(len(line.Text)))
-		record, choices, err := parseTaught(line.Text)
+		r, choices, err := parseTaught(line.Text)
 		if err != nil {
 			return src.Errorf(line.Number, "%w", err)
 		}
 		if len(choices) == 0 {
 			continue
 		}
-		sentences, err := p.analyse(ctx, []Record{record})
+		sentences, err := p.analyse(ctx, []record.Record{r})
 		for i := 0; err == nil && !known && i < len(choices); i++ {
 			_, known, err = wn.SenseByID(choices[i][0].ID)
 		}
@@ -111,7 +113,7 @@ func (p *pipeline) readTaught(ctx context.Context, wn *wordnet.Wordnet, src text
 }
 
 // parseTaught makes targets of the tokens that have senses.
-func parseTaught(line string) (r Record, choices [][]sense.Choice, err error) {
+func parseTaught(line string) (r record.Record, choices [][]sense.Choice, err error) {
 	type choice struct {
 		Sense string  `json:"sense"`
 		P     float64 `json:"p"`
@@ -119,7 +121,7 @@ func parseTaught(line string) (r Record, choices [][]sense.Choice, err error) {
 	var item struct {
 		Text   string `json:"text"`
 		Tokens []struct {
-			givenTarget
+			record.GivenTarget
 			choice
 			Top []choice `json:"top"`
 		} `json:"tokens"`
@@ -127,7 +129,7 @@ func parseTaught(line string) (r Record, choices [][]sense.Choice, err error) {
 	if err := json.Unmarshal([]byte(line), &item); err != nil {
 		return r, nil, fmt.Errorf("not a line of 'yuyi tag --format jsonl' (%w)", err)
 	}
-	var targets []givenTarget
+	var targets []record.GivenTarget
 	for _, t := range item.Tokens {
 		if t.Sense == "" || t.Sense == sense.NoListedSense {
 			continue
@@ -139,9 +141,9 @@ func parseTaught(line string) (r Record, choices [][]sense.Choice, err error) {
 		for _, c := range t.Top {
 			top = append(top, sense.Choice{ID: c.Sense, P: min(max(c.P, 0), 1)})
 		}
-		targets, choices = append(targets, t.givenTarget), append(choices, top)
+		targets, choices = append(targets, t.GivenTarget), append(choices, top)
 	}
-	r = Record{Text: item.Text, structured: true}
-	r.targets, err = placeTargets(r.Text, targets)
+	r = record.Record{Text: item.Text, Structured: true}
+	r.Targets, err = record.PlaceTargets(r.Text, targets)
 	return r, choices, err
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/gold"
 	"yuyi/internal/metric"
 	"yuyi/internal/sense"
 )
@@ -16,7 +17,7 @@ const suspect = 3 * sense.UnlistedRate
 // scoreUnlisted tags a set as it is and with its right senses hidden, and weighs
 // the two as the tagger's base rate does. One row scores the answer, and one a
 // threshold on its probability. Items are those with a sense left after hiding.
-func (p *pipeline) scoreUnlisted(ctx context.Context, set goldSet, t *tagger, raw bool) (scores []WSDScore, _ error) {
+func (p *pipeline) scoreUnlisted(ctx context.Context, set gold.Set, t *tagger, raw bool) (scores []WSDScore, _ error) {
 	if !t.JudgesUnlisted() {
 		return nil, fault.Invalidf("this tagger cannot tell that no listed sense fits; use a shipped head, or one trained on thousands of words")
 	}
@@ -33,7 +34,7 @@ func (p *pipeline) scoreUnlisted(ctx context.Context, set goldSet, t *tagger, ra
 		}
 	}
 	if len(hidden) == 0 {
-		return nil, fault.Invalidf("%s has no ambiguous word, so no sense can be hidden; give more labelled text", set.name)
+		return nil, fault.Invalidf("%s has no ambiguous word, so no sense can be hidden; give more labelled text", set.Name)
 	}
 	copies := int(math.Round((1 - sense.UnlistedRate) / sense.UnlistedRate * float64(len(hidden)) / float64(len(intact))))
 	score := func(name string, says func(*sense.Label) bool) WSDScore {
@@ -52,7 +53,7 @@ func (p *pipeline) scoreUnlisted(ctx context.Context, set goldSet, t *tagger, ra
 			}
 		}
 		always := 2 * sense.UnlistedRate / (1 + sense.UnlistedRate)
-		return WSDScore{Set: set.name + ": " + name, Items: c.Gold, Precision: c.Precision(), Recall: c.Recall(), F1: c.F1(),
+		return WSDScore{Set: set.Name + ": " + name, Items: c.Gold, Precision: c.Precision(), Recall: c.Recall(), F1: c.F1(),
 			Baseline: always, ECE: calibration.Expected(), Provenance: t.made}
 	}
 	return []WSDScore{

@@ -12,7 +12,10 @@ import (
 	"strings"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/gold"
+	"yuyi/internal/ops"
 	"yuyi/internal/progress"
+	"yuyi/internal/record"
 	"yuyi/internal/sense/induce"
 	"yuyi/internal/text"
 	"yuyi/internal/transformer"
@@ -48,7 +51,7 @@ type WSIScores struct {
 // EvalWSI scores sense induction.
 var EvalWSI = Op[EvalWSIRequest, WSIScores]{
 	Name: "eval wsi", Summary: "Score sense induction by fuzzy B-cubed and fuzzy NMI",
-	Access: LocalOnly, Run: (*Workbench).evalWSI,
+	Access: ops.LocalOnly, Run: (*Workbench).evalWSI,
 	Help: `FILE is the folder of SemEval-2013 task 13; or Senseval-2 XML, with --key; or
 running text with senses, in any format of 'yuyi eval wsd'. A key has lines of
 "word instance sense/weight ...". With --key and --answers, FILE is not needed.
@@ -104,11 +107,11 @@ func checkAnswered(ctx context.Context, gold, answers induce.Key) error {
 	return nil
 }
 
-func (r EvalWSIRequest) read() (instances []induce.Instance, gold induce.Key, err error) {
+func (r EvalWSIRequest) read() (instances []induce.Instance, key induce.Key, err error) {
 	if folder, err := os.Stat(filepath.Join(r.File.Name, "contexts", "senseval2-format")); r.File.Raw != nil && err == nil && folder.IsDir() {
 		first := func(pattern string) text.Source {
 			path := filepath.Join(r.File.Name, filepath.FromSlash(pattern))
-			found, _ := filepath.Glob(filepath.Join(globEscapes.Replace(r.File.Name), filepath.FromSlash(pattern)) + "*")
+			found, _ := filepath.Glob(filepath.Join(text.Unglobbed(r.File.Name), filepath.FromSlash(pattern)) + "*")
 			return text.File(append(found, path)[0])
 		}
 		if r.Key.Raw == nil {
@@ -120,54 +123,54 @@ func (r EvalWSIRequest) read() (instances []induce.Instance, gold induce.Key, er
 	case r.File.Raw == nil && (r.Key.Raw == nil || r.Answers.Raw == nil):
 		return nil, nil, fault.Invalidf("FILE is missing; name the uses to cluster, or give --key and --answers")
 	case r.Key.Raw == nil:
-		instances, gold, err = r.readRunning()
+		instances, key, err = r.readRunning()
 		if err != nil && r.File.Ext() == ".xml" {
 			err = fmt.Errorf("%w; if it is Senseval-2 XML, name its gold senses with --key", err)
 		}
-		return instances, gold, err
+		return instances, key, err
 	case r.Answers.Raw == nil:
 		if instances, err = induce.ReadSenseval(r.File); err != nil {
 			return nil, nil, err
 		}
 	}
-	gold, err = induce.ReadKey(r.Key)
-	return instances, gold, err
+	key, err = induce.ReadKey(r.Key)
+	return instances, key, err
 }
 
 // readRunning groups labelled text by lemma and class.
-func (r EvalWSIRequest) readRunning() (instances []induce.Instance, gold induce.Key, err error) {
-	set, err := readGold(r.File)
+func (r EvalWSIRequest) readRunning() (instances []induce.Instance, key induce.Key, err error) {
+	set, err := gold.Read(r.File)
 	if err != nil {
 		return nil, nil, err
 	}
-	gold = induce.Key{}
+	key = induce.Key{}
 	met := map[string]map[string]bool{}
-	for n, record := range set.records {
-		for i, t := range record.targets {
+	for n, record := range set.Records {
+		for i, t := range record.Targets {
 			word := strings.ReplaceAll(wordnet.Key(cmp.Or(t.Lemma, t.Of(record.Text))), " ", "_") + "." + t.POS
-			id, senses := fmt.Sprint(word, ".", len(gold[word])+1), map[string]float64{}
+			id, senses := fmt.Sprint(word, ".", len(key[word])+1), map[string]float64{}
 			if met[word] == nil {
 				met[word] = map[string]bool{}
 			}
-			for _, sense := range set.senses[n][i] {
+			for _, sense := range set.Senses[n][i] {
 				senses[sense], met[word][sense] = 1, true
 			}
-			gold.Set(word, id, senses)
+			key.Set(word, id, senses)
 			instances = append(instances, induce.Instance{Word: word, ID: id, Text: record.Text, Span: t.Span})
 		}
 	}
-	for word, uses := range gold {
+	for word, uses := range key {
 		if len(uses) < r.MinUses || len(met[word]) < 2 {
-			delete(gold, word)
+			delete(key, word)
 		}
 		for n := induce.MaxUses + 1; uses[fmt.Sprint(word, ".", n)] != nil; n++ {
 			delete(uses, fmt.Sprint(word, ".", n))
 		}
 	}
-	if len(gold) == 0 {
+	if len(key) == 0 {
 		return nil, nil, fault.Invalidf("%s has no word with two senses and %d labelled uses; lower --min-uses", r.File.Name, r.MinUses)
 	}
-	return slices.DeleteFunc(instances, func(i induce.Instance) bool { return gold[i.Word][i.ID] == nil }), gold, nil
+	return slices.DeleteFunc(instances, func(i induce.Instance) bool { return key[i.Word][i.ID] == nil }), key, nil
 }
 
 // induceAll clusters all instances of each word that the gold key has, and names the models.
@@ -175,7 +178,7 @@ func (w *Workbench) induceAll(ctx context.Context, instances []induce.Instance, 
 	uses, ids := map[string][]induce.Use{}, map[string][]string{}
 	for _, i := range instances {
 		if gold[i.Word] != nil {
-			uses[i.Word], ids[i.Word] = append(uses[i.Word], induce.Use{Text: blankControls(i.Text), Span: i.Span}), append(ids[i.Word], i.ID)
+			uses[i.Word], ids[i.Word] = append(uses[i.Word], induce.Use{Text: record.BlankControls(i.Text), Span: i.Span}), append(ids[i.Word], i.ID)
 		}
 	}
 	answers, models := induce.Key{}, map[string]bool{}

@@ -1,4 +1,4 @@
-package workbench
+package ops
 
 import (
 	"fmt"
@@ -19,6 +19,7 @@ import (
 func (r *Request) Command() string {
 	var args, flags []string
 	defaults := Fields(r.defaults())
+	_, mayBeWhole := r.value.(whole) // then even the default limit says something
 	for i, f := range Fields(r.complete()) {
 		values, literals := f.strings(), []string(nil)
 		if f.IsSource() {
@@ -28,10 +29,10 @@ func (r *Request) Command() string {
 			flags = append(flags, "--text", s)
 		}
 		switch {
-		case f.use() == withheld:
+		case f.Use() == Withheld:
 		case f.Tag.Get("arg") != "":
 			args = append(args, values...)
-		case f.IsSource() || !slices.Equal(values, defaults[i].strings()) || f.Name == "limit" && r.given[f.Name] && r.Name == Search.Name:
+		case f.IsSource() || !slices.Equal(values, defaults[i].strings()) || f.Name == "limit" && r.given[f.Name] && mayBeWhole:
 			flags = append(flags, f.flags(values)...)
 		}
 	}
@@ -51,9 +52,9 @@ func (r *Request) Command() string {
 	return strings.Join(append([]string{"yuyi", r.Name}, words...), " ")
 }
 
-// ReadCommand undoes Command for one of the assistant's tools, so that a citation can be opened. It ignores --format.
-func ReadCommand(command string) (op Operation, form url.Values, err error) {
-	words, tools := shellWords(command), assistantTools()
+// ReadCommand undoes Command for one of an assistant's tools, so that a citation can be opened. It ignores --format.
+func ReadCommand(command string, tools []Operation) (op Operation, form url.Values, err error) {
+	words := shellWords(command)
 	i := slices.IndexFunc(tools, func(o Operation) bool { return strings.HasPrefix(command+" ", "yuyi "+o.Name+" ") })
 	if i < 0 {
 		return op, nil, fault.Invalidf("%.100q is no command that an answer cites; run it in a terminal", command)
@@ -138,8 +139,8 @@ func (f Field) flags(values []string) (words []string) {
 // spellFiles gives the names of a field's files, and the texts that --text can give.
 func (f Field) spellFiles() (names, literals []string) {
 	const longest = 2000
-	for _, file := range f.sources() {
-		if file.Name != literalName {
+	for _, file := range f.Sources() {
+		if file.Name != LiteralName {
 			names = append(names, file.Name)
 		} else if s := opening(*file, longest+1); f.isRunningText() && len(s) <= longest {
 			literals = append(literals, s)

@@ -1,4 +1,6 @@
-package workbench
+// Package ingest turns files into a stored corpus: it reads, analyses and writes
+// side by side, forecasts time and disk, and resumes a job that was stopped.
+package ingest
 
 import (
 	"cmp"
@@ -18,9 +20,12 @@ import (
 	"yuyi/internal/corpus/source"
 	"yuyi/internal/corpus/store"
 	"yuyi/internal/fault"
+	"yuyi/internal/parallel"
 	"yuyi/internal/progress"
+	"yuyi/internal/record"
 	"yuyi/internal/shard"
 	"yuyi/internal/table"
+	"yuyi/internal/text"
 )
 
 const (
@@ -31,20 +36,28 @@ const (
 	readAhead = 4 << 20
 )
 
-// ingestion is one run of add or append. One goroutine reads, all cores
+// Job is one run of add or append. One goroutine reads, all cores
 // analyse, and the caller's goroutine stores.
-type ingestion struct {
-	CorpusAppendRequest
-	writer   *store.Writer
-	base     *store.Corpus // nil for a new corpus
-	history  []store.Addition
-	settings store.Settings
-	pipeline *pipeline
+type Job struct {
+	Files []text.Source
+	source.Options
+	Dedupe bool
+	// BadRows, if not nil, gives a place for the rows that cannot be read.
+	BadRows func(write func(io.Writer, table.Format) error) error
+	Shard   shard.Shard
+
+	Store    store.Store
+	Writer   *store.Writer
+	Base     *store.Corpus // nil for a new corpus
+	History  []store.Addition
+	Settings store.Settings
+	Version  string        // of yuyi
+	Interval time.Duration // between checkpoints, if not a minute
+
+	analyser *Analyser
 	inputs   *inputSet
 	forecast *forecast
-	interval time.Duration // between checkpoints, in tests
 
-	shard    shard.Shard
 	from, to int // the shard's documents, among those that are not duplicates
 
 	documents, tokens int
@@ -61,76 +74,58 @@ type ingestion struct {
 }
 
 // begin sets the job up, and takes over the work of one that was stopped.
-func (w *Workbench) begin(ctx context.Context, in *ingestion) (err error) {
-	if in.inputs, err = measureInputs(in.Files); err != nil {
+func (j *Job) begin(ctx context.Context, open func() (*Analyser, error)) (err error) {
+	if j.inputs, err = measureInputs(j.Files); err != nil {
 		return err
 	}
-	if !in.Dedupe {
-		in.inputs.noticeRepeats(ctx, in.history)
+	if !j.Dedupe {
+		j.inputs.noticeRepeats(ctx, j.History)
 	}
-	if err := in.divide(ctx); err != nil {
+	if err := j.divide(ctx); err != nil {
 		return err
 	}
-	if in.pipeline, err = w.corpusPipeline(ctx, in.settings); err != nil {
+	if j.analyser, err = open(); err != nil {
 		return err
 	}
-	resumed, err := in.writer.Begin(ctx, in.key(), func() store.Settings { return in.pipeline.used(in.settings) },
-		func(s store.Settings) bool { return len(w.changedWordnets(ctx, s)) == 0 })
+	resumed, err := j.Writer.Begin(ctx, j.key(), func() store.Settings { return j.analyser.Used(j.Settings) }, j.analyser.Current)
 	if resumed.Documents > 0 {
 		progress.Noticef(ctx, "resuming after the %d documents that an earlier run stored", resumed.Documents)
-		in.skip, in.documents, in.tokens = resumed.Documents, resumed.Documents, resumed.Tokens
-		in.settings.Wordnets, in.settings.Taggers = resumed.Settings.Wordnets, resumed.Settings.Taggers
+		j.skip, j.documents, j.tokens = resumed.Documents, resumed.Documents, resumed.Tokens
+		j.Settings.Wordnets, j.Settings.Taggers = resumed.Settings.Wordnets, resumed.Settings.Taggers
 	}
-	in.forecast = &forecast{inputs: in.inputs, store: w.corpora(), writer: in.writer}
+	j.forecast = &forecast{inputs: j.inputs, store: j.Store, writer: j.Writer}
 	return err
-}
-
-// corpusPipeline without Tag can only find words, and downloads nothing.
-func (w *Workbench) corpusPipeline(ctx context.Context, s store.Settings) (p *pipeline, err error) {
-	r := tagRequestOf(s)
-	if s.Tag {
-		return w.pipeline(ctx, r)
-	}
-	p = &pipeline{TagRequest: r}
-	if p.wordnets, err = w.chooseWordnets(ctx, r.Wordnets, w.localWordnet); err != nil {
-		return nil, err
-	}
-	if p.segmenter, err = w.segmenter(ctx, r.WordOptions, p.wordnets.optional); err != nil {
-		return nil, err
-	}
-	p.segmenter = p.segmenter.WithoutMultiwords()
-	return p, nil
 }
 
 // key is the same for jobs that give the same documents. It leaves out
 // --bad-rows, so that a job which stopped at a bad row can resume with it.
-func (in *ingestion) key() string {
-	if in.inputs.live {
+func (j *Job) key() string {
+	if j.inputs.live {
 		return ""
 	}
 	base := ""
-	if in.base != nil {
-		base = in.base.Digest()
+	if j.Base != nil {
+		base = j.Base.Digest()
 	}
-	data, _ := table.Marshal([]any{version, base, in.inputs.described, in.inputs.stamps, in.Options, in.Dedupe, in.settings, in.shard}) // plain values
+	data, _ := table.Marshal([]any{j.Version, base, j.inputs.described, j.inputs.stamps, j.Options, j.Dedupe, j.Settings, j.Shard}) // plain values
 	return fmt.Sprintf("%x", sha256.Sum256(data))
 }
 
 // withBadRows calls run with somewhere to put bad rows, if the request has that.
-func (in *ingestion) withBadRows(run func() error) error {
-	if in.BadRows == nil {
+func (j *Job) withBadRows(run func() error) error {
+	if j.BadRows == nil {
 		return run()
-	} else if !in.shard.Last() {
-		in.BadRow = func(source.BadRow) error { return nil }
+	} else if !j.Shard.Last() {
+		j.BadRow = func(source.BadRow) error { return nil }
 		return run()
 	}
-	return in.BadRows(func(out io.Writer, format table.Format) error {
+	return j.BadRows(func(out io.Writer, format table.Format) error {
 		rows, err := table.NewWriter(out, format, table.Style{}, "file", "line", "reason", "row")
 		if err != nil {
 			return err
 		}
-		in.BadRow = func(bad source.BadRow) error {
-			return in.unlessStopped(func() error { return rows.Row(bad.Source, bad.Line, bad.Error, bad.Row) })
+		j.BadRow = func(bad source.BadRow) error {
+			return j.unlessStopped(func() error { return rows.Row(bad.Source, bad.Line, bad.Error, bad.Row) })
 		}
 		if err := run(); err != nil {
 			return err
@@ -139,49 +134,49 @@ func (in *ingestion) withBadRows(run func() error) error {
 	})
 }
 
-func (in *ingestion) unlessStopped(do func() error) error {
-	in.reading.Lock()
-	defer in.reading.Unlock()
-	if in.stopped {
+func (j *Job) unlessStopped(do func() error) error {
+	j.reading.Lock()
+	defer j.reading.Unlock()
+	if j.stopped {
 		return context.Canceled
 	}
 	return fault.Guard(do)
 }
 
 // run stores the documents in their order.
-func (in *ingestion) run(ctx context.Context) error {
-	defer in.unlessStopped(func() error { in.stopped = true; return nil }) //nolint:errcheck // it cannot fail
-	in.forecast.task = progress.Start(ctx, in.writer.Name, in.inputs.total(), progress.Bytes)
-	defer in.forecast.task.Done()
+func (j *Job) run(ctx context.Context) error {
+	defer j.unlessStopped(func() error { j.stopped = true; return nil }) //nolint:errcheck // it cannot fail
+	j.forecast.task = progress.Start(ctx, j.Writer.Name, j.inputs.total(), progress.Bytes)
+	defer j.forecast.task.Done()
 	saved := time.Now()
 	var pending []share
 	room := semaphore.NewWeighted(readAhead)
-	for batch, err := range inOrder(ctx, in.batches(ctx, room), in.pipeline.analyseShares) {
+	for batch, err := range parallel.Stream(ctx, j.batches(ctx, room), j.analyser.analyseShares) {
 		if err != nil {
 			if time.Since(saved) > worthSaving {
-				_ = in.writer.Checkpoint(context.WithoutCancel(ctx)) // the first error is the one to tell
+				_ = j.Writer.Checkpoint(context.WithoutCancel(ctx)) // the first error is the one to tell
 			}
 			return err
 		}
 		for _, s := range batch {
-			in.forecast.done += int64(s.bytes)
+			j.forecast.done += int64(s.bytes)
 			if pending = append(pending, s); !s.last {
 				continue
 			}
 			d := assemble(pending)
-			if err := in.writer.Add(ctx, d); err != nil {
+			if err := j.Writer.Add(ctx, d); err != nil {
 				return err
 			}
 			clear(pending)
-			pending, in.documents, in.tokens = pending[:0], in.documents+1, in.tokens+len(d.Tokens)
-			in.forecast.stored += int64(len(d.Text))
+			pending, j.documents, j.tokens = pending[:0], j.documents+1, j.tokens+len(d.Tokens)
+			j.forecast.stored += int64(len(d.Text))
 		}
 		room.Release(weightOf(batch...))
-		if err := in.forecast.update(ctx, pending); err != nil {
+		if err := j.forecast.update(ctx, pending); err != nil {
 			return err
 		}
-		if time.Since(saved) > cmp.Or(in.interval, checkpointEvery) {
-			if err := in.writer.Checkpoint(ctx); err != nil {
+		if time.Since(saved) > cmp.Or(j.Interval, checkpointEvery) {
+			if err := j.Writer.Checkpoint(ctx); err != nil {
 				return err
 			}
 			saved = time.Now()
@@ -202,16 +197,16 @@ func weightOf(batch ...share) (weight int64) {
 
 // batches yields work for the cores. It reads ahead of them, so that even a
 // slow job soon knows how much text a byte of its input holds.
-func (in *ingestion) batches(ctx context.Context, room *semaphore.Weighted) iter.Seq2[[]share, error] {
+func (j *Job) batches(ctx context.Context, room *semaphore.Weighted) iter.Seq2[[]share, error] {
 	return func(yield func([]share, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
-		ahead := make(chan []share, readAhead/batchBytes+1)
+		ahead := make(chan []share, readAhead/record.BatchBytes+1)
 		var err error
 		go func() {
 			defer close(ahead)
 			defer fault.Recover(&err)
-			err = in.read(ctx, func(batch []share) error {
+			err = j.read(ctx, func(batch []share) error {
 				if err := room.Acquire(ctx, weightOf(batch...)); err != nil {
 					return err
 				}
@@ -230,21 +225,21 @@ func (in *ingestion) batches(ctx context.Context, room *semaphore.Weighted) iter
 	}
 }
 
-func (in *ingestion) read(ctx context.Context, send func([]share) error) error {
+func (j *Job) read(ctx context.Context, send func([]share) error) error {
 	var batch []share
 	var size int64
-	in.Together = in.Files
-	for i := range in.Files {
-		for item, err := range source.Read(ctx, in.inputs.counted(i), in.Options, &in.report) {
+	j.Together = j.Files
+	for i := range j.Files {
+		for item, err := range source.Read(ctx, j.inputs.counted(i), j.Options, &j.report) {
 			if err != nil {
 				return err
 			}
-			shares, err := in.admit(ctx, item)
+			shares, err := j.admit(ctx, item)
 			if err != nil {
 				return err
 			}
 			for _, s := range shares {
-				if batch, size = append(batch, s), size+weightOf(s); size < batchBytes {
+				if batch, size = append(batch, s), size+weightOf(s); size < record.BatchBytes {
 					continue
 				}
 				if err := send(batch); err != nil {
@@ -252,12 +247,12 @@ func (in *ingestion) read(ctx context.Context, send func([]share) error) error {
 				}
 				batch, size = nil, 0
 			}
-			if !in.shard.Last() && in.admitted == in.to {
+			if !j.Shard.Last() && j.admitted == j.to {
 				return send(batch)
 			}
 		}
 	}
-	if in.shard.Of > 0 && in.admitted != in.to {
+	if j.Shard.Of > 0 && j.admitted != j.to {
 		return shard.ErrChanged
 	}
 	return send(batch)
@@ -265,33 +260,33 @@ func (in *ingestion) read(ctx context.Context, send func([]share) error) error {
 
 // admit returns a document's work, or none if it is a duplicate or was stored
 // by an earlier run. Reading those again is what restores the counts and the bad rows.
-func (in *ingestion) admit(ctx context.Context, item source.Item) ([]share, error) {
-	if in.Dedupe {
-		before := in.duplicates
-		err := in.unlessStopped(func() error { in.countDuplicate(item.Text); return nil })
-		if err != nil || in.duplicates > before {
+func (j *Job) admit(ctx context.Context, item source.Item) ([]share, error) {
+	if j.Dedupe {
+		before := j.duplicates
+		err := j.unlessStopped(func() error { j.countDuplicate(item.Text); return nil })
+		if err != nil || j.duplicates > before {
 			return nil, err
 		}
 	}
-	if in.admitted++; in.admitted <= in.from {
-		in.inputs.found(len(item.Text), false)
+	if j.admitted++; j.admitted <= j.from {
+		j.inputs.found(len(item.Text), false)
 		return nil, nil
 	}
-	if in.inputs.found(len(item.Text), in.skip > 0); in.skip > 0 {
-		in.skip--
+	if j.inputs.found(len(item.Text), j.skip > 0); j.skip > 0 {
+		j.skip--
 		return nil, nil
 	}
-	return in.pipeline.shares(ctx, item, in.settings.Tag)
+	return j.analyser.shares(ctx, item, j.Settings.Tag)
 }
 
 // countDuplicate lets documents without text pass: they differ in what else they have.
-func (in *ingestion) countDuplicate(s string) {
+func (j *Job) countDuplicate(s string) {
 	hash := corpus.Fingerprint(s)
 	if hash == corpus.Fingerprint("") {
 		return
 	}
-	if in.base != nil && slices.ContainsFunc(in.base.Segments, func(s *corpus.Segment) bool { return s.Holds(hash) }) || !in.seen.add(hash) {
-		in.duplicates++
+	if j.Base != nil && slices.ContainsFunc(j.Base.Segments, func(s *corpus.Segment) bool { return s.Holds(hash) }) || !j.seen.add(hash) {
+		j.duplicates++
 	}
 }
 

@@ -1,8 +1,7 @@
-package workbench
+package ingest
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"yuyi/internal/corpus"
@@ -65,7 +64,7 @@ func (f *forecast) update(ctx context.Context, pending []share) error {
 		return err
 	}
 	progress.Noticef(ctx, "this will take about %s more, and about %s of disk; if it is stopped, the same command resumes it",
-		progress.RoughTime(left), RoughBytes(int64(perByte*total)))
+		progress.RoughTime(left), progress.RoughBytes(int64(perByte*total)))
 	return f.checkDisk(ctx, int64(perByte*(total-float64(skipped))))
 }
 
@@ -96,17 +95,8 @@ func (f *forecast) checkDisk(ctx context.Context, needed int64) error {
 	}
 	if needed/3 > free {
 		return fault.Errorf(fault.Failed, "the corpus needs about %s, and the disk of %s has %s free; free some space, or set YUYI_HOME to a folder on another disk",
-			RoughBytes(needed), f.store, RoughBytes(free))
+			progress.RoughBytes(needed), f.store, progress.RoughBytes(free))
 	}
-	progress.Noticef(ctx, "the disk of %s has only %s free, which may be too little", f.store, RoughBytes(free))
+	progress.Noticef(ctx, "the disk of %s has only %s free, which may be too little", f.store, progress.RoughBytes(free))
 	return nil
-}
-
-// RoughBytes is a size as people say it.
-func RoughBytes(n int64) string {
-	size, units := float64(n)/1e3, []string{"kB", "MB", "GB", "TB"}
-	for size >= 1e3 && len(units) > 1 {
-		size, units = size/1e3, units[1:]
-	}
-	return fmt.Sprintf("%.1f %s", size, units[0])
 }

@@ -1,11 +1,11 @@
-package workbench
+// Package record is the running text that tag, segment and link read and write:
+// sentences of plain text or records of JSONL, in batches, with their analyses.
+package record
 
 import (
 	"iter"
-	"math"
 	"slices"
 	"sort"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -13,7 +13,6 @@ import (
 	"yuyi/internal/segment"
 	"yuyi/internal/sense"
 	"yuyi/internal/sense/link"
-	"yuyi/internal/table"
 	"yuyi/internal/text"
 )
 
@@ -26,30 +25,31 @@ type Record struct {
 	Sentences []Sentence
 	Mentions  []link.Mention // nil unless it was linked
 
-	structured bool
+	Structured bool // it is a record of JSONL, which may hold many sentences
 	hadTokens  bool
-	fields     []byte       // the record's other members, each followed by a comma
-	targets    []text.Token // nil if the record names none
-	hidden     []string     // senses that a test leaves out
-	before     []string     // the texts of the records just before it in its document
+	Fields     []byte       // the record's other members, each followed by a comma
+	Targets    []text.Token // nil if the record names none
+	Hidden     []string     // senses that a test leaves out
+	Before     []string     // the texts of the records just before it in its document
 }
 
-// history gives each record that names a document the texts of those before it.
-type history struct {
+// History gives each record that names a document the texts of those before it.
+type History struct {
 	source, doc string
 	texts       []string
 	connected   bool // a file's records that name none are a document too
 }
 
-func (h *history) tell(r Record) Record {
+// Tell gives the next record its Before.
+func (h *History) Tell(r Record) Record {
 	if r.Source != h.source || r.Doc != h.doc {
 		h.source, h.doc, h.texts = r.Source, r.Doc, nil
 	}
-	r.before = h.texts
+	r.Before = h.texts
 	if len(r.Text) > wholeRecord { // too long to read again for the next one
 		h.texts = nil
 	} else if (r.Doc != "" || h.connected) && strings.TrimSpace(r.Text) != "" {
-		h.texts = slices.Concat(h.texts[max(len(h.texts)+1-sense.Remembered, 0):], []string{blankControls(r.Text)})
+		h.texts = slices.Concat(h.texts[max(len(h.texts)+1-sense.Remembered, 0):], []string{BlankControls(r.Text)})
 	}
 	return r
 }
@@ -64,17 +64,18 @@ type Sentence struct {
 // a shorter one is usually a sentence already, and the user knows best.
 const wholeRecord = 1000
 
-func (r *Record) analyse(segmenter *segment.Segmenter, ends segment.LineEnds) error {
-	if !r.structured {
+// Analyse finds the record's sentences and their words.
+func (r *Record) Analyse(segmenter *segment.Segmenter, ends segment.LineEnds) error {
+	if !r.Structured {
 		s, err := segmenter.Analyse(r.Text)
 		r.Sentences = []Sentence{{Sentence: sense.Sentence{Sentence: s}}}
 		return err
 	}
-	if r.targets != nil {
+	if r.Targets != nil {
 		return r.analyseTargets(segmenter, ends)
 	}
-	for _, span := range sentenceSpans(r.Text, ends) {
-		s, err := segmenter.Analyse(blankControls(span.Of(r.Text)))
+	for _, span := range SentenceSpans(r.Text, ends) {
+		s, err := segmenter.Analyse(BlankControls(span.Of(r.Text)))
 		if err != nil {
 			return err
 		}
@@ -88,10 +89,10 @@ func (r *Record) analyse(segmenter *segment.Segmenter, ends segment.LineEnds) er
 // analyseTargets makes a sentence of each run of targets that lie in one.
 func (r *Record) analyseTargets(segmenter *segment.Segmenter, ends segment.LineEnds) error {
 	spans := []text.Span{{End: len(r.Text)}}
-	if len(r.Text) > wholeRecord && len(r.targets) > 0 {
-		spans = sentenceSpans(r.Text, ends)
+	if len(r.Text) > wholeRecord && len(r.Targets) > 0 {
+		spans = SentenceSpans(r.Text, ends)
 	}
-	for rest := r.targets; len(rest) > 0; {
+	for rest := r.Targets; len(rest) > 0; {
 		span := covering(spans, rest[0].Span)
 		var targets []text.Token
 		for ; len(rest) > 0 && covering(spans, rest[0].Span) == span; rest = rest[1:] {
@@ -102,7 +103,7 @@ func (r *Record) analyseTargets(segmenter *segment.Segmenter, ends segment.LineE
 			t.Start, t.End = t.Start-span.Start, t.End-span.Start
 			targets = append(targets, t)
 		}
-		s, err := segmenter.Targets(blankControls(span.Of(r.Text)), targets)
+		s, err := segmenter.Targets(BlankControls(span.Of(r.Text)), targets)
 		if err != nil {
 			return err
 		}
@@ -123,8 +124,8 @@ func covering(sentences []text.Span, target text.Span) text.Span {
 	return target
 }
 
-// sentenceSpans places the sentences of s, which differ from it only in white space.
-func sentenceSpans(s string, ends segment.LineEnds) (spans []text.Span) {
+// SentenceSpans places the sentences of s, which differ from it only in white space.
+func SentenceSpans(s string, ends segment.LineEnds) (spans []text.Span) {
 	at := 0
 	lines := strings.ReplaceAll(strings.ReplaceAll(s, "\r\n", "\n"), "\r", "\n")
 	for piece := range segment.Sentences(strings.NewReader(lines), ends) { //nolint:errcheck // reading a string cannot fail
@@ -143,8 +144,8 @@ func sentenceSpans(s string, ends segment.LineEnds) (spans []text.Span) {
 	return spans
 }
 
-// blankControls turns control characters into spaces, and keeps offsets.
-func blankControls(s string) string {
+// BlankControls turns control characters into spaces, and keeps offsets.
+func BlankControls(s string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
 		case !unicode.IsControl(r):
@@ -187,73 +188,4 @@ func (r *Record) Words() iter.Seq2[int, Word] {
 			}
 		}
 	}
-}
-
-// Rounded is a probability or a cosine as it is reported: further digits are noise.
-func Rounded(p float64) float64 { return math.Round(p*1e4) / 1e4 }
-
-// AppendJSON appends the record as one line of JSON. It is written by hand
-// because reflection would take longer than segmenting does.
-func (r *Record) AppendJSON(b []byte, top int) []byte {
-	b = appendString(append(append(b, '{'), r.fields...), `"text":`, r.Text)
-	if r.Mentions != nil {
-		return r.appendLinked(b, top)
-	}
-	b = append(b, `,"tokens":[`...)
-	for _, w := range r.Words() {
-		b = appendString(b, `{"text":`, w.Text)
-		b = strconv.AppendInt(append(b, `,"start":`...), int64(w.Start), 10)
-		b = strconv.AppendInt(append(b, `,"end":`...), int64(w.End), 10)
-		b = appendString(appendString(b, `,"lemma":`, w.Lemma), `,"pos":`, w.POS)
-		if w.Label != nil {
-			b = appendLabel(b, w.Label, top)
-		}
-		b = append(b, "},"...)
-	}
-	return append(closeList(b), '}')
-}
-
-func appendLabel(b []byte, l *sense.Label, top int) []byte {
-	if b = appendChoice(append(b, ','), l.Answer()); l.Unlisted > 0 {
-		b = strconv.AppendFloat(append(b, `,"unlisted":`...), Rounded(l.Unlisted), 'f', -1, 64)
-	}
-	if l.Overruled != "" {
-		b = appendString(b, `,"decided_by":"llm","tagger_sense":`, l.Overruled)
-	}
-	if top > 1 {
-		b = append(b, `,"top":[`...)
-		for _, c := range l.Choices {
-			b = append(appendString(appendChoice(append(b, '{'), c), `,"definition":`, c.Definition), "},"...)
-		}
-		b = closeList(b)
-	}
-	return appendFacets(b, l.Facets)
-}
-
-func appendChoice(b []byte, c sense.Choice) []byte {
-	return strconv.AppendFloat(append(appendString(b, `"sense":`, c.ID), `,"p":`...), Rounded(c.P), 'f', -1, 64)
-}
-
-func appendFacets(b []byte, facets []sense.Facet) []byte {
-	if len(facets) == 0 {
-		return b
-	}
-	b = append(b, `,"facets":[`...)
-	for _, f := range facets {
-		b = strconv.AppendFloat(append(appendString(b, `{"id":`, f.ID), `,"score":`...), f.Score, 'f', -1, 64)
-		b = strconv.AppendBool(append(b, `,"holds":`...), f.Holds)
-		b = append(appendString(appendString(b, `,"cue":`, f.Cue), `,"definition":`, f.Definition), "},"...)
-	}
-	return closeList(b)
-}
-
-func appendString(b []byte, name, s string) []byte {
-	return table.AppendString(append(b, name...), s)
-}
-
-func closeList(b []byte) []byte {
-	if b[len(b)-1] == ',' {
-		b = b[:len(b)-1]
-	}
-	return append(b, ']')
 }

@@ -1,4 +1,4 @@
-package workbench
+package ingest
 
 import (
 	"context"
@@ -26,6 +26,15 @@ type inputSet struct {
 	mu            sync.Mutex
 	read          int64 // bytes of the files, as they are stored
 	text, skipped int64 // bytes of the documents in those, and of the ones that need no work
+}
+
+// Describe gives what a corpus records of its files, by which it knows them again.
+func Describe(sources []text.Source) ([]store.Input, error) {
+	set, err := measureInputs(sources)
+	if err != nil {
+		return nil, err
+	}
+	return set.described, nil
 }
 
 func measureInputs(sources []text.Source) (*inputSet, error) {

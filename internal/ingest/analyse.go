@@ -1,4 +1,4 @@
-package workbench
+package ingest
 
 import (
 	"context"
@@ -9,11 +9,26 @@ import (
 
 	"yuyi/internal/corpus"
 	"yuyi/internal/corpus/source"
+	"yuyi/internal/corpus/store"
 	"yuyi/internal/fault"
+	"yuyi/internal/metric"
 	"yuyi/internal/progress"
+	"yuyi/internal/record"
+	"yuyi/internal/segment"
 	"yuyi/internal/sense"
 	"yuyi/internal/text"
 )
+
+// Analyser is what finds a corpus's words and senses.
+type Analyser struct {
+	Segmenter *segment.Segmenter
+	Lines     segment.LineEnds
+	Tag       func(context.Context, []*sense.Sentence) error
+	// Used adds the wordnets and taggers that have been needed so far.
+	Used func(store.Settings) store.Settings
+	// Current reports whether the wordnets of an earlier run are still the same.
+	Current func(store.Settings) bool
+}
 
 // A share is as much of a document as one worker analyses: mostly all of it.
 type share struct {
@@ -29,7 +44,7 @@ type share struct {
 }
 
 // shares cuts a document's work into parts of about a batch.
-func (p *pipeline) shares(ctx context.Context, item source.Item, tag bool) ([]share, error) {
+func (a *Analyser) shares(ctx context.Context, item source.Item, tag bool) ([]share, error) {
 	whole := share{Item: item, tag: tag}
 	whole.marked = !item.Raw && slices.ContainsFunc(item.Regions, func(r corpus.Region) bool { return r.Name == corpus.Sentence })
 	if item.Column(corpus.Sense) != nil && tag {
@@ -48,18 +63,18 @@ func (p *pipeline) shares(ctx context.Context, item source.Item, tag bool) ([]sh
 	shares := []share{whole}
 	add := func(span text.Span, split bool) {
 		s := &shares[len(shares)-1]
-		if len(s.stretches) > 0 && (s.split != split || span.End-s.stretches[0].Start > batchBytes) {
+		if len(s.stretches) > 0 && (s.split != split || span.End-s.stretches[0].Start > record.BatchBytes) {
 			shares = append(shares, whole)
 			s = &shares[len(shares)-1]
 		}
 		s.stretches, s.split, s.bytes = append(s.stretches, span), split, s.bytes+span.End-span.Start
 	}
 	for _, stretch := range stretches {
-		if whole.split || stretch.End-stretch.Start <= batchBytes {
+		if whole.split || stretch.End-stretch.Start <= record.BatchBytes {
 			add(stretch, whole.split)
 			continue
 		}
-		for _, sentence := range p.sentencesIn(item, stretch) {
+		for _, sentence := range a.sentencesIn(item, stretch) {
 			add(sentence, true)
 		}
 	}
@@ -94,16 +109,12 @@ func between(d *corpus.Document, cuts func(name string) bool) (stretches []text.
 	return stretches
 }
 
-func (p *pipeline) sentencesIn(item source.Item, stretch text.Span) []text.Span {
-	spans := sentenceSpans(stretch.Of(item.Text), p.Lines)
+func (a *Analyser) sentencesIn(item source.Item, stretch text.Span) []text.Span {
+	spans := record.SentenceSpans(stretch.Of(item.Text), a.Lines)
 	for i := range spans {
-		spans[i] = moved(spans[i], stretch.Start)
+		spans[i] = spans[i].Moved(stretch.Start)
 	}
 	return spans
-}
-
-func moved(span text.Span, by int) text.Span {
-	return text.Span{Start: span.Start + by, End: span.End + by}
 }
 
 // A placedSentence is a sentence of a share. Its spans count from its own start.
@@ -114,7 +125,7 @@ type placedSentence struct {
 }
 
 // analyseShares fills in what each share finds.
-func (p *pipeline) analyseShares(ctx context.Context, batch []share) error {
+func (a *Analyser) analyseShares(ctx context.Context, batch []share) error {
 	var placed []placedSentence
 	var tagged []*sense.Sentence
 	for i := range batch {
@@ -123,11 +134,11 @@ func (p *pipeline) analyseShares(ctx context.Context, batch []share) error {
 		if !s.split {
 			sentences = nil
 			for _, stretch := range s.stretches {
-				sentences = append(sentences, p.sentencesIn(s.Item, stretch)...)
+				sentences = append(sentences, a.sentencesIn(s.Item, stretch)...)
 			}
 		}
 		for _, span := range sentences {
-			sentence, span, err := p.analyseSentence(s, span)
+			sentence, span, err := a.analyseSentence(s, span)
 			if err != nil {
 				return err
 			}
@@ -142,7 +153,7 @@ func (p *pipeline) analyseShares(ctx context.Context, batch []share) error {
 			}
 		}
 	}
-	if err := p.tagAnalysed(ctx, tagged); err != nil {
+	if err := a.Tag(ctx, tagged); err != nil {
 		return err
 	}
 	for len(placed) > 0 {
@@ -156,9 +167,9 @@ func (p *pipeline) analyseShares(ctx context.Context, batch []share) error {
 // analyseSentence returns a sentence's words, or nil if they are not needed, and
 // its span, which is empty if it has no tokens. A token that is given belongs
 // to the sentence in which it ends.
-func (p *pipeline) analyseSentence(s *share, span text.Span) (*sense.Sentence, text.Span, error) {
+func (a *Analyser) analyseSentence(s *share, span text.Span) (*sense.Sentence, text.Span, error) {
 	if s.Raw {
-		words, err := p.segmenter.Analyse(blankControls(span.Of(s.Text)))
+		words, err := a.Segmenter.Analyse(record.BlankControls(span.Of(s.Text)))
 		if err != nil || len(words.Tokens) == 0 {
 			return nil, text.Span{}, err
 		}
@@ -174,7 +185,7 @@ func (p *pipeline) analyseSentence(s *share, span text.Span) (*sense.Sentence, t
 	}
 	tokens, lemmas, tags := make([]text.Token, to-from), s.Column(corpus.Lemma), s.Column(corpus.POS)
 	for i := range tokens {
-		tokens[i].Span = moved(s.Tokens[from+i], -span.Start)
+		tokens[i].Span = s.Tokens[from+i].Moved(-span.Start)
 		if lemmas != nil {
 			tokens[i].Lemma = lemmas[from+i]
 		}
@@ -182,7 +193,7 @@ func (p *pipeline) analyseSentence(s *share, span text.Span) (*sense.Sentence, t
 			tokens[i].POS = tags[from+i]
 		}
 	}
-	words, err := p.segmenter.Fixed(blankControls(span.Of(s.Text)), tokens)
+	words, err := a.Segmenter.Fixed(record.BlankControls(span.Of(s.Text)), tokens)
 	return &sense.Sentence{Sentence: words}, span, err
 }
 
@@ -205,11 +216,11 @@ func (s *share) collect(sentences []placedSentence) {
 	for _, sentence := range sentences {
 		first := len(tokens)
 		for i, t := range sentence.Tokens {
-			tokens, lemmas[first+i], tags[first+i] = append(tokens, moved(t.Span, sentence.offset)), t.Lemma, t.POS
+			tokens, lemmas[first+i], tags[first+i] = append(tokens, t.Moved(sentence.offset)), t.Lemma, t.POS
 		}
 		for _, l := range sentence.Labels {
 			for i := first + l.From; i < first+l.To; i++ {
-				senses[i], probabilities[i] = l.Answer().ID, strconv.FormatFloat(Rounded(l.Answer().P), 'f', -1, 64)
+				senses[i], probabilities[i] = l.Answer().ID, strconv.FormatFloat(metric.Rounded(l.Answer().P), 'f', -1, 64)
 			}
 			if l.To-l.From > 1 {
 				s.found.Regions = append(s.found.Regions, corpus.Region{

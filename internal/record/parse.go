@@ -1,6 +1,7 @@
-package workbench
+package record
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"encoding/json/jsontext"
@@ -11,11 +12,13 @@ import (
 
 	"yuyi/internal/corpus/sinica"
 	"yuyi/internal/segment/english"
+	"yuyi/internal/table"
 	"yuyi/internal/text"
 )
 
-func parseRecord(line string) (Record, error) {
-	r := Record{structured: true}
+// Parse reads a line of JSONL.
+func Parse(line string) (Record, error) {
+	r := Record{Structured: true}
 	var hasText bool
 	var targets jsontext.Value
 	err := eachMember(line, func(name string, value jsontext.Value) error {
@@ -35,7 +38,7 @@ func parseRecord(line string) (Record, error) {
 				r.Doc = string(value)
 			}
 		}
-		r.fields = append(append(append(appendString(r.fields, "", name), ':'), value...), ',')
+		r.Fields = appendField(r.Fields, name, value)
 		return nil
 	})
 	switch {
@@ -44,7 +47,7 @@ func parseRecord(line string) (Record, error) {
 	case !hasText:
 		return r, errors.New(`the record has no "text"; put its text in a field of that name`)
 	case targets != nil:
-		r.targets, err = parseTargets(r.Text, targets)
+		r.Targets, err = parseTargets(r.Text, targets)
 	}
 	return r, err
 }
@@ -83,23 +86,25 @@ func eachMember(line string, use func(name string, value jsontext.Value) error) 
 	return nil
 }
 
-type givenTarget struct {
+// GivenTarget is a target as a user writes it, in code points.
+type GivenTarget struct {
 	Start, End *float64 // offsets that went through a data frame come back as 15.0
 	Lemma, POS string
 }
 
 func parseTargets(s string, value jsontext.Value) ([]text.Token, error) {
-	var given []givenTarget
+	var given []GivenTarget
 	if json.Unmarshal(value, &given) != nil {
 		return nil, errors.New(`"targets" has another shape than [{"start": 4, "end": 8, "lemma": "bank", "pos": "NOUN"}]; correct it`)
 	}
 	if given == nil {
 		return nil, nil
 	}
-	return placeTargets(s, given)
+	return PlaceTargets(s, given)
 }
 
-func placeTargets(s string, given []givenTarget) ([]text.Token, error) {
+// PlaceTargets checks targets, and counts them in bytes of s.
+func PlaceTargets(s string, given []GivenTarget) ([]text.Token, error) {
 	targets, offsets := make([]text.Token, len(given)), text.OffsetsOf(s)
 	place := func(point *float64) (int, bool) {
 		if point == nil || *point != float64(int(*point)) {
@@ -110,7 +115,7 @@ func placeTargets(s string, given []givenTarget) ([]text.Token, error) {
 	for i, g := range given {
 		start, ok1 := place(g.Start)
 		end, ok2 := place(g.End)
-		if !ok1 || !ok2 || start >= end || strings.TrimSpace(blankControls(s[start:end])) == "" {
+		if !ok1 || !ok2 || start >= end || strings.TrimSpace(BlankControls(s[start:end])) == "" {
 			return nil, fmt.Errorf(`target %d covers no word of the text, which has %d characters; "start" and "end" count code points from 0, and the end is exclusive`,
 				i+1, offsets.Point(len(s)))
 		}
@@ -136,4 +141,22 @@ func knownTag(tag string) (string, bool) {
 		return "Nv", true
 	}
 	return sinica.Simplify(tag)
+}
+
+// FieldsWithout drops some members from a record's Fields.
+func FieldsWithout(fields []byte, unwanted ...string) (rest []byte) {
+	if !slices.ContainsFunc(unwanted, func(name string) bool { return bytes.Contains(fields, []byte(name)) }) {
+		return fields
+	}
+	_ = eachMember("{"+string(fields[:len(fields)-1])+"}", func(name string, value jsontext.Value) error { // they were parsed once before
+		if !slices.Contains(unwanted, name) {
+			rest = appendField(rest, name, value)
+		}
+		return nil
+	})
+	return rest
+}
+
+func appendField(fields []byte, name string, value jsontext.Value) []byte {
+	return append(append(append(table.AppendString(fields, name), ':'), value...), ',')
 }

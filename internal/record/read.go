@@ -1,4 +1,4 @@
-package workbench
+package record
 
 import (
 	"bufio"
@@ -16,21 +16,30 @@ import (
 	"yuyi/internal/text"
 )
 
-// readBatches yields the records of each file in turn. An error ends them.
-func readBatches(ctx context.Context, r SegmentRequest, connected bool) iter.Seq2[[]Record, error] {
-	part, err := r.of(r.Files)
+// Input is the files to read, and how.
+type Input struct {
+	Files     []text.Source
+	Format    string // "text" or "jsonl"; anything else is told from the file
+	Lines     segment.LineEnds
+	Connected bool   // a file's records that name no document are one
+	Shard     string // the part to read, as I/N; "" for all
+}
+
+// Batches yields the records of each file in turn. An error ends them.
+func (r Input) Batches(ctx context.Context) iter.Seq2[[]Record, error] {
+	part, err := shard.ParseFor(r.Shard, r.Files)
 	// A shard takes whole batches, so that each sentence is encoded beside the same others as in one run.
-	return shard.Of(part, batched(ctx, func(add func(Record) bool, flush func() bool) error {
+	return shard.Of(part, Batched(ctx, func(add func(Record) bool, flush func() bool) error {
 		if err != nil {
 			return err
 		}
-		h := history{connected: connected}
+		h := History{connected: r.Connected}
 		for _, src := range r.Files {
 			if src.Live {
 				src = flushingWhenIdle(src, flush)
 			}
 			for record, err := range readSource(ctx, src, r) {
-				if err != nil || !add(h.tell(record)) {
+				if err != nil || !add(h.Tell(record)) {
 					return err
 				}
 			}
@@ -69,7 +78,7 @@ func (r *idleReader) Read(p []byte) (int, error) {
 // A Chinese line of more bytes than this is no heading.
 const fullLine = 60
 
-func readSource(ctx context.Context, src text.Source, r SegmentRequest) iter.Seq2[Record, error] {
+func readSource(ctx context.Context, src text.Source, r Input) iter.Seq2[Record, error] {
 	return func(yield func(Record, error) bool) {
 		file, err := src.Open()
 		if err != nil {
@@ -78,12 +87,12 @@ func readSource(ctx context.Context, src text.Source, r SegmentRequest) iter.Seq
 		}
 		defer file.Close()
 		in := bufio.NewReader(file)
-		if r.Input == "jsonl" || r.Input != "text" && isJSONL(src, in) {
+		if r.Format == "jsonl" || r.Format != "text" && IsJSONL(src, in) {
 			readJSONL(ctx, src, in, yield)
 			return
 		}
 		structured := []string{".csv", ".tsv", ".json", ".xml", ".html", ".rtf", ".conllu", ".vrt"}
-		if r.Input != "text" && (slices.Contains(structured, src.Ext()) || beginsWith(in, `[{"`)) {
+		if r.Format != "text" && (slices.Contains(structured, src.Ext()) || beginsWith(in, `[{"`)) {
 			progress.Noticef(ctx, "%s is read as plain text, with its markup or columns; to keep fields apart, convert it to JSONL", src.Name)
 		}
 		cutShort := 0
@@ -106,7 +115,7 @@ func readJSONL(ctx context.Context, src text.Source, in io.Reader, yield func(Re
 			yield(Record{}, err)
 			return
 		}
-		record, err := parseRecord(line.Text)
+		record, err := Parse(line.Text)
 		if err != nil {
 			err = src.Errorf(line.Number, "%w", err)
 		}
@@ -119,8 +128,8 @@ func readJSONL(ctx context.Context, src text.Source, in io.Reader, yield func(Re
 	}
 }
 
-// isJSONL goes by the extension, or by the first characters, since a pipe has none.
-func isJSONL(src text.Source, in *bufio.Reader) bool {
+// IsJSONL goes by the extension, or by the first characters, since a pipe has none.
+func IsJSONL(src text.Source, in *bufio.Reader) bool {
 	return src.Ext() == ".jsonl" || src.Ext() == ".ndjson" || beginsWith(in, `{"`)
 }
 
@@ -130,6 +139,36 @@ func beginsWith(in *bufio.Reader, marks string) bool {
 		start, err := in.Peek(n) // an error comes again at the next read
 		if seen := string(bytes.Join(bytes.Fields(start), nil)); err != nil || seen == marks || !strings.HasPrefix(marks, seen) {
 			return seen == marks
+		}
+	}
+}
+
+// BatchBytes is the text that a worker takes at once: enough sentences to batch by length.
+const BatchBytes = 32 << 10
+
+// Batched groups the records that read adds, by size. Read may also flush what
+// it has added. Both functions report whether more is wanted. The records
+// before an error come before it.
+func Batched(ctx context.Context, read func(add func(Record) bool, flush func() bool) error) iter.Seq2[[]Record, error] {
+	return func(yield func([]Record, error) bool) {
+		task := progress.Start(ctx, "text", -1, progress.Bytes)
+		defer task.Done()
+		var batch []Record
+		size, wanted := 0, true
+		flush := func() bool {
+			if wanted && len(batch) > 0 {
+				task.Add(int64(size))
+				wanted = yield(batch, nil)
+				batch, size = make([]Record, 0, len(batch)), 0
+			}
+			return wanted
+		}
+		err := read(func(r Record) bool {
+			batch, size = append(batch, r), size+len(r.Text)+len(r.Fields)+1
+			return wanted && (size < BatchBytes || flush())
+		}, flush)
+		if flush() && err != nil {
+			yield(nil, err)
 		}
 	}
 }

@@ -1,4 +1,7 @@
-package workbench
+// Package ops declares operations, and derives from a declaration what the faces need:
+// a request from JSON or a form, its checks, its schema, its command line and its pages.
+// It knows no operation itself.
+package ops
 
 import (
 	"context"
@@ -22,7 +25,7 @@ const (
 	LocalOnly               // takes paths of this machine, so it is never served
 )
 
-// Op is one thing that a user can do. The faces derive their flags, schemas
+// Op is one thing that a user can do on a Bench. The faces derive their flags, schemas
 // and help from it and from the tags on its request's fields:
 //
 //	json              the field's name; a flag has "-" for "_"
@@ -33,28 +36,28 @@ const (
 //	required          "true" if it must be given
 //	format            that of a Sink, if it has only one
 //	arg               its name on the command line, if it is positional
-//	serve             what a client may put in it, if its name does not tell: see use
+//	serve             what a client may put in it, if its name does not tell: see Use
 //	text              "no" for positional files that --text cannot stand for
 //
 // A field is a string, bool, number, []string, text.Source or []text.Source.
 // Embedded structs add their fields.
-type Op[Request, Result any] struct {
+type Op[Bench, Request, Result any] struct {
 	Name    string // the command's words, such as "wordnet show"
 	Summary string
 	Help    string
 	Access  Access
-	Run     func(*Workbench, context.Context, Request) (Result, error)
+	Run     func(Bench, context.Context, Request) (Result, error)
 }
 
 // Call checks the request against its declaration and runs the operation.
-func (op Op[Request, Result]) Call(ctx context.Context, w *Workbench, request Request) (result Result, err error) {
+func (op Op[Bench, Request, Result]) Call(ctx context.Context, bench Bench, request Request) (result Result, err error) {
 	defer fault.Recover(&err)
 	for _, f := range Fields(&request) {
 		if err := f.check(); err != nil {
 			return result, err
 		}
 	}
-	return op.Run(w, ctx, request)
+	return op.Run(bench, ctx, request)
 }
 
 // Field is a declared field of a request.

@@ -1,4 +1,4 @@
-package workbench
+package ops
 
 import (
 	"bytes"
@@ -23,8 +23,8 @@ type Request struct {
 	next   func() int
 }
 
-// literalName is the name of text that is given as it is.
-const literalName = "(text)"
+// LiteralName is the name of a file that stands for text given as it is.
+const LiteralName = "(text)"
 
 func (o Operation) request() *Request {
 	return &Request{Operation: o, value: o.defaults(), given: map[string]bool{}}
@@ -81,7 +81,7 @@ func (r *Request) Fields() (fields []Field) {
 	all := Fields(r.value)
 	lacks := func(name string) bool { return !slices.ContainsFunc(all, func(f Field) bool { return f.Name == name }) }
 	for _, f := range all {
-		if f.use() == withheld {
+		if f.Use() == Withheld {
 			continue
 		}
 		if f.isRunningText() && lacks("text") {
@@ -100,6 +100,12 @@ func (r *Request) Fields() (fields []Field) {
 
 // Fields lists the fields that a client may set, with their defaults.
 func (o Operation) Fields() []Field { return o.request().Fields() }
+
+// Declared lists the request's own fields, even those that are withheld from clients.
+func (o Operation) Declared() []Field { return Fields(o.defaults()) }
+
+// Given reports whether the client set a field.
+func (r *Request) Given(name string) bool { return r.given[name] }
 
 func (r *Request) field(name string) (Field, error) {
 	var names []string
@@ -128,8 +134,8 @@ func (f Field) IsSource() bool {
 	return t == reflect.TypeFor[text.Source]() || t == reflect.TypeFor[[]text.Source]()
 }
 
-// sources points to the files that the field holds.
-func (f Field) sources() (files []*text.Source) {
+// Sources points to the files that the field holds.
+func (f Field) Sources() (files []*text.Source) {
 	switch p := f.Value.Addr().Interface().(type) {
 	case *text.Source:
 		if p.Raw != nil {
@@ -203,7 +209,7 @@ func (r *Request) Attach(field string, file text.Source) error {
 func (f Field) attach(file text.Source) error {
 	file.Name, file.Sent = file.Name[strings.LastIndexAny(file.Name, `/\:`)+1:], true
 	if strings.Trim(file.Name, ". ") == "" {
-		file.Name = literalName
+		file.Name = LiteralName
 	} else if len(file.Name) > 200 || strings.ContainsFunc(file.Name, func(r rune) bool { return r < ' ' }) {
 		return fault.Invalidf("a file of %s has a name of over 200 bytes, or with a control character; rename it", f.Name)
 	}
@@ -226,8 +232,8 @@ func (r *Request) complete() any {
 	request := reflect.New(reflect.TypeOf(r.value).Elem())
 	request.Elem().Set(reflect.ValueOf(r.value).Elem())
 	for _, f := range Fields(request.Interface()) {
-		for _, file := range f.sources() {
-			if file.Name != literalName && r.extras.Encoding != "" {
+		for _, file := range f.Sources() {
+			if file.Name != LiteralName && r.extras.Encoding != "" {
 				file.Encoding = r.extras.Encoding
 			}
 		}

@@ -1,4 +1,4 @@
-package workbench
+package gold
 
 import (
 	"os"
@@ -25,9 +25,9 @@ func TestSemCorIsKnownByItsTextsAndNotItsFormat(t *testing.T) {
 			}
 		}
 		for _, name := range []string{"semcor.xml", "semcor.data.xml"} {
-			set, err := readGold(text.File(filepath.Join(dir, name)))
-			if err != nil || len(set.semCor) != want || set.semCor[set.records[0].Doc] != (want == 1) {
-				t.Errorf("%s in %s: SemCor's are %v (%v)", id, name, set.semCor, err)
+			set, err := Read(text.File(filepath.Join(dir, name)))
+			if err != nil || len(set.SemCor) != want || set.SemCor[set.Records[0].Doc] != (want == 1) {
+				t.Errorf("%s in %s: SemCor's are %v (%v)", id, name, set.SemCor, err)
 			}
 		}
 	}

@@ -2,73 +2,17 @@ package workbench
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"io"
-	"iter"
-	"reflect"
 
+	"yuyi/internal/ops"
 	"yuyi/internal/table"
 )
-
-// jsonWriter is a result that is made as it is written.
-type jsonWriter interface{ WriteJSON(io.Writer) error }
-
-// WriteJSON writes a result as one JSON value, the one that --format json gives.
-// An iterator gives an array.
-func WriteJSON(out io.Writer, result any) error {
-	switch r := result.(type) {
-	case jsonWriter:
-		return r.WriteJSON(out)
-	case Similarity:
-		if r.Pairs != nil {
-			return r.Pairs.Write(out, table.JSON, table.Style{})
-		}
-	}
-	v := reflect.ValueOf(result)
-	if v.Kind() == reflect.Slice && v.Len() == 0 {
-		result = []any{}
-	} else if v.Kind() == reflect.Func && v.Type().CanSeq2() {
-		return WriteRecords(table.NewRecords(out, table.JSON), func(yield func([]byte, error) bool) {
-			for item, failure := range v.Seq2() {
-				data, err := table.Marshal(item.Interface())
-				if !failure.IsNil() {
-					err = failure.Interface().(error)
-				}
-				if !yield(data, err) {
-					return
-				}
-			}
-		})
-	}
-	return marshal(out, result)
-}
-
-func marshal(out io.Writer, value any) error {
-	data, err := table.Marshal(value)
-	if err == nil {
-		_, err = out.Write(data)
-	}
-	return err
-}
-
-// WriteRecords passes on each share of encoded values as soon as it comes.
-func WriteRecords(records *table.Records, shares iter.Seq2[[]byte, error]) error {
-	for share, err := range shares {
-		if err == nil {
-			err = cmp.Or(records.Write(share), records.Flush())
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return records.Close()
-}
 
 // WriteJSON puts the hits first, since their total may be known only after them.
 func (r *SearchResult) WriteJSON(out io.Writer) error {
 	if r.Lines == nil {
-		return marshal(out, struct {
+		return ops.WriteValue(out, struct {
 			*SearchResult
 			*HitGroups
 		}{r, r.Groups})
@@ -76,7 +20,7 @@ func (r *SearchResult) WriteJSON(out io.Writer) error {
 	if _, err := io.WriteString(out, `{"hits": `); err != nil {
 		return err
 	}
-	if err := WriteRecords(table.NewRecords(out, table.JSON), r.Lines.JSON(",\n")); err != nil {
+	if err := ops.WriteRecords(table.NewRecords(out, table.JSON), r.Lines.JSON(",\n")); err != nil {
 		return err
 	}
 	rest, err := table.Marshal(r)
@@ -88,7 +32,7 @@ func (r *SearchResult) WriteJSON(out io.Writer) error {
 
 // WriteJSON writes an array of the records.
 func (r Records) WriteJSON(out io.Writer) error {
-	return WriteRecords(table.NewRecords(out, table.JSON), func(yield func([]byte, error) bool) {
+	return ops.WriteRecords(table.NewRecords(out, table.JSON), func(yield func([]byte, error) bool) {
 		var line []byte
 		for batch, err := range r.Batches {
 			if err != nil {
@@ -122,6 +66,14 @@ func writeWithRows(out io.Writer, about any, rows table.Rows) error {
 		_, err = io.WriteString(out, "}\n")
 	}
 	return err
+}
+
+// WriteJSON writes an array for a file of pairs.
+func (s Similarity) WriteJSON(out io.Writer) error {
+	if s.Pairs != nil {
+		return s.Pairs.Write(out, table.JSON, table.Style{})
+	}
+	return ops.WriteValue(out, s)
 }
 
 // Write writes the file's rows, each with its score.

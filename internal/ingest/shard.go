@@ -1,4 +1,4 @@
-package workbench
+package ingest
 
 import (
 	"cmp"
@@ -13,35 +13,35 @@ import (
 )
 
 // divide finds a shard's documents, by reading the input once to count them.
-func (in *ingestion) divide(ctx context.Context) error {
-	if in.shard.Of == 0 {
+func (j *Job) divide(ctx context.Context) error {
+	if j.Shard.Of == 0 {
 		return nil
 	}
-	counter, options, documents := &ingestion{}, in.Options, 0
-	if options.Together = in.Files; in.BadRows != nil {
+	counter, options, documents := &Job{}, j.Options, 0
+	if options.Together = j.Files; j.BadRows != nil {
 		options.BadRow = func(source.BadRow) error { return nil }
 	}
-	for _, file := range in.Files {
+	for _, file := range j.Files {
 		for item, err := range source.Read(ctx, file, options, &counter.report) {
 			if err != nil {
 				return err
 			}
-			if documents++; in.Dedupe {
+			if documents++; j.Dedupe {
 				counter.countDuplicate(item.Text)
 			}
 		}
 	}
-	if documents -= counter.duplicates; documents < in.shard.Of {
-		return fault.Invalidf("%s has %d documents, too few for %d shards, which take whole documents; use fewer shards", in.inputs.name(), documents, in.shard.Of)
+	if documents -= counter.duplicates; documents < j.Shard.Of {
+		return fault.Invalidf("%s has %d documents, too few for %d shards, which take whole documents; use fewer shards", j.inputs.name(), documents, j.Shard.Of)
 	}
-	in.from, in.to = in.shard.Range(documents)
-	in.inputs.own = float64(in.to-in.from) / float64(documents)
+	j.from, j.to = j.Shard.Range(documents)
+	j.inputs.own = float64(j.to-j.from) / float64(documents)
 	return nil
 }
 
-// joinHistories puts the shards of a job in their order, where the first of them stands among the
+// JoinHistories puts the shards of a job in their order, where the first of them stands among the
 // sources, and gives them the one addition that a single run would have made.
-func joinHistories(sources []*store.Corpus) (history []store.Addition, _ error) {
+func JoinHistories(sources []*store.Corpus) (history []store.Addition, _ error) {
 	type part struct {
 		*store.Corpus
 		shard.Shard
