@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"yuyi/internal/assist/prompt"
 	"yuyi/internal/assist/rosetta"
@@ -49,15 +48,15 @@ func FuzzChatServer(f *testing.F) {
 			switch w.Header().Set("X-Should-Retry", "false"); {
 			case r.Method == http.MethodGet:
 				answer = models
-			case how%3 == 1: // a stream that breaks off would be asked for again, after a wait
+			case how%3 == 2 || strings.Contains(strings.ToLower(body), `"error"`): // with status 200 it would be asked for again, after a wait
+				w.WriteHeader(http.StatusBadRequest)
+			case how%3 == 1: // and so would a stream that breaks off
 				w.Header().Set("Content-Type", "text/event-stream")
 				answer += "\n\ndata: [DONE]\n\n"
-			case how%3 == 2:
-				w.WriteHeader(http.StatusBadRequest)
 			}
 			_, _ = io.WriteString(w, answer)
 		})))
-		ctx, cancel := context.WithTimeout(t.Context(), time.Second/4)
+		ctx, cancel := context.WithTimeout(t.Context(), patience)
 		defer cancel()
 		var reply chat.Reply
 		var streamed strings.Builder
