@@ -40,15 +40,15 @@ func upload(f *testing.F, operation, query, field, pattern, name, sample string)
 	}, name, sample)
 }
 
-const record = `{"id": 7, "doc": "a", "text": "貓 by the bank", "targets": [{"start": 9, "end": 13, "lemma": "bank", "pos": "NOUN", "sense": ["bank%1:17:01::"]}]}` + "\n"
+const record = `{"id": 7, "doc": "a", "text": "貓 by the bank", "targets": [{"start": 9, "end": 13, "lemma": "bank", "pos": "NOUN", "sense": ["bank-1"]}]}` + "\n"
 
 func FuzzRecords(f *testing.F) {
 	upload(f, "segment", "", "files", `readers.txtar/records\.jsonl$`, "a.jsonl", record)
 }
 
 func FuzzGoldSenses(f *testing.F) {
-	upload(f, "eval wsd", "model=test/bert", "files", `writers.txtar/banks\.jsonl$`, "a.jsonl",
-		record+`{"sentence": "a bank", "start": 2, "end": 6, "word": "bank", "pos": "NOUN", "sense_id": "bank%1:14:00::"}`)
+	upload(f, "eval wsd", "quality=fast&wordnet=terms", "files", `writers.txtar/terms\.jsonl$`, "a.jsonl",
+		record+`{"sentence": "a bank", "start": 2, "end": 6, "word": "bank", "pos": "NOUN", "sense_id": "bank-2"}`)
 }
 
 func FuzzGoldWords(f *testing.F) {

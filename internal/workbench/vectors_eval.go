@@ -169,5 +169,8 @@ func (r EvalVectorsRequest) ratedPairs(ctx context.Context, set text.Source, row
 			progress.Noticef(ctx, "%s:%d: %.30q is no rating, so the row is left out", set.Name, row.Line, row.Cells[numeric[0]])
 		}
 	}
+	if pairs == nil {
+		return nil, fault.Invalidf("no row of %s has two words and a rating; name the columns of the words with --columns", set.Name)
+	}
 	return pairs, nil
 }

@@ -75,7 +75,7 @@ func (r Row) Tidy() Row {
 	cells, end := make([]string, len(r.Cells)), 0
 	for i, cell := range r.Cells {
 		cell = strings.TrimFunc(cell, func(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' || r == '\x1a' })
-		if cells[i] = Unguard(cell); cells[i] != "" {
+		if cells[i] = strings.TrimSpace(Unguard(cell)); cells[i] != "" {
 			end = i + 1
 		}
 	}
