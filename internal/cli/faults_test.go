@@ -50,11 +50,12 @@ func TestWritersSurviveFaults(t *testing.T) {
 			tr.rehearse(t)
 			victims := tr.written
 			named := slices.DeleteFunc(slices.Clone(victims), func(path string) bool { return !strings.HasPrefix(path, j.damage) })
-			if j.damage != "" && len(named) == 0 {
+			switch {
+			case j.damage != "" && len(named) == 0:
 				t.Fatalf("nothing is written in %s, only %q", j.damage, victims)
-			} else if rounds == 0 && j.damage != "" {
+			case rounds == 0 && j.damage != "":
 				victims = named
-			} else if rounds == 0 && victims != nil {
+			case rounds == 0 && victims != nil:
 				victims = victims[tr.random.IntN(len(victims)):][:1]
 			}
 			for range max(rounds, 1) {

@@ -118,7 +118,7 @@ type parrot string
 func (parrot) Info() chat.Info { return chat.Info{Model: "parrot"} }
 
 func (p parrot) Reply(context.Context, chat.Request) (chat.Reply, error) {
-	return chat.Reply{Message: chat.Message{Role: chat.Assistant, Content: string(p)}, Finish: chat.Done}, nil
+	return chat.Reply{Role: chat.Assistant, Content: string(p), Finish: chat.Done}, nil
 }
 
 func FuzzPromptReplies(f *testing.F) {

@@ -206,8 +206,8 @@ func listsMentions(source text.Source) bool {
 	if ext := source.Ext(); ext != ".jsonl" && ext != ".ndjson" {
 		return false
 	}
-	for line := range source.Held().Records() { // an error comes again when the file is read
-		return strings.Contains(line.Text, `"mentions"`)
+	for line, err := range source.Held().Records() { // an error comes again when the file is read
+		return err == nil && strings.Contains(line.Text, `"mentions"`)
 	}
 	return false
 }
