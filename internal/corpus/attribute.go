@@ -31,14 +31,16 @@ func (a *Attribute) Stored() bool { return a.values != nil }
 func (a *Attribute) Len() int { return a.distinct }
 
 // Value returns the value that has the given number.
-func (a *Attribute) Value(id int) string { return a.Values(id, id+1) }
+func (a *Attribute) Value(id int) string { return a.text(a.offsets.two(id)) }
 
 // Values returns the values [from, to), end to end.
-func (a *Attribute) Values(from, to int) string {
+func (a *Attribute) Values(from, to int) string { return a.text(a.offsets.at(from), a.offsets.at(to)) }
+
+func (a *Attribute) text(start, end int) string {
 	if !a.Stored() {
 		return ""
 	}
-	b := a.values.Range(a.offsets.at(from), a.offsets.at(to))
+	b := a.values.Range(start, end)
 	return unsafe.String(unsafe.SliceData(b), len(b))
 }
 
@@ -66,6 +68,23 @@ func (a *Attribute) IDs(ids []uint32, from int) []uint32 {
 		bit += width
 	}
 	return ids
+}
+
+// between returns the values of the items [from, to).
+func (a *Attribute) between(from, to int) []string {
+	values := make([]string, to-from)
+	var ids [256]uint32
+	var recent [16]string // an attribute with few values needs no more
+	var recentIDs [len(recent)]uint32
+	for done := 0; done < len(values); done += len(ids) {
+		for i, id := range a.IDs(ids[:min(len(ids), len(values)-done)], from+done) {
+			if slot := id % uint32(len(recent)); recentIDs[slot] != id+1 {
+				recent[slot], recentIDs[slot] = a.Value(int(id)), id+1
+			}
+			values[done+i] = recent[id%uint32(len(recent))]
+		}
+	}
+	return values
 }
 
 // Count is the number of tokens whose values are in [from, to).

@@ -75,6 +75,16 @@ func (p ints) at(i int) int {
 	return int(p.section.Uint64(bit/8) >> (bit % 8) & (1<<p.width - 1))
 }
 
+// two is at(i) and at(i+1), mostly in one reading.
+func (p ints) two(i int) (first, second int) {
+	if p.width == 0 || 2*p.width > 56 {
+		return p.at(i), p.at(i + 1)
+	}
+	bit, mask := uint(i)*p.width, uint64(1)<<p.width-1
+	both := p.section.Uint64(bit/8) >> (bit % 8)
+	return int(both & mask), int(both >> p.width & mask)
+}
+
 // view returns the bytes of the items [from, to), and the bit at which they begin.
 func (p ints) view(from, to int) (data []byte, bit uint) {
 	if p.width == 0 {

@@ -15,12 +15,18 @@ func (s *Segment) Respellings() (written []string) {
 	return written
 }
 
-// Touching returns a test of whether nothing stands between the token at pos and the next.
-func (s *Segment) Touching() func(pos int) bool {
-	empty := make([]bool, s.gaps.Len())
-	for id := range empty {
+// A Joint tells how a token stands in its text.
+type Joint struct {
+	Touches bool // nothing stands between it and the next
+	Respelt bool // it may be written otherwise than its Word
+}
+
+// Joints returns an attribute of tokens, and the Joint of each of its values.
+func (s *Segment) Joints() (*Attribute, []Joint) {
+	joints := make([]Joint, s.gaps.Len())
+	for id := range joints {
 		gap := s.gaps.Value(id)
-		empty[id] = gap == "" || strings.HasSuffix(gap, respelt)
+		joints[id] = Joint{gap == "" || strings.HasSuffix(gap, respelt), strings.HasPrefix(gap, respelt)}
 	}
-	return func(pos int) bool { return empty[s.gaps.ID(pos)] }
+	return s.gaps, joints
 }

@@ -13,28 +13,31 @@ import (
 // Written returns a token as it stands in the text, and what follows it up to
 // the next token or the end of its document.
 func (s *Segment) Written(pos int) (token, gap string) {
-	gap = s.gaps.At(pos)
-	if rest, ok := strings.CutPrefix(gap, respelt); ok {
+	return written(s.attributes[0].At(pos), s.gaps.At(pos))
+}
+
+func written(word, stored string) (token, gap string) {
+	if rest, ok := strings.CutPrefix(stored, respelt); ok {
 		token, gap, _ = strings.Cut(rest, respelt)
 		return token, gap
 	}
-	return s.attributes[0].At(pos), gap
+	return word, stored
 }
 
 // Passage returns the text of the tokens [from, to), and their spans in it.
 func (s *Segment) Passage(from, to int) (passage string, tokens []text.Span) {
 	var b strings.Builder
-	tokens = s.spell(&b, from, to)
+	tokens = s.spell(&b, from, s.attributes[0].between(from, to))
 	if from == to {
 		return "", nil
 	}
 	return b.String()[:tokens[len(tokens)-1].End], tokens
 }
 
-func (s *Segment) spell(b *strings.Builder, from, to int) []text.Span {
-	tokens := make([]text.Span, to-from)
-	for i := range tokens {
-		token, gap := s.Written(from + i)
+func (s *Segment) spell(b *strings.Builder, from int, words []string) []text.Span {
+	tokens := make([]text.Span, len(words))
+	for i, stored := range s.gaps.between(from, from+len(words)) {
+		token, gap := written(words[i], stored)
 		if tokens[i] = (text.Span{Start: b.Len(), End: b.Len() + len(token)}); token == "" && i > 0 {
 			tokens[i] = tokens[i-1]
 		}
@@ -46,10 +49,13 @@ func (s *Segment) spell(b *strings.Builder, from, to int) []text.Span {
 
 // Spelt returns a document's Text and Tokens alone.
 func (s *Segment) Spelt(doc int) *Document {
-	from, to := s.Docs.Span(doc)
+	return s.spelt(doc, s.attributes[0].between(s.Docs.Span(doc)))
+}
+
+func (s *Segment) spelt(doc int, words []string) *Document {
 	var b strings.Builder
 	b.WriteString(s.leads.At(doc))
-	tokens := s.spell(&b, from, to)
+	tokens := s.spell(&b, s.Docs.Start(doc), words)
 	return &Document{Text: b.String(), Tokens: tokens}
 }
 
@@ -57,16 +63,12 @@ func (s *Segment) Spelt(doc int) *Document {
 // and end with tokens, and that Word is among the columns.
 func (s *Segment) Document(doc int) *Document {
 	from, to := s.Docs.Span(doc)
-	d := s.Spelt(doc)
-	d.Meta = s.Docs.Fields(doc)
-	ids := make([]uint32, to-from)
-	for _, a := range s.attributes {
-		values := make([]string, len(ids))
-		for i, id := range a.IDs(ids, from) {
-			values[i] = a.Value(int(id))
-		}
-		d.Columns = append(d.Columns, Column{a.Name, values})
+	columns := make([]Column, len(s.attributes))
+	for i, a := range s.attributes {
+		columns[i] = Column{a.Name, a.between(from, to)}
 	}
+	d := s.spelt(doc, columns[0].Values)
+	d.Meta, d.Columns = s.Docs.Fields(doc), columns
 	for _, st := range s.structures[1:] {
 		for region, last := st.Of(doc); region < last; region++ {
 			start, end := st.Span(region)

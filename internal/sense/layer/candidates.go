@@ -3,7 +3,7 @@ package layer
 import (
 	"context"
 	"errors"
-	"iter"
+	"math"
 	"slices"
 	"sort"
 	"strings"
@@ -11,6 +11,7 @@ import (
 	"yuyi/internal/corpus"
 	"yuyi/internal/corpus/match"
 	"yuyi/internal/corpus/search"
+	"yuyi/internal/parallel"
 	"yuyi/internal/text"
 )
 
@@ -45,17 +46,49 @@ func (e entries) open() bool  { return len(e.sorted) > 0 && len(e.sorted[len(e.s
 type column struct {
 	*corpus.Attribute
 	*formTable
+	// For each value: the initials of its forms, and its place in beginnings, whose first is empty.
+	initials, begins []uint32
+	beginnings       []beginning
+}
+
+// beginning is the entries that a value's forms begin. Most are mere words, such as "theropod" for "the", which a space rules out.
+type beginning struct {
+	rests            []entries
+	touching, spaced uint32 // the initials that may follow it, with no gap and with one
+}
+
+// initial is a bit for the first byte. Each letter has its own.
+func initial(s string) uint32 {
+	switch {
+	case s == "":
+		return 0
+	case 'a' <= s[0] && s[0] <= 'z':
+		return 1 << (s[0] - 'a')
+	}
+	return 1 << (26 + s[0]%6)
+}
+
+func (e entries) initials() (set uint32) {
+	for _, entry := range e.sorted {
+		set |= initial(entry[e.depth:])
+	}
+	return set
 }
 
 // finder finds the tokens of a segment that spell some entries, alone or with their neighbours.
 type finder struct {
 	speller
 	*found
-	entries entries
-	columns []column
-	touches func(pos int) bool
-	phrases bool // several tokens may be one entry
-	respelt bool // some token is written as something else than its word, and that may matter
+	entries    entries
+	columns    []column
+	gaps       *corpus.Attribute
+	joints     []corpus.Joint
+	phrases    bool // several tokens may be one entry
+	anyWritten bool // some token may begin one as it is written, which differs from its word
+
+	// Each goroutine has its own of these.
+	ids   [3][]uint32 // of each column, and of the gaps
+	spelt []int       // the positions of the entries that it found
 }
 
 // found is a segment's candidates.
@@ -67,7 +100,8 @@ type found struct {
 
 func (l *Layer) find(ctx context.Context, set *Set, into *found) (err error) {
 	s, info := into.segment, set.wordnet.Info()
-	f := finder{english: info.Lang == text.English, found: into, touches: s.Touching()}
+	f := finder{english: info.Lang == text.English, found: into}
+	f.gaps, f.joints = s.Joints()
 	f.phrases = f.english || info.HasTerms()
 	if f.index, err = set.wordnet.Index(); err == nil && !f.english {
 		f.fold, err = l.tagger.Fold()
@@ -82,68 +116,98 @@ func (l *Layer) find(ctx context.Context, set *Set, into *found) (err error) {
 			return tableErr
 		}
 		defer func() { err = errors.Join(err, table.file.Close()) }()
-		f.columns = append(f.columns, column{a, table})
+		f.columns = append(f.columns, column{Attribute: a, formTable: table})
 	}
-	respellings := s.Respellings()
-	f.respelt = len(respellings) > 0
-	for _, c := range f.columns {
-		if err := f.byValue(ctx, c); err != nil {
-			return err
+	for i := range f.columns {
+		f.byValue(&f.columns[i])
+	}
+	f.anyWritten = slices.ContainsFunc(s.Respellings(), func(written string) bool {
+		return slices.ContainsFunc(f.forms(written), func(form string) bool { return form != "" && len(f.entries.after(form).sorted) > 0 })
+	})
+	if !f.phrases && !f.anyWritten {
+		return nil
+	}
+	// In order, since most tokens begin some entry of a large set, and their lists of positions would miss the cache.
+	const stretch = 1 << 14
+	finders := slices.Repeat([]finder{f}, parallel.Workers())
+	err = parallel.Each(ctx, (s.Tokens+stretch-1)/stretch, func(_ context.Context, worker, i int) error {
+		finders[worker].scan(i*stretch, min((i+1)*stretch, s.Tokens))
+		return nil
+	})
+	for _, own := range finders {
+		for _, pos := range own.spelt {
+			into.joined[pos] = true
 		}
 	}
-	// How a token is written has no list of positions.
-	if slices.ContainsFunc(respellings, func(written string) bool {
-		whole, open := f.begins(slices.Values(f.forms(written)))
-		return whole || open
-	}) {
-		for pos := range s.Tokens {
-			if written, _ := s.Written(pos); written != s.Attribute(corpus.Word).At(pos) {
-				f.walk(f.entries, pos, pos)
-			}
-		}
-	}
-	return nil
+	return err
 }
 
-// begins reports whether one of the forms is an entry, and whether one may begin a phrase.
-func (f *finder) begins(forms iter.Seq[string]) (whole, open bool) {
-	for form := range forms {
-		rest := f.entries.after(form)
-		whole, open = whole || rest.whole(), open || f.phrases && form != "" && rest.open()
-	}
-	return whole, open
-}
-
-func (f *finder) byValue(ctx context.Context, c column) error {
+// byValue notes the values that are entries, and what may follow those that begin one.
+func (f *finder) byValue(c *column) {
 	alone := f.alone[c.Attribute]
-	var starts []entries
+	c.initials, c.begins, c.beginnings = make([]uint32, c.Len()), make([]uint32, c.Len()), make([]beginning, 1)
 	for id := range c.Len() {
-		whole, open := f.begins(c.of(id))
-		if alone[id] = alone[id] || whole; !open {
-			continue
-		}
-		if err := context.Cause(ctx); err != nil {
-			return err
-		}
-		// Most are mere beginnings of words, such as "the" of "theropod", which a space rules out.
-		spaced := !f.english
-		starts = starts[:0]
+		var b beginning
 		for form := range c.of(id) {
-			if rest := f.entries.after(form); rest.open() {
-				starts, spaced = append(starts, rest), spaced || rest.after(" ").open()
+			if c.initials[id] |= initial(form); form == "" || form == " " {
+				c.initials[id] = math.MaxUint32 // what follows it counts
+			}
+			rest := f.entries.after(form)
+			if alone[id] = alone[id] || rest.whole(); f.phrases && form != "" && rest.open() {
+				b.rests, b.spaced = append(b.rests, rest), b.spaced|rest.after(" ").initials()
+				b.touching |= b.spaced | rest.initials()
 			}
 		}
-		for at := c.Positions(id); at.Pos != corpus.Done; at.Next() {
-			if !spaced && !f.touches(at.Pos) {
-				continue
+		if !f.english {
+			b.spaced = b.touching
+		}
+		if b.rests != nil {
+			c.begins[id], c.beginnings = uint32(len(c.beginnings)), append(c.beginnings, b)
+		}
+	}
+}
+
+// scan follows the entries that begin in [from, to).
+func (f *finder) scan(from, to int) {
+	n := min(to+1, f.segment.Tokens) - from // with the token after
+	read := func(a *corpus.Attribute, ids []uint32) []uint32 { return a.IDs(slices.Grow(ids[:0], n)[:n], from) }
+	f.ids[len(f.columns)] = read(f.gaps, f.ids[len(f.columns)])
+	gaps := f.ids[len(f.columns)]
+	for i, c := range f.columns {
+		f.ids[i] = read(c.Attribute, f.ids[i])
+	}
+	for i := 0; f.anyWritten && i < to-from; i++ {
+		if f.joints[gaps[i]].Respelt { // how it is written is none of its values
+			f.walk(f.entries, from+i, from+i)
+		}
+	}
+	for own, c := range f.columns {
+		for i, id := range f.ids[own][:n-1] {
+			b := &c.beginnings[c.begins[id]]
+			next := b.spaced
+			if f.joints[gaps[i]].Touches {
+				next = b.touching
 			}
-			for _, rest := range starts {
-				f.cross(rest, at.Pos, at.Pos)
+			if next != 0 && f.mayBegin(i+1, next) {
+				for _, rest := range b.rests {
+					f.cross(rest, from+i, from+i)
+				}
 			}
 		}
 	}
-	return nil
 }
+
+// mayBegin reports whether a token of the stretch may have one of the initials.
+func (f *finder) mayBegin(i int, initials uint32) bool {
+	for own := range f.columns {
+		if f.columns[own].initials[f.ids[own][i]]&initials != 0 {
+			return true
+		}
+	}
+	return f.joints[f.ids[len(f.columns)][i]].Respelt
+}
+
+func (f *finder) joint(pos int) corpus.Joint { return f.joints[f.gaps.ID(pos)] }
 
 // longestPhrase is in tokens, and no less than the taggers allow.
 const longestPhrase = 14
@@ -153,7 +217,7 @@ func (f *finder) cross(rest entries, from, pos int) {
 	if pos+1 == f.segment.Tokens || pos-from == longestPhrase {
 		return
 	}
-	if !f.english || f.touches(pos) {
+	if !f.english || f.joint(pos).Touches {
 		f.walk(rest, from, pos+1)
 	}
 	if rest = rest.after(" "); rest.open() {
@@ -176,7 +240,7 @@ func (f *finder) walk(e entries, from, pos int) {
 		rest := e.after(form)
 		if rest.whole() {
 			for p := from; p <= pos; p++ {
-				f.joined[p] = true
+				f.spelt = append(f.spelt, p)
 			}
 		}
 		if f.phrases && rest.open() {
@@ -188,7 +252,7 @@ func (f *finder) walk(e entries, from, pos int) {
 			try(form)
 		}
 	}
-	if !f.respelt {
+	if !f.joint(pos).Respelt {
 		return
 	}
 	if written, _ := f.segment.Written(pos); written != f.segment.Attribute(corpus.Word).At(pos) {
