@@ -48,7 +48,7 @@ func (f *fit) mlp(ctx context.Context) error {
 // mlpLoss takes features, targets, and each row's share of the mean.
 func (f *fit) mlpLoss(g train.Graph, in []*graph.Node) *graph.Node {
 	layer := func(x *graph.Node, name string) *graph.Node {
-		return graph.Add(graph.Einsum("bi,io->bo", x, g.Weight(name)), g.Weight(name+"_bias"))
+		return train.Dense(x, g.Weight(name), g.Weight(name+"_bias"))
 	}
 	outputs, targets := layer(graph.MaxScalar(layer(in[0], "hidden"), 0), "output"), in[1]
 	var losses *graph.Node

@@ -38,7 +38,7 @@ const (
 // network returns the codes of x, and x as they rebuild it. The decoder is the encoder
 // transposed. One of its own could undo any stretching of the codes, which would spoil their cosines.
 func (o Options) network(weight func(string) *graph.Node, x *graph.Node) (code, rebuilt *graph.Node) {
-	up := func(x *graph.Node, name string) *graph.Node { return graph.Einsum("bi,io->bo", x, weight(name)) }
+	up := func(x *graph.Node, name string) *graph.Node { return train.Dense(x, weight(name), nil) }
 	down := func(y *graph.Node, name string) *graph.Node { return graph.Einsum("bo,io->bi", y, weight(name)) }
 	if o.Hidden == 0 {
 		code = up(x, "code")

@@ -65,7 +65,7 @@ func (d Design) initial(words, width int, relations []float32, r *rand.Rand) tra
 type network func(name string) *graph.Node
 
 func (n network) dense(name string, h *graph.Node) *graph.Node {
-	return graph.Add(graph.MatMul(h, n(name)), n(name+".bias"))
+	return train.Dense(h, n(name), n(name+".bias"))
 }
 
 func (n network) rows(table string, ids *graph.Node) *graph.Node {

@@ -52,13 +52,13 @@ func (l LSTM) Run(weight func(name string) *graph.Node, x, state, keep *graph.No
 	batch, states := state.Shape().Dim(0), graph.Split(state, 1, 2*l.Layers)
 	for layer := range l.Layers {
 		h, c, recurrent := states[2*layer], states[2*layer+1], weight(l.name(layer, "recurrent"))
-		steps := split(graph.Add(graph.MatMul(x, weight(l.name(layer, "input"))), weight(l.name(layer, "bias"))), batch)
+		steps := split(train.Dense(x, weight(l.name(layer, "input")), weight(l.name(layer, "bias"))), batch)
 		for t, input := range steps {
 			if keep != nil {
 				kept := graph.Slice(keep, graph.AxisRange(t*batch, (t+1)*batch))
 				h, c = graph.Mul(h, kept), graph.Mul(c, kept)
 			}
-			gates := graph.Split(graph.Add(input, graph.MatMul(h, recurrent)), 1, 4)
+			gates := graph.Split(graph.Add(input, train.Dense(h, recurrent, nil)), 1, 4)
 			c = graph.Add(graph.Mul(graph.Sigmoid(gates[1]), c), graph.Mul(graph.Sigmoid(gates[0]), graph.Tanh(gates[2])))
 			h = graph.Mul(graph.Sigmoid(gates[3]), graph.Tanh(c))
 			steps[t] = h

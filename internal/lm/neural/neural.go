@@ -57,7 +57,7 @@ func (d Design) initial(size int, r *rand.Rand) train.Weights {
 type weightOf = func(name string) *graph.Node
 
 func dense(weight weightOf, name string, x *graph.Node) *graph.Node {
-	return graph.Add(graph.MatMul(x, weight(name)), weight(name+".bias"))
+	return train.Dense(x, weight(name), weight(name+".bias"))
 }
 
 // embed takes ids [place, reads] to their vectors side by side.
