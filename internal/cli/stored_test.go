@@ -37,6 +37,7 @@ type lab struct {
 	jobs   []*job
 	inputs []txtar.File
 	env    []string
+	hub    string // the Hugging Face cache
 }
 
 func must[T any](value T, err error) T {
@@ -53,7 +54,7 @@ func check(err error) {
 // newLab has no network, and the miniature models in a Hugging Face cache as test/NAME.
 func newLab(t *testing.T) *lab {
 	table, internal, hf := must(txtar.ParseFile("testdata/writers.txtar")), must(filepath.Abs("..")), t.TempDir()
-	l := &lab{inputs: table.Files, env: []string{"PATH=" + os.Getenv("PATH"), "HOME=" + hf, "HF_HUB_CACHE=" + hf, "HF_HUB_OFFLINE=1", "YUYI_MIRROR=off",
+	l := &lab{inputs: table.Files, hub: hf, env: []string{"PATH=" + os.Getenv("PATH"), "HOME=" + hf, "HF_HUB_CACHE=" + hf, "HF_HUB_OFFLINE=1", "YUYI_MIRROR=off",
 		"YUYI_WORDNET_PATH=" + hf, "GOMAXPROCS=1", "INTERNAL=" + internal}}
 	for _, name := range []string{"bert", "bert-masked", "gpt2", "llama"} {
 		repository, commit := filepath.Join(hf, "models--test--"+name), strings.Repeat("a", 40)
