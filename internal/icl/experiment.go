@@ -93,22 +93,22 @@ func (o *Outcome) save() error {
 
 // Experiment trains and tests a model for each run, in a folder of its own under dir.
 // It goes on from where an earlier call stopped, and repeats no run that has ended.
-func Experiment(ctx context.Context, dir string, runs []Run) ([]Outcome, error) {
-	outcomes := make([]Outcome, len(runs))
+func Experiment(ctx context.Context, dir string, plans []*Plan) ([]Outcome, error) {
+	outcomes := make([]Outcome, len(plans))
 	// One core gains more from a model of its own than from half of a narrow one's, and gives the same bytes each time.
-	narrow := !slices.ContainsFunc(runs, func(r Run) bool { return r.Training.Hidden > 256 })
+	narrow := !slices.ContainsFunc(plans, func(p *Plan) bool { return p.run.Training.Hidden > 256 })
 	work := func(ctx context.Context, _, i int) (err error) {
-		r, name := runs[i], runs[i].Corpus
-		if r.Setting.Functions != runs[0].Setting.Functions || r.Setting.Functions != runs[len(runs)-1].Setting.Functions {
+		r, name := plans[i].run, plans[i].run.Corpus
+		if r.Setting.Functions != plans[0].run.Setting.Functions || r.Setting.Functions != plans[len(plans)-1].run.Setting.Functions {
 			name += fmt.Sprintf(", %d functions", r.Setting.Functions)
 		}
-		outcomes[i], err = r.run(progress.Within(ctx, name), filepath.Join(dir, r.Corpus+"-"+train.Digest(revision, r)[:12]), narrow)
+		outcomes[i], err = plans[i].carryOut(progress.Within(ctx, name), filepath.Join(dir, r.Corpus+"-"+train.Digest(revision, r)[:12]), narrow)
 		return err
 	}
 	if narrow {
-		return outcomes, parallel.Each(ctx, len(runs), work)
+		return outcomes, parallel.Each(ctx, len(plans), work)
 	}
-	for i := range runs {
+	for i := range plans {
 		if err := work(ctx, 0, i); err != nil {
 			return nil, err
 		}
@@ -137,39 +137,38 @@ func (r Run) exam() (*cag.Grammar, *Exam, error) {
 	return g, e, err
 }
 
-// Check sets a run's exam, and refuses a run that could not be made.
-func (r Run) Check() (*Exam, error) {
-	e, _, _, err := r.prepare()
-	return e, err
+// Plan is a run with its exam and its training text. It serves one training.
+type Plan struct {
+	Exam  *Exam
+	run   Run
+	text  stream
+	words []string // the spelling of the tokens
 }
 
-// prepare makes a run's exam and training text, and spells their tokens.
-func (r Run) prepare() (e *Exam, s stream, words []string, _ error) {
+// Plan refuses a run that could not be made.
+func (r Run) Plan() (*Plan, error) {
 	g, e, err := r.exam()
 	if err != nil {
-		return nil, s, nil, err
+		return nil, err
 	}
 	for _, t := range e.Tasks {
 		if need := 1 + len(e.prompt(t.Questions[0], e.Examples)) + t.Steps; need > r.Training.Positions {
-			return nil, s, nil, fault.Invalidf("task %s with %d examples takes %d tokens, and the window has %d; raise --window, or lower --examples", t.Name, e.Examples, need, r.Training.Positions)
+			return nil, fault.Invalidf("task %s with %d examples takes %d tokens, and the window has %d; raise --window, or lower --examples", t.Name, e.Examples, need, r.Training.Positions)
 		}
 	}
-	words = g.Vocabulary()
-	s = stream{tests: newPrompts(e), start: int32(len(words)), seed: r.Setting.Seed, window: r.Training.Positions, batch: r.Training.Batch}
+	words := g.Vocabulary()
+	s := stream{tests: newPrompts(e), start: int32(len(words)), seed: r.Setting.Seed, window: r.Training.Positions, batch: r.Training.Batch}
 	s.Corpus, err = NewCorpus(r.Corpus, g, r.Setting.Seed)
-	return e, s, words, err
+	return &Plan{e, r, s, words}, err
 }
 
-func (r Run) run(ctx context.Context, dir string, oneCore bool) (Outcome, error) {
+func (p *Plan) carryOut(ctx context.Context, dir string, oneCore bool) (Outcome, error) {
+	r, exam, s, words := p.run, p.Exam, p.text, p.words
 	o, err := ReadOutcome(dir)
 	if o == nil {
 		o = &Outcome{Run: r, Model: dir}
 	}
 	if err != nil || o.Scores != nil {
-		return *o, err
-	}
-	exam, s, words, err := r.prepare()
-	if err != nil {
 		return *o, err
 	}
 	checkpoint := filepath.Join(dir, "training.partial")

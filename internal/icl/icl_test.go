@@ -115,7 +115,8 @@ func TestTheIdealLearnerCountsTheFunctionsThatFit(t *testing.T) {
 func TestLongPromptsAreKeptOutAndShortOnesCounted(t *testing.T) {
 	r := tiny("pairs")
 	r.Training.Steps, r.Exam.Tasks = 200, []string{"evaluation"}
-	exam, s, words, _ := r.prepare()
+	p := succeeds(r.Plan())
+	exam, s, words := p.Exam, p.text, p.words
 	seen := succeeds(r.Training.seen(t.Context(), s))
 	holds := func(s stream, examples int) (n int) {
 		var all strings.Builder
@@ -162,15 +163,16 @@ func (s *stopper) Notice(message string) {
 }
 
 func TestAnInterruptedExperimentEndsAsAnUnbrokenOne(t *testing.T) {
-	runs, whole, broken := []Run{tiny("compositional")}, t.TempDir(), t.TempDir()
-	want := succeeds(Experiment(t.Context(), whole, runs))[0]
+	whole, broken := t.TempDir(), t.TempDir()
+	plans := func() []*Plan { return []*Plan{succeeds(tiny("compositional").Plan())} }
+	want := succeeds(Experiment(t.Context(), whole, plans()))[0]
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
-	if _, err := Experiment(progress.With(ctx, &stopper{at: "step 20 of 40", stop: stop}), broken, runs); !errors.Is(err, context.Canceled) {
+	if _, err := Experiment(progress.With(ctx, &stopper{at: "step 20 of 40", stop: stop}), broken, plans()); !errors.Is(err, context.Canceled) {
 		t.Fatal(err)
 	}
 	again := &stopper{at: "step 10 of", stop: func() { t.Error("training began anew") }}
-	got := succeeds(Experiment(progress.With(t.Context(), again), broken, runs))[0]
+	got := succeeds(Experiment(progress.With(t.Context(), again), broken, plans()))[0]
 	weights := func(o Outcome) []byte { return succeeds(os.ReadFile(filepath.Join(o.Model, "model.safetensors"))) }
 	if !reflect.DeepEqual(got.Scores, want.Scores) || !reflect.DeepEqual(got.Curve, want.Curve) || !slices.Equal(weights(got), weights(want)) {
 		t.Error("the runs differ")
@@ -221,7 +223,7 @@ func (f *follower) Predict(_ context.Context, queries []lm.Query, want lm.Want) 
 func TestAModelThatKnowsTheAnswersScoresInFull(t *testing.T) {
 	r := tiny("pairs")
 	r.Exam.Tasks, r.Exam.Questions = []string{"composition3-steps"}, 5
-	exam := succeeds(r.Check())
+	exam := succeeds(r.Plan()).Exam
 	for _, size := range []int{9, 2} {
 		for _, wrong := range []int32{0, 1} {
 			next := map[string]string{}
@@ -271,8 +273,8 @@ func TestWordTasksOfferOneRightChoiceAmongRelatedWords(t *testing.T) {
 func BenchmarkLaptopTraining(b *testing.B) {
 	r := Run{"compositional", Setting{Objects: 10, Functions: 4}, Presets()["laptop"].Training, ExamOptions{Examples: 6, Questions: 200}}
 	r.Training.Steps, r.Training.Checkpoints = 400, 1
-	_, s, words, _ := r.prepare()
+	p := succeeds(r.Plan())
 	for b.Loop() {
-		succeeds(r.Training.run(b.Context(), s, words, b.TempDir(), train.Options{OneCore: true}, func(int) error { return nil }))
+		succeeds(r.Training.run(b.Context(), p.text, p.words, b.TempDir(), train.Options{OneCore: true}, func(int) error { return nil }))
 	}
 }

@@ -75,13 +75,13 @@ func (w *Workbench) probeICL(ctx context.Context, r ProbeICLRequest) (result ICL
 	if err != nil {
 		return result, err
 	}
-	exam, err := runs[0].Check()
-	for i := 1; i < len(runs) && err == nil; i++ { // before the long jobs
-		_, err = runs[i].Check()
+	plans := make([]*icl.Plan, len(runs))
+	for i, run := range runs { // all before the long jobs
+		if plans[i], err = run.Plan(); err != nil {
+			return result, err
+		}
 	}
-	if err != nil {
-		return result, err
-	}
+	exam := plans[0].Exam
 	if err := r.writePrompts(exam); err != nil {
 		return result, err
 	}
@@ -93,14 +93,14 @@ func (w *Workbench) probeICL(ctx context.Context, r ProbeICLRequest) (result ICL
 	// A shard has only to say that its models are in their folders.
 	if r.Sharding != (Sharding{}) {
 		_, err = shard.Run(ctx, parts, len(runs), func(from, to int) ([]bool, error) {
-			_, err := icl.Experiment(ctx, dir, runs[from:to])
+			_, err := icl.Experiment(ctx, dir, plans[from:to])
 			return make([]bool, to-from), err
 		})
 	}
 	if err != nil {
 		return result, err
 	}
-	if result.Outcomes, err = icl.Experiment(ctx, dir, runs); err != nil {
+	if result.Outcomes, err = icl.Experiment(ctx, dir, plans); err != nil {
 		return result, err
 	}
 	prompt := exam.Prompt(exam.Tasks[0].Questions[0], min(exam.Examples, 4))
@@ -214,7 +214,10 @@ func (w *Workbench) iclExam(ctx context.Context, r ProbeICLRequest, o *icl.Outco
 	if r.Wordnet == "" && o.Corpus == icl.Pretrained {
 		exam, err = o.Introduced()
 	} else if r.Wordnet == "" {
-		exam, err = o.Check()
+		var plan *icl.Plan
+		if plan, err = o.Plan(); err == nil {
+			exam = plan.Exam
+		}
 	} else if wn, failed := w.wordnet(ctx, r.Wordnet); failed != nil {
 		return nil, failed
 	} else if set, failed := probe.WordnetSet(wn, nil, r.MinCount); failed != nil {
