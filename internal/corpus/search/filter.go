@@ -110,8 +110,9 @@ func (b *binder) structure(tag cql.Structure) regions {
 		return regions{all, nested}
 	}
 	var chosen listed
+	test := b.regionTest(name, tag.Cond)
 	for _, s := range b.corpus.Segments {
-		structure, passes := s.Structure(name), b.regionTest(s, name, tag.Cond)
+		structure, passes := s.Structure(name), test(s)
 		for i := range structure.Len() {
 			if !passes(i) {
 				continue
@@ -124,38 +125,55 @@ func (b *binder) structure(tag cql.Structure) regions {
 	return regions{chosen, nested}
 }
 
-// regionTest binds a condition on the attributes of a segment's regions.
-func (b *binder) regionTest(s *corpus.Segment, structure string, cond cql.Cond) func(region int) bool {
-	some := func(parts []cql.Cond, are bool) func(int) bool {
-		tests := make([]func(int) bool, len(parts))
-		for i, part := range parts {
-			tests[i] = b.regionTest(s, structure, part)
-		}
-		return func(region int) bool {
-			return slices.ContainsFunc(tests, func(test func(int) bool) bool { return test(region) == are }) == are
-		}
-	}
+// regionTest gives, for a segment, a test of its regions.
+type regionTest func(*corpus.Segment) func(region int) bool
+
+// regionTest binds a condition on the attributes of a structure.
+func (b *binder) regionTest(structure string, cond cql.Cond) regionTest {
 	switch c := cond.(type) {
 	case cql.And:
-		return some(c, false)
+		return b.someRegionTest(structure, c, false)
 	case cql.Or:
-		return some(c, true)
+		return b.someRegionTest(structure, c, true)
 	case cql.Not:
-		test := b.regionTest(s, structure, c.Cond)
-		return func(region int) bool { return !test(region) }
+		inner := b.regionTest(structure, c.Cond)
+		return func(s *corpus.Segment) func(int) bool {
+			passes := inner(s)
+			return func(region int) bool { return !passes(region) }
+		}
 	}
 	test := cond.(cql.Test)
 	if fields := b.corpus.Fields(structure); test.Label != "" || !slices.Contains(fields, test.Attribute) {
 		b.failAt(test.At, "<%s> has no attribute %q in corpus %s; it has %s", structure, test.Ref, b.corpus.Name, cmp.Or(strings.Join(fields, ", "), "none"))
 	}
-	p, a := b.pattern(test), s.Structure(structure).Attribute(test.Attribute)
+	p, negated := b.pattern(test), test.Op == "!="
 	if between := match.Between(test.Value.Text); between != nil && strings.HasSuffix(test.Op, "=") && !strings.ContainsAny(test.Op, "<>") && !test.Flags.Literal {
 		p = between
 	}
-	set := b.selected(p, a)
-	b.note(test, len(set) > 0)
-	table, negated := set.Table(a.Len()), test.Op == "!="
-	return func(region int) bool { return (table[a.ID(region)] == 1) != negated }
+	return func(s *corpus.Segment) func(int) bool {
+		a := s.Structure(structure).Attribute(test.Attribute)
+		set := b.selected(p, a)
+		b.note(test, len(set) > 0)
+		table := set.Table(a.Len())
+		return func(region int) bool { return (table[a.ID(region)] == 1) != negated }
+	}
+}
+
+// someRegionTest gives the answer that one part can decide alone, if one does, and else the other.
+func (b *binder) someRegionTest(structure string, parts []cql.Cond, decisive bool) regionTest {
+	bound := make([]regionTest, len(parts))
+	for i, part := range parts {
+		bound[i] = b.regionTest(structure, part)
+	}
+	return func(s *corpus.Segment) func(int) bool {
+		tests := make([]func(int) bool, len(bound))
+		for i, test := range bound {
+			tests[i] = test(s)
+		}
+		return func(region int) bool {
+			return slices.ContainsFunc(tests, func(test func(int) bool) bool { return test(region) == decisive }) == decisive
+		}
+	}
 }
 
 // overlap keeps the matches that share some time with an annotation.
@@ -198,9 +216,9 @@ func (b *binder) overlap(f cql.Filter) overlap {
 	if tag.Cond != nil {
 		cond = append(cond, tag.Cond)
 	}
-	o := overlap{negated: f.Negated, number: number(&b.sizes.tiers)}
+	o, test := overlap{negated: f.Negated, number: number(&b.sizes.tiers)}, b.regionTest(corpus.Annotation, cond)
 	for _, s := range b.corpus.Segments {
-		o.passes = append(o.passes, b.regionTest(s, corpus.Annotation, cond))
+		o.passes = append(o.passes, test(s))
 	}
 	return o
 }
