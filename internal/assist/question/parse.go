@@ -97,7 +97,8 @@ func (p *parser) cuesOf(s span, own phrasebook) cues {
 	}
 	if names := own[key]; names != nil && p.placed(s) {
 		if names.has("corpus") && s.from > 0 && slices.Contains([]string{"in", "corpus", "在", "庫"}, p.tokens[s.from-1].key) {
-			return names // "in eras" asks for no trend
+			// "in eras" asks for no trend, even of a corpus that has the field era.
+			return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return strings.HasPrefix(name, "by:") })
 		}
 		return slices.Concat(found, names)
 	}

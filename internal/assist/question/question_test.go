@@ -112,3 +112,14 @@ func TestWordsComeFromTheQuestion(t *testing.T) {
 		}
 	})
 }
+
+func TestACorpusIsNotTakenForTheFieldOfItsName(t *testing.T) {
+	r := reader()
+	r.Corpora = []string{"genres"}
+	if q := r.Read("How often does bank occur in genres?", nil); q.Corpus != "genres" || q.By != "" {
+		t.Errorf("in corpus %q, by %q", q.Corpus, q.By)
+	}
+	if q := r.Read("Count bank by genre.", nil); q.By != "genre" {
+		t.Errorf("by %q", q.By)
+	}
+}
