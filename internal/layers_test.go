@@ -12,7 +12,7 @@ import (
 
 // The layers of docs/architecture.md, lowest first, by top folder.
 var layers = [][]string{
-	{"text", "fault", "bitset", "matmul", "pack", "table", "plot", "metric", "progress", "parallel", "cluster", "shelf", "shard", "sqlite"},
+	{"text", "fault", "bitset", "draw", "matmul", "pack", "table", "plot", "metric", "progress", "parallel", "cluster", "shelf", "shard", "sqlite"},
 	{"wordnet", "graph", "corpus", "vector", "hub", "download"},
 	{"device", "subword", "transformer", "lm", "ngram", "chat", "train", "perceptron", "embed"},
 	{"segment", "sense", "record", "gold", "ingest", "retrieve", "probe", "classify", "inject", "icl"},

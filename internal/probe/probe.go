@@ -6,22 +6,14 @@ package probe
 
 import (
 	"math/rand/v2"
-	"slices"
+
+	"yuyi/internal/draw"
 )
 
 // sample keeps a random n of the items, in their order, or with 0 all. With
 // the same seed a larger sample holds a smaller.
 func sample[T any](items []T, n int, seed uint64) []T {
-	if n == 0 || n >= len(items) {
-		return items
-	}
-	places := rand.New(rand.NewPCG(seed, 0)).Perm(len(items))[:n]
-	slices.Sort(places)
-	kept := make([]T, n)
-	for i, at := range places {
-		kept[i] = items[at]
-	}
-	return kept
+	return draw.InOrder(rand.New(rand.NewPCG(seed, 0)), items, n)
 }
 
 // grouped gathers items by key. The groups are in the order of their first items.

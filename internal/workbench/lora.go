@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"yuyi/internal/draw"
 	"yuyi/internal/fault"
 	"yuyi/internal/inject/textbook"
 	"yuyi/internal/ops"
@@ -103,7 +104,7 @@ func (w *Workbench) lessonsToLearn(ctx context.Context, r TrainLoRARequest, made
 	case len(lessons) < 2:
 		err = fault.Invalidf("one lesson is too few to hold any out; add more, or give --held-out")
 	default:
-		rand.New(rand.NewPCG(r.Seed, 0)).Shuffle(len(lessons), func(i, j int) { lessons[i], lessons[j] = lessons[j], lessons[i] })
+		draw.Shuffle(rand.New(rand.NewPCG(r.Seed, 0)), lessons)
 		n := min(max(len(lessons)/20, 1), heldOutLessons)
 		lessons, held = lessons[n:], lessons[:n]
 	}

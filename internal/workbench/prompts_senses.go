@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"yuyi/internal/assist/prompt"
+	"yuyi/internal/draw"
 	"yuyi/internal/fault"
 	"yuyi/internal/gold"
 	"yuyi/internal/ops"
@@ -203,7 +204,7 @@ func (w *Workbench) senseSet(ctx context.Context, r EvalPromptsRequest) (*prompt
 	if err != nil {
 		return nil, err
 	}
-	rand.New(rand.NewPCG(r.Seed, 0)).Shuffle(len(uses), func(i, j int) { uses[i], uses[j] = uses[j], uses[i] })
+	draw.Shuffle(rand.New(rand.NewPCG(r.Seed, 0)), uses)
 	set, wanted := &promptSet{}, cmp.Or(r.Sample, len(uses))
 	for len(uses) > 0 && len(set.items) < wanted {
 		var records []record.Record

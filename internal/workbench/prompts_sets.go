@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"yuyi/internal/assist/prompt"
+	"yuyi/internal/draw"
 	"yuyi/internal/fault"
 	"yuyi/internal/progress"
 	"yuyi/internal/record"
@@ -70,7 +71,7 @@ func (r EvalPromptsRequest) groupings(file text.Source, uses map[*prompt.Item][]
 	if err != nil {
 		return nil, err
 	}
-	rand.New(rand.NewPCG(r.Seed, 1)).Shuffle(len(instances), func(i, j int) { instances[i], instances[j] = instances[j], instances[i] })
+	draw.Shuffle(rand.New(rand.NewPCG(r.Seed, 1)), instances)
 	hands := map[string][]induce.Instance{}
 	for _, i := range instances {
 		if len(gold[i.Word][i.ID]) == 0 {

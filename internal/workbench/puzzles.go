@@ -8,6 +8,7 @@ import (
 
 	"yuyi/internal/assist/rosetta"
 	"yuyi/internal/chat"
+	"yuyi/internal/draw"
 	"yuyi/internal/fault"
 	"yuyi/internal/ops"
 	"yuyi/internal/progress"
@@ -156,7 +157,7 @@ func (r EvalPuzzlesRequest) puzzles(ctx context.Context) (puzzles []rosetta.Puzz
 		return puzzles, err
 	}
 	for i, p := range puzzles {
-		rand.New(rand.NewPCG(r.Seed, 0)).Shuffle(len(p.Questions), func(a, b int) { p.Questions[a], p.Questions[b] = p.Questions[b], p.Questions[a] })
+		draw.Shuffle(rand.New(rand.NewPCG(r.Seed, 0)), p.Questions)
 		puzzles[i].Questions = p.Questions[:min(r.Sample, len(p.Questions))]
 	}
 	return puzzles, err

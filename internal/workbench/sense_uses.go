@@ -16,6 +16,7 @@ import (
 	"yuyi/internal/corpus/sketch"
 	"yuyi/internal/corpus/store"
 	"yuyi/internal/corpus/subset"
+	"yuyi/internal/draw"
 	"yuyi/internal/fault"
 	"yuyi/internal/progress"
 	"yuyi/internal/sense"
@@ -46,12 +47,7 @@ type SampleOptions struct {
 
 // sample is a uniform sample of positions, in order. With the same seed, a larger one holds a smaller.
 func (o SampleOptions) sample(positions []int) []int {
-	chosen := rand.New(rand.NewPCG(o.Seed, 0)).Perm(len(positions))[:min(cmp.Or(o.Sample, len(positions)), len(positions))]
-	slices.Sort(chosen)
-	for i, at := range chosen {
-		chosen[i] = positions[at]
-	}
-	return chosen
+	return draw.InOrder(rand.New(rand.NewPCG(o.Seed, 0)), positions, o.Sample)
 }
 
 // wordUses is where a word stands in a corpus.

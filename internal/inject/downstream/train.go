@@ -14,6 +14,7 @@ import (
 	"github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/core/tensors"
 
+	"yuyi/internal/draw"
 	"yuyi/internal/fault"
 	"yuyi/internal/hub"
 	"yuyi/internal/train"
@@ -51,12 +52,7 @@ func Split[T any](items []T, group func(T) string, limit int, seed uint64) (lear
 
 // Sample is n items in a random order, or with 0 all.
 func Sample[T any](items []T, n int, seed uint64) []T {
-	items = slices.Clone(items)
-	rand.New(rand.NewPCG(seed, 1)).Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
-	if n > 0 && n < len(items) {
-		return items[:n]
-	}
-	return items
+	return draw.Sample(rand.New(rand.NewPCG(seed, 1)), items, n)
 }
 
 // tune trains all weights, and saves the best epoch in a folder. Until the end, its work is in
