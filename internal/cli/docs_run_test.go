@@ -27,13 +27,13 @@ func stage(l *lab) staging {
 		left, right, _ := strings.Cut(rest, ": ")
 		switch kind {
 		case "model":
-			for _, id := range strings.Fields(right) {
+			for id := range strings.FieldsSeq(right) {
 				check(os.Symlink("models--test--"+left, filepath.Join(l.hub, "models--"+strings.ReplaceAll(id, "/", "--"))))
 			}
 		case "make":
 			s.makes = append(s.makes, rest)
 		case "use":
-			for _, arg := range strings.Fields(right) {
+			for arg := range strings.FieldsSeq(right) {
 				s.standIns[arg] = left
 			}
 		case "add":
