@@ -69,8 +69,8 @@ func TestMessagesAreThoseOfTheSource(t *testing.T) {
 
 // docs/web.md says that these operations' own messages are all translated.
 func TestTheMainOperationsSayNothingUntranslated(t *testing.T) {
-	var files []string
-	for name := range strings.FieldsSeq(`op corpus search corpus_collocates corpus_keywords corpus_sketch corpus_passage corpus_senses_expand
+	files := []string{"../ops/op.go"}
+	for name := range strings.FieldsSeq(`corpus search corpus_collocates corpus_keywords corpus_sketch corpus_passage corpus_senses_expand
 		sense_uses sense_freq sense_freq_survey sense_freq_notes sense_freq_text sense_trend sense_trend_words sense_review lm_fill`) {
 		files = append(files, "../workbench/"+name+".go")
 	}
