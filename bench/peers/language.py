@@ -23,7 +23,7 @@ def perplexity(name: str, file: str) -> Work:
     window = model.config.max_position_embeddings
 
     def work() -> float:
-        ids = torch.tensor(tokenizer(Path(file).read_text(encoding="utf-8")).input_ids)
+        ids = torch.tensor(tokenizer(Path(file).read_text(encoding="utf-8").strip()).input_ids)
         total, done, first = 0.0, 1, 0
         while done < len(ids):
             part = ids[first : first + window]

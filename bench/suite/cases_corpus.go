@@ -21,7 +21,7 @@ var corpusCases = []benchmark{
 	{run: "corpus add added {corpus.vrt:200/30000} --force", variant: "vertical",
 		peer: shell("CWB", "dir={tmp} file=$1; "+cwbIndex, "cwb-encode", "cwb-makeall")},
 	{run: "corpus append " + corpus + " {docs.jsonl:20/2000}"},
-	{run: "corpus merge merged " + corpus + " {corpus:200/200} --force"},
+	{run: "corpus merge merged " + corpus + " {corpus:100/100} --force"},
 	{run: "corpus preview {docs.jsonl:20/3000}"},
 	{run: "corpus list", needs: corpus},
 	{run: "corpus info " + corpus + " --verify"},
@@ -46,7 +46,7 @@ var corpusCases = []benchmark{
 	{run: "corpus sketch " + corpus + " city --no-senses"},
 	{run: "corpus similar {lines:200/10000} 'the old city is on a river near the sea' --method bm25", answer: "passages.0.score", within: 1e-3,
 		peer: python("bm25s", "words.bm25_search {bm25:200/10000} 'the old city is on a river near the sea'")},
-	{run: "corpus similar " + corpus + " 'an old town by the water'", variant: "hybrid", state: cached},
+	{run: "corpus similar {corpus:200/300} 'an old town by the water'", variant: "hybrid", state: cached},
 }
 
 var senseCases = []benchmark{

@@ -46,7 +46,9 @@ func (j *job) setUp(b benchmark, r *result) error {
 }
 
 func (j *job) measureFaces(b benchmark, r *result) (err error) {
-	if r.CLI, r.Answer, err = j.measureFace(b, commandLine); err != nil || operation(b.run).Access == ops.LocalOnly {
+	r.CLI, r.Answer, err = j.measureFace(b, commandLine)
+	// The usual size is there only to show how the command's time grows.
+	if err != nil || j.size == usual || operation(b.run).Access == ops.LocalOnly {
 		return err
 	}
 	var answer string
