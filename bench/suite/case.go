@@ -37,9 +37,8 @@ type benchmark struct {
 type state int
 
 const (
-	repeatable state = iota
-	cached           // an untimed run first fills the cache
-	once             // a second run would find the work done, so there is none, and the server is not warmed
+	cached state = 1 << iota // an untimed run first fills the cache
+	once                     // a second run would find the work done, so there is none, and the server is not warmed
 )
 
 // peer is a function of bench/peers with its arguments, or else a shell script.

@@ -35,13 +35,13 @@ var corpusCases = []benchmark{
 	counting("gap", `"from" []{1,6} "to" within s`),
 	counting("regex", `[word="[A-Z].*(ia|land)"] [word="[a-z]+ed"]`),
 	counting("labels", `a:[pos="PROPN"] []{1,4} b:[pos="PROPN"] :: a.word = b.word within s`),
-	{run: "search " + corpus + ` '[lemma="old"] [isa="person.n.01"]' --count`, variant: "by meaning", state: cached, answer: "total"},
+	{run: "search " + corpus + ` '[lemma="old"] [isa="person.n.01"]' --count`, variant: "by meaning", state: cached | once, answer: "total"},
 	{run: "corpus freq " + corpus + " --limit 0 --format tsv", answer: "rows",
 		peer: shell("CWB", "cwb-lexdecode -f -r {cwb:200/30000} C | sort -rn | wc -l", "cwb-lexdecode")},
 	{run: "corpus freq " + corpus + " --ngram 3 --within corpus --min-count 2 --limit 0 --format tsv", variant: "trigrams", answer: "rows",
 		peer: shell("CWB", "cwb-scan-corpus -q -f 2 -r {cwb:200/30000} C word+0 word+1 word+2 | wc -l", "cwb-scan-corpus")},
 	{run: "corpus collocates " + corpus + ` '"in"' --left 0 --right 1 --measure count`, answer: "collocates.0.o",
-		peer: shell("CQP", `echo 'C; A = "in"; group A match[1] word;' | cqp -c -r {cwb:200/30000} | awk 'NR == 2 {print $NF}'`, "cqp")},
+		peer: shell("CQP", `echo 'set PrettyPrint off; C; A = "in"; group A match[1] word;' | cqp -c -r {cwb:200/30000} | awk 'NR == 2 {print $NF}'`, "cqp")},
 	{run: "corpus keywords " + corpus + " --where genre=g1"},
 	{run: "corpus sketch " + corpus + " city --no-senses"},
 	{run: "corpus similar {lines:200/10000} 'the old city is on a river near the sea' --method bm25", answer: "passages.0.score", within: 1e-3,
@@ -50,12 +50,12 @@ var corpusCases = []benchmark{
 }
 
 var senseCases = []benchmark{
-	{run: "sense freq play --corpus " + corpus + " --sample {10/50}", state: once},
-	{run: "sense trend play --corpus " + corpus + " --by date:year --sample {10/50}", state: once},
-	{run: "sense induce play --corpus " + reviewed + " --sample {10/20} --masked-model " + masked, state: once},
+	{run: "sense freq play --corpus " + corpus + " --sample {10/50}", before: []string{play}, state: once},
+	{run: "sense trend play --corpus " + corpus + " --by date:year --sample {10/50}", before: []string{play}, state: once},
+	{run: "sense induce play --corpus " + reviewed + " --sample {10/20} --masked-model " + masked, before: []string{play}, state: once},
 	{run: "sense clusters play", before: []string{"sense induce play --corpus " + reviewed + " --sample 10 --no-senses --masked-model " + masked}, state: once},
-	{run: "sense review play --corpus " + corpus + " --sample {10/50}", state: once},
-	{run: "eval freq --corpus {gold:100/400} --audit 20", state: cached},
+	{run: "sense review play --corpus " + corpus + " --sample {10/50}", before: []string{play}, state: once},
+	{run: "eval freq --corpus {gold:100/400} --audit 20", state: cached | once},
 
 	{run: "sense add doggo{try} --hypernym dog.n.01 --definition 'a dog of kind {try}'", before: []string{"sense changes import " + edits}},
 	{run: "sense edit bank.n.02 --definition 'a firm of kind {try}'", before: []string{"sense changes import " + edits}},
@@ -80,5 +80,8 @@ var senseCases = []benchmark{
 	{run: "sense drafts accept 1", needs: "{pwn30}", before: []string{draft}, chat: true, state: once},
 	{run: "sense drafts reject 1", needs: "{pwn30}", before: []string{draft}, chat: true, state: once},
 }
+
+// play fills the cache of that word's definitions.
+const play = "tag --wordnet {pwn30} --text 'They play in a play.'"
 
 const draft = "sense draft doomscroll --pos verb --example 'I <doomscrolled> through the news all night.'"

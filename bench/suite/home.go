@@ -9,7 +9,8 @@ import (
 
 // aside gives the job a copy of the kept store, so that no case changes what another finds.
 // The copy is of hard links, since yuyi replaces its files and does not rewrite them. The
-// database is rewritten, so it is left out.
+// database and the tags do grow in place, so they are left out. So do the caches of definitions'
+// vectors, but those are meant to be full.
 func (j *job) aside() (*job, error) {
 	if err := os.MkdirAll(j.keptHome(), 0o777); err != nil {
 		return nil, err
@@ -27,7 +28,7 @@ func (j *job) aside() (*job, error) {
 			return err
 		case entry.IsDir():
 			return os.Mkdir(to, 0o777)
-		case strings.HasPrefix(entry.Name(), "work.sqlite"):
+		case strings.HasPrefix(entry.Name(), "work.sqlite"), filepath.Ext(path) == ".tags":
 			return nil
 		}
 		return os.Link(path, to)

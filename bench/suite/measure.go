@@ -34,11 +34,15 @@ func (s *suite) measure(ctx context.Context, b benchmark, z size, onlySetUp bool
 
 // setUp puts all that the case needs into the work folder.
 func (j *job) setUp(b benchmark, r *result) error {
-	if _, err := j.expandAll(words(b.needs + " " + strings.Join(b.before, " "))); err != nil {
-		return err
+	warming := *j
+	warming.size = small
+	for _, j := range []*job{&warming, j} {
+		if _, err := j.expandAll(words(b.run + " " + b.needs + " " + strings.Join(b.before, " "))); err != nil {
+			return err
+		}
 	}
 	args, err := j.expandAll(b.arguments())
-	if r.Command = append([]string{"yuyi"}, args...); err != nil || b.state != cached {
+	if r.Command = append([]string{"yuyi"}, args...); err != nil || b.state&cached == 0 {
 		return err
 	}
 	_, err = j.output(b.run)
@@ -101,7 +105,7 @@ func (j *job) next(b benchmark, output string) (args []string, out *os.File, err
 }
 
 func (b benchmark) repetitions() int {
-	if b.state == once {
+	if b.state&once != 0 {
 		return 1
 	}
 	return repetitions

@@ -35,13 +35,10 @@ func server(j *job, b benchmark, output string) (cost, error) {
 	}
 	go func() { _, _ = io.Copy(io.Discard, messages) }()
 
-	if b.state != once {
+	if b.state&once == 0 {
 		// The small input loads the same models, and spares doing long work twice.
 		size := j.size
 		j.size = small
-		if err := j.setUp(benchmark{run: b.run, needs: b.needs, before: b.before}, &result{}); err != nil {
-			return cost{}, err
-		}
 		if _, err := j.ask(address, b, output); err != nil {
 			return cost{}, err
 		}

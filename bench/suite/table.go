@@ -49,7 +49,7 @@ func (b benchmark) served(r result) string {
 	switch {
 	case r.CLI.Seconds > 0 && operation(b.run).Access == ops.LocalOnly:
 		return "–"
-	case r.HTTP.Seconds > 0 && b.state == once:
+	case r.HTTP.Seconds > 0 && b.state&once != 0:
 		return figure(r.HTTP.Seconds) + "†"
 	}
 	return figure(r.HTTP.Seconds)
