@@ -28,8 +28,8 @@ var wordnetCases = []benchmark{
 var textCases = []benchmark{
 	{run: "tag {en.txt:1/60} --lines break --format jsonl", needs: "{pwn30}", state: cached, answer: "lines",
 		peer: python("ONNX Runtime int8, the encoder alone", "runtime.encode {tagger.onnx} $1").unchecked()},
-	{run: "tag {en.txt:1/1000} --quality fast --lines break --format jsonl", variant: "fast", needs: "{pwn30}", state: cached, answer: "lines"},
-	{run: "tag {zh.txt:1/10} --wordnet {chinese} --lines break --format jsonl", variant: "Chinese", state: cached, answer: "lines"},
+	{run: "tag {en.txt:1/300} --quality fast --lines break --format jsonl", variant: "fast", needs: "{pwn30}", state: cached, answer: "lines"},
+	{run: "tag {zh.txt:1/3} --wordnet {chinese} --lines break --format jsonl", variant: "Chinese", state: cached, answer: "lines"},
 	{run: "segment {en.txt:1/2000} --lines break --format jsonl", needs: "{pwn30}", answer: "lines"},
 	{run: "segment {zh.txt:1/3000} --lines break --format jsonl", variant: "Chinese", answer: "lines", peer: python("jieba, without tags", "words.cut $1").unchecked()},
 	{run: "link {en.jsonl:1/50} --wordnet {kb:2000/2000} --mentions names --format jsonl", state: cached, answer: "lines"},
