@@ -73,7 +73,8 @@ func (b benchmark) agree(ours, who, theirs string) error {
 
 // compared names the answer for the table.
 func (b benchmark) compared() string {
-	last := b.answer[strings.LastIndexByte(b.answer, '.')+1:]
+	path := strings.TrimSuffix(b.answer, ".0")
+	last := path[strings.LastIndexByte(path, '.')+1:]
 	if strings.Contains(b.answer, "*") {
 		return "sum of " + last
 	}

@@ -41,14 +41,14 @@ var lmCases = []benchmark{
 
 const (
 	tuning   = " --epochs 1 --model " + encoder + " --output {tmp}/out"
-	teaching = " taught {docred.json:2/2} --epochs 1 --sentences {4/8} --force" + byMasked
+	teaching = " taught {docred.json:2/2} --epochs 1 --sentences {4/4} --force" + byMasked
 )
 
 var trainingCases = []benchmark{
 	{run: "train feedforward trained {tokens.txt:40/150} --split spaces --epochs 1 --force", peer: python("PyTorch", "networks.train feedforward $1")},
-	{run: "train lstm trained {tokens.txt:40/150} --split spaces --epochs 1 --force", peer: python("PyTorch", "networks.train lstm $1")},
+	{run: "train lstm trained {tokens.txt:40/60} --split spaces --epochs 1 --force", peer: python("PyTorch", "networks.train lstm $1")},
 	{run: "train classifier trained {labelled.csv:100/1000} --hold-out 0 --force", peer: python("scikit-learn", "matrices.classifier $1 {tmp}/out")},
-	{run: "classify {classifier} {labelled.csv:1/5000} --format tsv", answer: "rows", peer: python("scikit-learn", "matrices.classify {classifier.joblib} $2")},
+	{run: "classify {classifier} {labelled.csv:1/5000} --format jsonl", answer: "lines", peer: python("scikit-learn", "matrices.classify {classifier.joblib} $2")},
 	{run: "eval classifier {classifier} {labelled.csv:10/5000}"},
 	{run: "train relations {marked.csv:16/32} --held-out {marked.csv:4/4}" + tuning, peer: python("transformers", "tuning.classifier "+encoder+" $1 {tmp}")},
 	{run: "train types {typed.csv:16/24} --held-out {typed.csv:4/4}" + tuning},
@@ -67,7 +67,7 @@ var trainingCases = []benchmark{
 	{run: "train ernie" + teaching, state: once},
 	{run: "train knowbert" + teaching, state: once},
 	{run: "train kglm taught {docred.json:2/10} --epochs 1 --force", state: once},
-	{run: "eval knowledge --world made-up --method base,kglm --seeds 1 --people 4 --epochs {1/1}", state: once},
+	{run: "eval knowledge --world made-up --method base,kglm --seeds 1 --people 4 --epochs 1", state: once},
 	{run: "probe icl --corpus compositional --steps {2/10} --checkpoints 1 --questions {5/5}", state: once},
 }
 

@@ -30,7 +30,7 @@ var vectorCases = []benchmark{
 		peer: python("gensim", "spaces.cosines "+keyed+" $2")},
 	{run: "vectors show " + space},
 	{run: "vectors plot " + space + " --top {10/100} --projection tsne", peer: python("scikit-learn", "matrices.tsne "+keyed+" $2")},
-	{run: "vectors align {early:1000/6000} {late:1000/6000}"},
+	{run: "vectors align {early:4000/4000} {late:4000/4000}"},
 	{run: "vectors import imported {vectors.bin:1000/20000} --force", peer: python("gensim", "spaces.convert $1 {tmp}/out")},
 	{run: "vectors export {space:1000/5000} --format text", answer: "lines", peer: python("gensim", "spaces.export {space.kv:1000/5000} {tmp}/out")},
 	{run: "eval vectors " + space + " --set {analogies.txt:5/200}", answer: "scores.0.scored", peer: python("gensim", "spaces.analogies "+keyed+" $2")},
