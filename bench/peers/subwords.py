@@ -6,7 +6,7 @@ from typing import Any
 from huggingface_hub import try_to_load_from_cache
 from tokenizers import Tokenizer
 
-from peers import Work, read_lines, read_texts
+from peers import Work, read_texts
 
 
 def load(model: str) -> Any:
@@ -26,8 +26,10 @@ def cut(model: str, file: str) -> Work:
 
 def fairness(model: str, folder: str) -> Work:
     tokenizer = load(model)
-    return lambda: sum(
-        len(encoded)
-        for file in Path(folder).iterdir()
-        for encoded in tokenizer.encode_batch_fast(read_lines(str(file)), add_special_tokens=False)
-    )
+
+    def work() -> int:
+        # As in Petrov et al. (2023), a language is one text, with spaces for its line ends.
+        texts = [file.read_text(encoding="utf-8").replace("\n", " ") for file in Path(folder).iterdir()]
+        return sum(map(len, tokenizer.encode_batch_fast(texts, add_special_tokens=False)))
+
+    return work
