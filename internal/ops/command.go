@@ -63,7 +63,8 @@ func ReadCommand(command string, tools []Operation) (op Operation, form url.Valu
 	fields := op.Fields()
 	positional := slices.DeleteFunc(op.Fields(), func(f Field) bool { return f.Tag.Get("arg") == "" })
 	for flags, words := true, words[1+len(strings.Fields(op.Name)):]; len(words) > 0; words = words[1:] {
-		name, value, valued := strings.Cut(strings.ReplaceAll(strings.TrimPrefix(words[0], "--"), "-", "_"), "=")
+		name, value, valued := strings.Cut(strings.TrimPrefix(words[0], "--"), "=")
+		name = strings.ReplaceAll(name, "-", "_")
 		switch isFlag := flags && strings.HasPrefix(words[0], "--"); {
 		case isFlag && name == "":
 			flags = false

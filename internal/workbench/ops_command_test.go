@@ -23,3 +23,10 @@ func TestACommandIsReadBack(t *testing.T) {
 		}
 	})
 }
+
+func TestAFlagsValueKeepsItsHyphens(t *testing.T) {
+	_, form, err := ops.ReadCommand("yuyi corpus freq c --fold-case=true --where=date=2020-01", AssistantTools())
+	if want := "fold_case=true&name=c&where=date%3D2020-01"; err != nil || form.Encode() != want {
+		t.Errorf("got %s, %v; want %s", form.Encode(), err, want)
+	}
+}
