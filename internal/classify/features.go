@@ -50,8 +50,12 @@ type Tools struct {
 }
 
 func (t Tools) words(cell string) (words []string, err error) {
+	analyse := t.Segmenter.Tokens
+	if t.Lemmas {
+		analyse = t.Segmenter.Analyse
+	}
 	for piece := range segment.Sentences(strings.NewReader(cell), segment.Auto) { //nolint:errcheck // reading a string cannot fail
-		sentence, err := t.Segmenter.Analyse(piece.Text)
+		sentence, err := analyse(piece.Text)
 		if err != nil {
 			return nil, err
 		}

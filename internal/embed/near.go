@@ -40,12 +40,15 @@ func (s *Stored) Cosines(ctx context.Context, units [][]float32, from, to int) (
 	for _, row := range cosines {
 		for i, norm := range norms {
 			if norm > 0 {
-				row[i] /= norm
+				row[i] = cosine(row[i], norm)
 			}
 		}
 	}
 	return cosines, err
 }
+
+// cosine keeps within the limits that rounding could pass.
+func cosine(dot, norm float32) float32 { return max(-1, min(dot/norm, 1)) }
 
 func (s *Stored) dots(ctx context.Context, queries [][]float32, from, to int) ([][]float32, error) {
 	const tile = 64 // items, which stay in the cache while the queries go by
@@ -128,7 +131,13 @@ const MulEpsilon = 1e-6
 func (s *Stored) Near(ctx context.Context, search Search, queries ...Query) (found [][]vector.Neighbour, err error) {
 	search.Among, search.K = min(cmp.Or(search.Among, s.Len()), s.Len()), min(search.K, s.Len())
 	// A sparse query is widened, and each has a row of cosines.
-	for group := range slices.Chunk(queries, 256) {
+	size, near := 256, s.scan
+	if search.Index != nil {
+		near = s.probe
+	} else if !s.IsSparse() && !search.Multiply && len(queries) >= kernel.WorthASieve {
+		size, near = 4096, s.sift
+	}
+	for group := range slices.Chunk(queries, size) {
 		var probes [][]float32
 		for _, q := range group {
 			direction, err := q.direction()
@@ -140,10 +149,6 @@ func (s *Stored) Near(ctx context.Context, search Search, queries ...Query) (fou
 			} else {
 				probes = append(probes, direction)
 			}
-		}
-		near := s.scan
-		if search.Index != nil {
-			near = s.probe
 		}
 		some, err := near(ctx, search, group, probes)
 		if err != nil {

@@ -161,3 +161,26 @@ func TestAnUnfitSpaceIsNotStored(t *testing.T) {
 		}
 	}
 }
+
+func TestManyQueriesFindWhatEachFindsAlone(t *testing.T) {
+	dense, _ := randomSpaces(700, 18)
+	for id := 350; id < 700; id++ { // near ties, copies and zeros
+		for d, x := range dense.Vector(id % 7) {
+			dense.Vector(id)[d] = x*float32(id%4) + float32(id%3)*1e-5
+		}
+	}
+	s, search := store(t, dense), Search{K: 6, Among: 690, Keep: func(id int) bool { return id%5 > 0 }}
+	var queries []Query
+	for id := range 300 {
+		queries = append(queries, Query{Positive: []Term{s.TermOf(id)}})
+	}
+	found, err := s.Near(t.Context(), search, queries...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, q := range queries {
+		if alone, err := s.Near(t.Context(), search, q); err != nil || !slices.Equal(found[i], alone[0]) {
+			t.Fatalf("%v: got %v, and alone %v: %v", q, found[i], alone, err)
+		}
+	}
+}

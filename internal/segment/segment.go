@@ -74,6 +74,19 @@ func (s *Segmenter) tagSpans(sentence string, spans []text.Span) ([]text.Token, 
 	return s.encoders.Tag(context.Background(), zh, sentence, spans)
 }
 
+// Tokens finds the tokens that Analyse does. It spares English the tagger, so they may lack lemmas and tags.
+func (s *Segmenter) Tokens(sentence string) (text.Sentence, error) {
+	if s.langOf(sentence) == text.Chinese {
+		return s.Analyse(sentence)
+	}
+	spans := english.Tokens(sentence)
+	tokens := make([]text.Token, len(spans))
+	for i, span := range spans {
+		tokens[i] = text.Token{Span: span, Lang: text.English}
+	}
+	return s.withChinese(text.Sentence{Text: sentence, Lang: text.English, Tokens: tokens})
+}
+
 // Analyse finds a sentence's tokens, with their lemmas and tags, and its multiwords.
 func (s *Segmenter) Analyse(sentence string) (text.Sentence, error) {
 	if s.langOf(sentence) == text.Chinese {

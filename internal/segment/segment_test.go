@@ -3,6 +3,7 @@ package segment
 import (
 	"errors"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -33,6 +34,18 @@ func miniatureEnglish() (*english.Analyser, error) {
 }
 
 var both = New(Options{English: miniatureEnglish, Chinese: func() (*chinese.Analyser, error) { return chinese.New(chinese.Options{}) }})
+
+func TestTokensAreThoseOfAnalyse(t *testing.T) {
+	pieces := rapid.SampledFrom([]string{"ice cream", "can't", " ", ". ", "台灣大學", "，", "U.S.", "3.5", "e-mail", "我"})
+	rapid.Check(t, func(t *rapid.T) {
+		sentence := strings.Join(rapid.SliceOfN(pieces, 1, 8).Draw(t, "pieces"), "")
+		got, err1 := both.Tokens(sentence)
+		want, err2 := both.Analyse(sentence)
+		if err := errors.Join(err1, err2); err != nil || !slices.EqualFunc(got.Tokens, want.Tokens, func(a, b text.Token) bool { return a.Span == b.Span }) {
+			t.Fatalf("got %v, want %v: %v", got.Tokens, want.Tokens, err)
+		}
+	})
+}
 
 // show leaves out Chinese tags, which are another package's business.
 func show(s text.Sentence) string {

@@ -1,6 +1,8 @@
 package transformer
 
 import (
+	"strings"
+
 	"github.com/gomlx/compute/dtypes"
 	"github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/ml/layers/activation"
@@ -36,11 +38,17 @@ func (p *pretrained) net(b blocks, inputs []*graph.Node) (*Net, []*graph.Node) {
 	return n, inputs[len(p.batchAxes()):]
 }
 
-// Program makes a graph of the stored weights, in fp32. Its inputs are the Tensors of Batch,
+// Program makes a graph of the stored weights, in fp32, but for the layers' matrices of an encoder in int16. Its inputs are the Tensors of Batch,
 // and then the method's own, with the given axes. The axes "token" and "text" are the batch's.
 func (e *Encoder) Program(build func(n *Net, inputs []*graph.Node) []*graph.Node, axes ...[]string) (*device.Program, error) {
 	return device.NewProgram(func(weight device.Weight, inputs []*graph.Node) []*graph.Node {
-		return build(e.net(e.frozen(weight, FP32), inputs))
+		b, exact := e.frozen(weight, e.precision.forHead()), e.frozen(weight, FP32)
+		return build(e.net(blocks{config: b.config, weight: func(name string, shape ...int) *graph.Node {
+			if strings.HasPrefix(name, e.layer) {
+				return b.weight(name, shape...)
+			}
+			return exact.weight(name, shape...)
+		}}, inputs))
 	}, append(e.batchAxes(), axes...)...)
 }
 

@@ -37,6 +37,9 @@ func NewBest(k int) *Best { return &Best{k: k, floor: float32(math.Inf(-1))} }
 // Admits reports whether a neighbour with this score could be kept.
 func (b *Best) Admits(score float32) bool { return score >= b.floor }
 
+// Floor is the lowest score that it admits.
+func (b *Best) Floor() float32 { return b.floor }
+
 // Add offers a neighbour.
 func (b *Best) Add(id int, score float32) {
 	if b.Admits(score) {
@@ -66,7 +69,8 @@ func (b *Best) add(n Neighbour) {
 	b.floor = b.heap[0].Score
 }
 
-func (b *Best) join(other *Best) {
+// Join offers all that another has kept.
+func (b *Best) Join(other *Best) {
 	for _, n := range other.heap {
 		b.Add(n.ID, n.Score)
 	}

@@ -10,9 +10,9 @@ import (
 
 // exact gives each core tiles of vectors, which stay in its cache while the queries go by.
 func (x *Index) exact(ctx context.Context, s Search, queries [][]float32) ([][]Neighbour, error) {
-	const tile, worthASieve = kernel.SieveRows, 8 // vectors; queries
+	const tile = kernel.SieveRows
 	var sieve *kernel.Sieve
-	if len(queries) >= worthASieve {
+	if len(queries) >= kernel.WorthASieve {
 		sieve = kernel.NewSieve(len(queries), x.Width, func(q int) []float32 { return queries[q] }, x.Metric == Euclidean)
 	}
 	scans := make([]scan, parallel.Workers())
@@ -39,7 +39,7 @@ func (x *Index) exact(ctx context.Context, s Search, queries [][]float32) ([][]N
 	found := make([][]Neighbour, len(queries))
 	for q, all := range scans[0].best {
 		for _, other := range scans[1:] {
-			all.join(other.best[q])
+			all.Join(other.best[q])
 		}
 		found[q] = all.Sorted()
 	}

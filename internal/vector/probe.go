@@ -108,7 +108,7 @@ type shortlist struct {
 
 func (s *shortlist) join(other *shortlist) {
 	s.candidates = append(s.candidates, other.candidates...)
-	s.estimates.join(other.estimates)
+	s.estimates.Join(other.estimates)
 }
 
 // sweep reads one share of each probe's lists: its nearest, which set a high

@@ -110,7 +110,7 @@ func (w *Workbench) startTask(ctx context.Context, o TaskTraining, task downstre
 	if chinese {
 		usual[0] = usual[1]
 	}
-	body, err := w.body(ctx, cmp.Or(o.Model, usual[0]))
+	body, err := w.body(ctx, cmp.Or(o.Model, usual[0]), transformer.FP32)
 	if err != nil {
 		return body, transformer.TuneOptions{}, err
 	}
@@ -127,7 +127,7 @@ func (w *Workbench) startTask(ctx context.Context, o TaskTraining, task downstre
 }
 
 // body opens an encoder, with what it does between its layers.
-func (w *Workbench) body(ctx context.Context, name string) (b downstream.Body, err error) {
+func (w *Workbench) body(ctx context.Context, name string, precision transformer.Precision) (b downstream.Body, err error) {
 	m := w.manifestOf(name)
 	switch {
 	case exists(name):
@@ -136,7 +136,7 @@ func (w *Workbench) body(ctx context.Context, name string) (b downstream.Body, e
 	case m.Kind != "" && m.Kind != transformerKind:
 		return b, w.wrongKind(name, "an encoder")
 	}
-	if b.Encoder, err = w.encoder(ctx, name, transformer.FP32); err != nil {
+	if b.Encoder, err = w.encoder(ctx, name, precision); err != nil {
 		return b, err
 	}
 	fusion, err := encoders.OpenFusion(name, b.Encoder)

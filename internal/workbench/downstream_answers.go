@@ -11,6 +11,7 @@ import (
 	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
+	"yuyi/internal/transformer"
 )
 
 // The ways to answer.
@@ -85,7 +86,7 @@ type answerer struct {
 
 func (w *Workbench) answerers(ctx context.Context, names []string, o LLMOptions) (all []answerer, _ error) {
 	for _, name := range names {
-		body, err := w.body(ctx, name)
+		body, err := w.body(ctx, name, transformer.FP32)
 		if err != nil {
 			return nil, err
 		}

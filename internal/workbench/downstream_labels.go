@@ -11,6 +11,7 @@ import (
 	"yuyi/internal/ops"
 	"yuyi/internal/progress"
 	"yuyi/internal/text"
+	"yuyi/internal/transformer"
 )
 
 // MentionColumns name the columns of a table of relations or types. Requests embed them.
@@ -110,7 +111,7 @@ func evalLabels(task downstream.Task, noun, summary, help string) Op[EvalLabelsR
 				return report, err
 			}
 			for i, name := range r.Models {
-				m, labels, err := w.labelMentions(ctx, name, task, noun, instances)
+				m, labels, err := w.labelMentions(ctx, name, transformer.FP32, task, noun, instances)
 				if err != nil {
 					return report, err
 				}
@@ -135,8 +136,10 @@ func noticeUnlearnt(ctx context.Context, model string, classes []string, instanc
 	}
 }
 
-func (w *Workbench) labelMentions(ctx context.Context, name string, task downstream.Task, noun string, instances []downstream.Instance) (*downstream.Model, []downstream.Label, error) {
-	body, err := w.body(ctx, name)
+func (w *Workbench) labelMentions(
+	ctx context.Context, name string, precision transformer.Precision, task downstream.Task, noun string, instances []downstream.Instance,
+) (*downstream.Model, []downstream.Label, error) {
+	body, err := w.body(ctx, name, precision)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -154,6 +157,7 @@ type PredictLabelsRequest struct {
 	Text  []string      "json:\"text\" doc:\"read this marked `TEXT`\""
 	Model string        "json:\"model\" required:\"true\" doc:\"the `FOLDER` of a trained model\""
 	MentionColumns
+	Precision transformer.Precision "json:\"precision\" default:\"auto\" enum:\"auto,fp32,int16\" doc:\"`FORMAT` of the encoder's numbers\""
 }
 
 // PredictedLabel is a row of PredictRelations or PredictTypes.
@@ -187,7 +191,7 @@ func predictLabels(task downstream.Task, noun, summary, help string) Op[PredictL
 			if err != nil {
 				return nil, err
 			}
-			_, labels, err := w.labelMentions(ctx, r.Model, task, noun, instances)
+			_, labels, err := w.labelMentions(ctx, r.Model, r.Precision, task, noun, instances)
 			for i, l := range labels {
 				in := instances[i]
 				row := PredictedLabel{ID: in.ID, Predicted: l.Class, P: metric.Rounded(l.P), Label: in.Label, Text: in.Text}

@@ -7,6 +7,7 @@ import (
 
 	"yuyi/internal/lm"
 	"yuyi/internal/ops"
+	"yuyi/internal/parallel"
 	"yuyi/internal/text"
 )
 
@@ -55,17 +56,37 @@ func (w *Workbench) lmTokens(ctx context.Context, r LMTokensRequest) (iter.Seq2[
 			return nil, err
 		}
 	}
-	return func(yield func(Cut, error) bool) {
+	type batch struct {
+		passages []passage
+		cuts     []Cut
+	}
+	batches := func(yield func(*batch, error) bool) {
 		for _, src := range r.Files {
 			for passages, err := range verbatim(ctx, src, SegmentRequest{}, cmp.Or(r.Scope, documentScope), asTyped) {
 				if err != nil {
-					yield(Cut{}, err)
+					yield(nil, err)
 					return
 				}
-				for i := range len(passages) * len(tokenizers) {
-					if !yield(cutOf(passages[i/len(tokenizers)], r.Models[i%len(tokenizers)], tokenizers[i%len(tokenizers)]), nil) {
-						return
-					}
+				if !yield(&batch{passages: passages}, nil) {
+					return
+				}
+			}
+		}
+	}
+	return func(yield func(Cut, error) bool) {
+		for b, err := range parallel.Stream(ctx, batches, func(_ context.Context, b *batch) error {
+			for i := range len(b.passages) * len(tokenizers) {
+				b.cuts = append(b.cuts, cutOf(b.passages[i/len(tokenizers)], r.Models[i%len(tokenizers)], tokenizers[i%len(tokenizers)]))
+			}
+			return nil
+		}) {
+			if err != nil {
+				yield(Cut{}, err)
+				return
+			}
+			for _, c := range b.cuts {
+				if !yield(c, nil) {
+					return
 				}
 			}
 		}

@@ -60,8 +60,12 @@ func (s *Sieve) centred(room, v []float32) (_ []float32, squared float32) {
 	return v, Dots(v, &Four{v, v, v, v})[0]
 }
 
-// SieveRows is the most rows that are estimated at once.
-const SieveRows = 128
+const (
+	// SieveRows is the most rows that are estimated at once.
+	SieveRows = 128
+	// WorthASieve is the fewest vectors for which one saves time.
+	WorthASieve = 8
+)
 
 // Sifting is one goroutine's memory for a Sieve.
 type Sifting struct {
