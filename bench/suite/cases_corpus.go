@@ -65,7 +65,7 @@ var senseCases = []benchmark{
 	{run: "sense undo", before: []string{"sense changes import " + edits, "sense edit bank.n.02 --definition 'a firm of kind {try}'"}},
 	{run: "sense redo", before: []string{"sense changes import " + edits, "sense undo"}},
 	{run: "sense history", before: []string{"sense changes import " + edits}},
-	{run: "sense changes export --format jsonl", before: []string{"sense changes import " + edits}, answer: "lines"},
+	{run: "sense changes export --format jsonl", before: []string{"sense changes import " + edits}, state: once, answer: "lines"}, // warming would add a change
 	{run: "sense changes import " + edits, state: once},
 
 	{run: "sense labels import " + labels, state: once},
