@@ -1,6 +1,7 @@
 package transformer
 
 import (
+	"context"
 	"encoding/json"
 	"maps"
 	"math"
@@ -152,29 +153,32 @@ func TestScoresDoNotDependOnThreads(t *testing.T) {
 	}
 }
 
-func TestForksAndBranchesGoTheirOwnWay(t *testing.T) {
+// feed appends tokens, and returns the log-probabilities of the next.
+func (s *Session) feed(ctx context.Context, ids ...int32) ([]float32, error) {
+	return s.Set(ctx, slices.Concat(s.ids, ids))
+}
+
+func TestBranchesGoTheirOwnWay(t *testing.T) {
 	ctx, d := t.Context(), loadDecoder(t, "testdata/qwen3", FP32)
 	stem := slices.Repeat([]int32{5, 6}, 127) // the cache grows on the way
 	same := func(got []float32, ids ...int32) {
 		t.Helper()
-		if off := farthest(got, succeeds(d.NewSession().Feed(ctx, slices.Concat(stem, ids)...))); !(off < 1e-3) {
+		if off := farthest(got, succeeds(d.NewSession().feed(ctx, slices.Concat(stem, ids)...))); !(off < 1e-3) {
 			t.Errorf("after %v: off by %g", ids, off)
 		}
 	}
 	s := d.NewSession()
-	succeeds(s.Feed(ctx, stem...))
-	fork, last := s.Fork(), s.Slots()-1
+	succeeds(s.feed(ctx, stem...))
+	last := s.Slots() - 1
 	next := succeeds(s.Branch(ctx, []Branch{{last, 10}, {last, 11}}))
 	same(next[0], 10)
 	same(next[1], 11)
 	next = succeeds(s.Branch(ctx, []Branch{{last + 2, 12}, {last + 1, 13}}))
 	same(next[0], 11, 12)
 	same(next[1], 10, 13)
-	same(succeeds(fork.Feed(ctx, 20)), 20)
-	same(succeeds(s.Feed(ctx, 30, 31)), 30, 31)
+	same(succeeds(s.feed(ctx, 30, 31)), 30, 31)
 	s.Cut(len(stem) + 1)
-	same(succeeds(s.Feed(ctx, 32)), 30, 32)
-	same(succeeds(fork.Feed(ctx, 21)), 20, 21)
+	same(succeeds(s.feed(ctx, 32)), 30, 32)
 }
 
 func TestBadSequencesAreRefused(t *testing.T) {
@@ -243,10 +247,10 @@ func TestACacheTooLargeIsRefused(t *testing.T) {
 	d := loadDecoder(t, "testdata/llama", FP32)
 	d.limit = 3e5
 	s := d.NewSession()
-	if _, err := s.Feed(t.Context(), make([]int32, 2000)...); err == nil || !strings.Contains(err.Error(), "fewer beams") || len(s.IDs()) > 0 {
+	if _, err := s.feed(t.Context(), make([]int32, 2000)...); err == nil || !strings.Contains(err.Error(), "fewer beams") || len(s.IDs()) > 0 {
 		t.Errorf("got %v", err)
 	}
-	succeeds(s.Feed(t.Context(), 1))
+	succeeds(s.feed(t.Context(), 1))
 }
 
 func TestExponentialsEqualThePlainSums(t *testing.T) {

@@ -103,7 +103,7 @@ func TestInt8IsTheSameOnAnyNumberOfCores(t *testing.T) {
 		device.IntegerBackend = func() (compute.Backend, error) { return gobackend.New(options) }
 		s := loadDecoder(t, dir, Int8).NewSession()
 		for _, n := range []int{1, 7, 9, 17, 131, 1} {
-			results[i] = append(results[i], succeeds(s.Feed(t.Context(), slices.Repeat([]int32{int32(n)}, n)...)))
+			results[i] = append(results[i], succeeds(s.feed(t.Context(), slices.Repeat([]int32{int32(n)}, n)...)))
 		}
 	}
 	for step, want := range results[0] {

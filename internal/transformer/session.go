@@ -43,11 +43,6 @@ func (d *Decoder) Spell(id int32) string { return d.Tokenizer().Text(id) }
 // IDs are the tokens so far. They must not be changed.
 func (s *Session) IDs() []int32 { return s.ids }
 
-// Feed appends one or more tokens and returns the log-probabilities of the next, by id.
-func (s *Session) Feed(ctx context.Context, ids ...int32) ([]float32, error) {
-	return s.Set(ctx, slices.Concat(s.ids, ids))
-}
-
 // Set makes ids the whole sequence, and runs only what follows the prefix that it shares with the old one.
 func (s *Session) Set(ctx context.Context, ids []int32) (next []float32, err error) {
 	if err := s.cache.d.Check(ids); err != nil {
@@ -86,15 +81,6 @@ func (s *Session) grow(ctx context.Context, tokens []token, wanted int) (next []
 func (s *Session) Cut(n int) {
 	n = min(max(n, 0), len(s.ids))
 	s.ids, s.cache.tokens = s.ids[:n], s.cache.tokens[:min(n, len(s.cache.tokens))]
-}
-
-// Fork returns a session with the same tokens, which goes its own way.
-func (s *Session) Fork() *Session {
-	c, err := s.cache.resized(s.cache.capacity)
-	if err != nil {
-		c.free() // so it reads the tokens again
-	}
-	return &Session{c, s.ids}
 }
 
 // Branch is a token that follows a slot. The sequence's tokens have the

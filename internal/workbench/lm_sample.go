@@ -10,6 +10,7 @@ import (
 	"yuyi/internal/fault"
 	"yuyi/internal/lm"
 	"yuyi/internal/ops"
+	"yuyi/internal/parallel"
 	"yuyi/internal/text"
 	"yuyi/internal/transformer/generate"
 )
@@ -101,15 +102,22 @@ func (r LMSampleRequest) leftToRight(ctx context.Context, m lm.Model) (Samples, 
 		return result, fault.Invalidf("--chains, --burn-in, --thin and --trace are for a masked model, and %s is causal; leave them out", r.Model)
 	}
 	session, prompt, err := lm.NewSession(ctx, m, r.Text, false)
-	o, seeds := generate.Options{MaxTokens: cmp.Or(r.Length, 200), Temperature: r.Temperature, TopK: r.TopK, Fresh: r.Text == ""}, rand.NewPCG(r.Seed, 0)
-	for i := 0; i < r.Samples && err == nil; i++ {
-		s := Sample{Chain: i + 1, Sweep: 1, Sample: true, Text: r.Text}
-		o.Seed = seeds.Uint64()
-		_, err = generate.Text(ctx, session, prompt, o, func(t generate.Token) error {
+	if err != nil {
+		return result, err
+	}
+	seeds, random := make([]uint64, r.Samples), rand.NewPCG(r.Seed, 0)
+	for i := range seeds {
+		seeds[i] = random.Uint64()
+	}
+	result.Samples = make([]Sample, r.Samples)
+	return result, parallel.Each(ctx, r.Samples, func(ctx context.Context, _, i int) error {
+		own, s := *session, &result.Samples[i]
+		*s = Sample{Chain: i + 1, Sweep: 1, Sample: true, Text: r.Text}
+		o := generate.Options{MaxTokens: cmp.Or(r.Length, 200), Temperature: r.Temperature, TopK: r.TopK, Fresh: r.Text == "", Seed: seeds[i]}
+		_, err := generate.Text(ctx, &own, prompt, o, func(t generate.Token) error {
 			s.Drawn, s.Text = append(s.Drawn, t.Text), s.Text+t.Text
 			return nil
 		})
-		result.Samples = append(result.Samples, s)
-	}
-	return result, err
+		return err
+	})
 }
