@@ -73,12 +73,14 @@ func (d *Decoder) read(name string, shape []int) (*tensors.Tensor, error) {
 
 // shortened is a matrix in a precision that is not FP32.
 func (p *pretrained) shortened(stored entry, transposed bool) (*tensors.Tensor, error) {
-	if p.precision == Int8 {
+	switch p.precision {
+	case Int8:
 		return p.quantise(stored, transposed)
-	} else if p.precision == Int16 {
+	case Int16:
 		return p.round(stored, transposed)
+	default:
+		return p.convert(stored, dtypes.BFloat16)
 	}
-	return p.convert(stored, dtypes.BFloat16)
 }
 
 // standardised gives each column the mean 0, which moves all logits alike and so no probability,

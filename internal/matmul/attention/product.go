@@ -128,14 +128,14 @@ func softmaxGradient(row, shares []float32, scale float32) {
 	var sums simd.Float32s
 	step := sums.Len()
 	for i := 0; i < len(shares); i += step {
-		p, _ := simdmath.LoadFloat32sPart(shares[i:])
+		p, _ := simdmath.LoadFloat32sPart(shares[i:]) //nolint:staticcheck // simd's own has Go issue 81692
 		sums = p.MulAdd(simd.LoadFloat32s(row[i:]), sums)
 	}
 	var lanes [chunk / 2]float32
 	sums.Store(lanes[:])
 	mean, scales := simd.BroadcastFloat32s(total(&lanes, step)), simd.BroadcastFloat32s(scale)
 	for i := 0; i < len(shares); i += step {
-		p, _ := simdmath.LoadFloat32sPart(shares[i:])
+		p, _ := simdmath.LoadFloat32sPart(shares[i:]) //nolint:staticcheck // simd's own has Go issue 81692
 		simd.LoadFloat32s(row[i:]).Sub(mean).Mul(p).Mul(scales).Store(row[i:])
 	}
 }
