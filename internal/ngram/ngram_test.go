@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
@@ -334,5 +335,27 @@ func TestABadFileIsRefusedWithItsCause(t *testing.T) {
 		if fault.KindOf(err) != fault.Invalid || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("%q for %q: %v", c[1], c[0], err)
 		}
+	}
+}
+
+// The file is parsed in many pieces at once, and a field that repeats the last line's is not parsed again.
+func TestLongARPAFileInAnyOrder(t *testing.T) {
+	var corpus strings.Builder
+	random := rand.New(rand.NewPCG(1, 2))
+	for i := range 20_000 {
+		fmt.Fprintf(&corpus, `\w%d%c`, random.IntN(50), " \n"[i%10/9])
+	}
+	want := exported(t, imported(t, exported(t, estimated(t, textOf(t, corpus.String()), Options{Order: 3, Smoothing: KneserNey}))))
+	lines := strings.SplitAfter(want, "\n")
+	trigrams := lines[slices.Index(lines, "\\3-grams:\n")+1 : len(lines)-3]
+	random.Shuffle(len(trigrams), func(i, j int) { trigrams[i], trigrams[j] = trigrams[j], trigrams[i] })
+	if got := exported(t, imported(t, strings.Join(lines, "\n \t"))); got != want || len(want) < 4<<16 {
+		t.Errorf("%d bytes came back as %d other ones", len(want), len(got))
+	}
+
+	trigrams[len(trigrams)/2], trigrams[len(trigrams)-1] = "-1 first bad line\n", "-1 later\n"
+	_, err := Import(t.Context(), text.String("in.arpa", strings.Join(lines, "")), vocab.Rules{}, nil, io.Discard)
+	if place := fmt.Sprintf(`in.arpa:%d: "first"`, slices.Index(lines, "-1 first bad line\n")+1); !strings.HasPrefix(fmt.Sprint(err), place) {
+		t.Errorf("got %v, want %s", err, place)
 	}
 }
