@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -165,5 +166,20 @@ func TestHeldOutRowsLeaveNoTrace(t *testing.T) {
 		if heldOut != 6 || !reflect.DeepEqual(first.Columns, second.Columns) || !reflect.DeepEqual(first.Layers, second.Layers) {
 			t.Errorf("%s: changing %d held-out rows changed the model", method, heldOut)
 		}
+	}
+}
+
+func TestRegressionIsTheSameOnAnyCores(t *testing.T) {
+	csv, random := "text,label\n", rand.New(rand.NewPCG(1, 2))
+	for range 600 {
+		class := random.IntN(3)
+		csv += fmt.Sprintf("w%d w%d w%d,c%d\n", random.IntN(300), random.IntN(20), class+random.IntN(3), class)
+	}
+	on := func(cores int) *Trained {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
+		return trained(t, csv, Options{Method: Logistic, Label: "label", HoldOut: 0.2, Features: Features{Kind: TFIDF}})
+	}
+	if one, five := on(1), on(5); !slices.Equal(one.Layers[0].Weights, five.Layers[0].Weights) || !reflect.DeepEqual(one.Losses, five.Losses) {
+		t.Error("the weights or the losses differ")
 	}
 }

@@ -89,12 +89,18 @@ func (l Layer) add(x *sparse.Matrix, row int, outputs []float64) {
 	floats.Add(l.biases(), outputs)
 }
 
-func forward(layers []Layer, x *sparse.Matrix, row int) []float64 {
-	outputs := slices.Clone(layers[0].biases())
+// apply sets outputs to the map of a row of features.
+func (l Layer) apply(outputs []float64, x *sparse.Matrix, row int) {
+	copy(outputs, l.biases())
 	columns, values := x.Row(row)
 	for i, column := range columns {
-		floats.AddScaled(outputs, float64(values[i]), layers[0].of(int(column)))
+		floats.AddScaled(outputs, float64(values[i]), l.of(int(column)))
 	}
+}
+
+func forward(layers []Layer, x *sparse.Matrix, row int) []float64 {
+	outputs := make([]float64, layers[0].Out)
+	layers[0].apply(outputs, x, row)
 	for _, l := range layers[1:] {
 		inputs := outputs
 		outputs = slices.Clone(l.biases())
@@ -178,27 +184,29 @@ const Bias = "(bias)"
 
 // Weights lists, for each output of a linear model, the bias and the features that count most for it.
 func (m *Model) Weights(most int) (list []Weight) {
+	if len(m.Layers) > 1 {
+		return nil
+	}
 	l := m.Layers[0]
-	for out := 0; out < l.Out && len(m.Layers) == 1; out++ {
-		type ranked struct {
-			Weight
-			strength float64
+	var columns, places []int // of each input: its column, and its place there
+	for i, c := range m.Columns {
+		for place := range c.Width {
+			columns, places = append(columns, i), append(places, place)
 		}
-		var all []ranked
-		bias := Weight{Feature: Bias, Weight: l.biases()[out]}
+	}
+	for out := range l.Out {
+		bias, best := Weight{Feature: Bias, Weight: l.biases()[out]}, vector.NewBest(most)
 		if m.Classes != nil {
 			bias.Class = m.Classes[len(m.Classes)-l.Out+out]
 		}
-		for _, c := range m.Columns {
-			for i := range c.Width {
-				w := l.of(len(all))[out]
-				all = append(all, ranked{Weight{bias.Class, m.featureName(c, i), w / cmp.Or(c.Deviation, 1)}, math.Abs(w)})
-				bias.Weight -= w * c.Mean / cmp.Or(c.Deviation, 1)
-			}
+		for input, column := range columns {
+			w, c := l.of(input)[out], &m.Columns[column]
+			best.Add(input, float32(math.Abs(w)))
+			bias.Weight -= w * c.Mean / cmp.Or(c.Deviation, 1)
 		}
-		slices.SortStableFunc(all, func(a, b ranked) int { return cmp.Compare(b.strength, a.strength) })
-		for _, r := range all[:min(most, len(all))] {
-			list = append(list, r.Weight)
+		for _, found := range best.Sorted() {
+			c := m.Columns[columns[found.ID]]
+			list = append(list, Weight{bias.Class, m.featureName(c, places[found.ID]), l.of(found.ID)[out] / cmp.Or(c.Deviation, 1)})
 		}
 		list = append(list, bias)
 	}

@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/parallel"
 	"yuyi/internal/progress"
 	"yuyi/internal/train"
 	"yuyi/internal/vector/sparse"
@@ -261,18 +262,33 @@ func (f *fit) record(layers ...Layer) {
 	f.losses = append(f.losses, loss)
 }
 
-func (f *fit) meanLoss(from, to int) (sum float64) {
-	for row := from; row < to; row++ {
+func (f *fit) meanLoss(from, to int) float64 {
+	return sumOver(from, to, func(row int) float64 {
 		switch outputs, y := forward(f.Layers, f.x, row), f.y[row]; {
 		case f.o.Number:
-			sum += (outputs[0] - y) * (outputs[0] - y)
+			return (outputs[0] - y) * (outputs[0] - y)
 		case f.Method != Perceptron:
-			sum += floats.LogSumExp(scores(outputs)) - scores(outputs)[int(y)]
+			return floats.LogSumExp(scores(outputs)) - scores(outputs)[int(y)]
 		case f.decide(outputs) != y:
-			sum++
+			return 1
 		}
-	}
-	return sum / float64(to-from)
+		return 0
+	}) / float64(to-from)
+}
+
+// sumOver works on all cores, and adds in the same order on any number of them.
+func sumOver(from, to int, term func(i int) float64) float64 {
+	const run = 128
+	sums := make([]float64, (to-from+run-1)/run)
+	_ = parallel.Each(context.Background(), len(sums), func(_ context.Context, _, part int) error { // which cannot fail
+		sum := 0.0
+		for i := from + part*run; i < min(from+(part+1)*run, to); i++ {
+			sum += term(i)
+		}
+		sums[part] = sum
+		return nil
+	})
+	return floats.Sum(sums)
 }
 
 // epochs is the most that a method takes, which it notes.
