@@ -50,7 +50,7 @@ func arpaPieces(ctx context.Context, src text.Source) iter.Seq2[*arpaPiece, erro
 				return
 			}
 			for block != "" {
-				p := &arpaPiece{arpaPlace: arpaPlace{src, line}, text: block[:beforeHeading(block)]}
+				p := &arpaPiece{src: src, line: line, text: block[:beforeHeading(block)]}
 				if p.text == "" {
 					_, rest, _ := strings.Cut(block, "\n")
 					p.text, p.taken = block[:len(block)-len(rest)], make(chan struct{})

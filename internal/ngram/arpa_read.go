@@ -25,7 +25,7 @@ func Import(ctx context.Context, src text.Source, rules vocab.Rules, made any, w
 	defer cancel()
 	task := progress.Start(ctx, "reading", -1, progress.Bytes)
 	defer task.Done()
-	r := &arpaReader{Model: &Model{levels: make([]level, 1)}, arpaPlace: arpaPlace{src: src}, rules: rules, n: -1}
+	r := &arpaReader{Model: &Model{levels: make([]level, 1)}, src: src, rules: rules, n: -1}
 	for p, err := range parallel.Stream(ctx, arpaPieces(ctx, src), r.parse) {
 		if err != nil {
 			return nil, err
