@@ -56,7 +56,8 @@ func (w *Workbench) tokenizer(ctx context.Context, name string) (*subword.Tokeni
 	if kind := w.modelKind(name); kind != "" && kind != transformerKind {
 		return nil, w.wrongKind(name, "a transformer")
 	}
-	return transformer.LoadTokenizer(ctx, w.storedModel(name))
+	name = w.storedModel(name)
+	return shared(w, "tokenizer "+name, func() (*subword.Tokenizer, error) { return transformer.LoadTokenizer(ctx, name) })
 }
 
 // languageModel opens the model that was named, of whatever kind, or else the fallback.
@@ -88,8 +89,9 @@ func (w *Workbench) languageModel(ctx context.Context, o LanguageModel, fallback
 }
 
 func (w *Workbench) decoder(ctx context.Context, name string, precision transformer.Precision) (*transformer.Decoder, error) {
+	name = w.storedModel(name)
 	return shared(w, fmt.Sprintln("decoder", name, precision), func() (*transformer.Decoder, error) {
-		d, err := transformer.LoadDecoder(ctx, w.storedModel(name), precision)
+		d, err := transformer.LoadDecoder(ctx, name, precision)
 		if err != nil {
 			return nil, err
 		}

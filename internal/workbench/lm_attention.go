@@ -46,7 +46,7 @@ func (w *Workbench) lmAttention(ctx context.Context, r LMAttentionRequest) (resu
 	if kind := w.modelKind(name); kind != "" && kind != transformerKind {
 		return result, w.wrongKind(name, "a transformer")
 	}
-	d, err := w.decoder(ctx, w.storedModel(name), transformer.FP32)
+	d, err := w.decoder(ctx, name, transformer.FP32)
 	if err != nil {
 		return result, err
 	}

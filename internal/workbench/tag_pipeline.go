@@ -202,11 +202,13 @@ func (p *pipeline) taggerFor(ctx context.Context, lang text.Lang, sentences []*s
 }
 
 func (w *Workbench) encoder(ctx context.Context, name string, precision transformer.Precision) (*transformer.Encoder, error) {
-	return shared(w, fmt.Sprintln("encoder", name, precision.Resolve()), func() (*transformer.Encoder, error) {
+	// A model that is trained again has a new folder, so a server does not go on with the old one.
+	folder := w.storedModel(name)
+	return shared(w, fmt.Sprintln("encoder", folder, precision.Resolve()), func() (*transformer.Encoder, error) {
 		if err := w.checkManifest(name); err != nil {
 			return nil, err
 		}
-		e, err := transformer.Load(ctx, w.storedModel(name), precision)
+		e, err := transformer.Load(ctx, folder, precision)
 		if err != nil {
 			return nil, err
 		}

@@ -54,7 +54,7 @@ func (r *resource) isModel() bool { return r.is("encoder", "decoder") }
 // standsAlone reports whether it points into no other resource. Any other kind
 // is taken to need all that its workbench held when it was opened.
 func (r *resource) standsAlone() bool {
-	return r.isModel() || r.is(vectorsKind, "wordnet", "corpus", "database", "head", "english")
+	return r.isModel() || r.is(vectorsKind, "wordnet", "corpus", "database", "head", "english", "tokenizer")
 }
 
 // shared opens the resource with the given key once, and keeps it open at least

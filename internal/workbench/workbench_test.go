@@ -9,6 +9,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"yuyi/internal/transformer"
 )
 
 type closable struct{ closed atomic.Int32 }
@@ -131,5 +133,34 @@ func TestTheOldestTagsArePruned(t *testing.T) {
 	w.pruneTags(25)
 	if left, _ := os.ReadDir(dir); len(left) != 2 || left[0].Name() != "a" || left[1].Name() != "c" {
 		t.Errorf("left %v", left)
+	}
+}
+
+func TestAServerDropsATransformerThatIsReplaced(t *testing.T) {
+	server := newBench(t)
+	for _, architecture := range []string{"gpt2", "bert", "roberta"} {
+		fixture := "../transformer/testdata/" + architecture
+		err := server.storeModel(t.Context(), NewModel{Name: "taught", Force: true}, transformerKind, "masked", func(path string) error {
+			return os.CopyFS(path, os.DirFS(fixture))
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		s := server.Session()
+		defer s.Close()
+		describe := func(name string) string {
+			tokenizer, err := s.tokenizer(t.Context(), name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			description := fmt.Sprint(tokenizer.EncodePlain("The cat sat."))
+			if e, err := s.encoder(t.Context(), name, transformer.FP32); err == nil {
+				description += e.Fingerprint()
+			}
+			return description
+		}
+		if got, want := describe("taught"), describe(fixture); got != want {
+			t.Errorf("%s: got %s, want %s", architecture, got, want)
+		}
 	}
 }
