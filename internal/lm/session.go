@@ -3,6 +3,7 @@ package lm
 import (
 	"context"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"yuyi/internal/fault"
@@ -16,9 +17,17 @@ type Session struct {
 	model   Model
 	info    Info
 	special []int32
+	sampler Sampler // nil if the model has none
 	ids     []int32
 	slots   [][]int32 // the sequence up to each
 }
+
+// Sampler draws the token after some ids, never an unknown or special one but for the end, and gives
+// the model's own log-probability of it. It may fail, if that leaves its other draws exact. It is safe for concurrent use.
+type Sampler func(ids []int32, temperature float64, random *rand.Rand) (id int32, logProb float64, ok bool)
+
+// Sampling is a Model that can draw without computing the whole distribution, unless its Sampler is nil.
+type Sampling interface{ Sampler() Sampler }
 
 // NewSession begins an empty sequence, and gives a prompt's ids: after the start token, if that is wanted or needed.
 func NewSession(ctx context.Context, m Model, prompt string, start bool) (*Session, []int32, error) {
@@ -30,6 +39,9 @@ func NewSession(ctx context.Context, m Model, prompt string, start bool) (*Sessi
 		progress.Noticef(ctx, "model %s does not know %.40q", s.info.Name, tokens[i].Of(prompt))
 	}
 	s.special = slices.DeleteFunc(idsWhere(m, func(spelling string) bool { return spelling == "" }), func(id int32) bool { return id == s.Ends()[0] })
+	if m, ok := m.(Sampling); ok {
+		s.sampler = m.Sampler()
+	}
 	head, err := startOf(s.info, start || len(tokens) == 0)
 	return s, append(head, IDs(tokens)...), err
 }
@@ -73,6 +85,14 @@ func (s *Session) Set(ctx context.Context, ids []int32) ([]float32, error) {
 	}
 	next, err := s.after(ctx, [][]int32{s.ids})
 	return next[0], err
+}
+
+// Draw is the model's Sampler, and fails if there is none.
+func (s *Session) Draw(ids []int32, temperature float64, random *rand.Rand) (id int32, logProb float64, ok bool) {
+	if s.sampler == nil {
+		return 0, 0, false
+	}
+	return s.sampler(ids, temperature, random)
 }
 
 // Branch returns the log-probabilities of the token after each branch.

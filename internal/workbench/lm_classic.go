@@ -66,6 +66,13 @@ type wordModel struct {
 
 func (m *wordModel) Encode(s string) []lm.Token { return m.vocabulary.Encode(s) }
 
+func (m *wordModel) Sampler() lm.Sampler {
+	if inner, ok := m.Model.(lm.Sampling); ok {
+		return inner.Sampler()
+	}
+	return nil
+}
+
 func (w *Workbench) cutting(ctx context.Context, m lm.Model, v *vocab.Vocabulary) (lm.Model, error) {
 	cut := &wordModel{m, *v}
 	if v.Split != "" {

@@ -2,6 +2,7 @@ package generate
 
 import (
 	"container/heap"
+	"context"
 	"iter"
 	"math"
 	"math/rand/v2"
@@ -22,6 +23,21 @@ func newChooser(o Options, stream uint64) chooser {
 }
 
 func (c chooser) allows(id int32) bool { return c.Allow == nil || c.Allow(id) }
+
+// next chooses the token after some ids, and reports false if none is allowed.
+func (c chooser) next(ctx context.Context, s Session, ids []int32) (Token, bool, error) {
+	if d, ok := s.(drawer); ok && c.TopK == 0 && (c.TopP == 0 || c.TopP == 1) && c.Allow == nil && ctx.Err() == nil {
+		if id, logProb, ok := d.Draw(ids, c.Temperature, c.random); ok {
+			return Token{ID: id, LogProb: logProb}, true, nil
+		}
+	}
+	logProbs, err := s.Set(ctx, ids)
+	if err != nil {
+		return Token{}, false, err
+	}
+	id, ok := c.choose(logProbs)
+	return Token{ID: id, LogProb: float64(logProbs[id])}, ok, nil
+}
 
 // choose reports false if no token is allowed.
 func (c chooser) choose(logProbs []float32) (int32, bool) {

@@ -72,17 +72,14 @@ func Text(ctx context.Context, s Session, prompt []int32, o Options, each func(T
 	}
 	chooser := newChooser(o, 0)
 	for d.Finish == "" {
-		next, err := s.Set(ctx, slices.Concat(prompt, d.IDs))
+		token, ok, err := chooser.next(ctx, s, slices.Concat(prompt, d.IDs))
 		if err != nil {
 			return d.Result, err
-		}
-		id, ok := chooser.choose(next)
-		if !ok {
+		} else if !ok {
 			d.Finish = End // what is held has not been shown, and is dropped
 			break
 		}
-		token := Token{ID: id, LogProb: float64(next[id])}
-		if token.Text = d.add(id, token.LogProb); each != nil {
+		if token.Text = d.add(token.ID, token.LogProb); each != nil {
 			if err := each(token); err != nil {
 				return d.Result, err
 			}

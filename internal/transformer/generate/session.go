@@ -2,6 +2,7 @@ package generate
 
 import (
 	"context"
+	"math/rand/v2"
 
 	"yuyi/internal/transformer"
 )
@@ -13,4 +14,9 @@ type Session interface {
 	Slots() int
 	Set(ctx context.Context, ids []int32) (next []float32, err error)
 	Branch(ctx context.Context, branches []transformer.Branch) ([][]float32, error)
+}
+
+// drawer is a Session that can often draw a token without the whole distribution.
+type drawer interface {
+	Draw(ids []int32, temperature float64, random *rand.Rand) (id int32, logProb float64, ok bool)
 }
