@@ -84,7 +84,8 @@ func repeated(name, end string) func(*job, int) ([]byte, error) {
 	}
 }
 
-// pool has the distinct sentences of T-REx's evidence in LAMA, in random order.
+// pool has the distinct sentences of T-REx's evidence in LAMA, in random order. It leaves out
+// those with Chinese characters, for which yuyi would load a second encoder, and no peer would.
 func pool(j *job, _ int) ([]byte, error) {
 	type fact struct {
 		Evidences []struct {
@@ -104,7 +105,8 @@ func pool(j *job, _ int) ([]byte, error) {
 		}
 		for _, f := range facts {
 			for _, e := range f.Evidences {
-				if words := strings.Fields(strings.ReplaceAll(e.Sentence, "[MASK]", e.Object)); len(words) > 4 && len(words) <= 60 {
+				sentence := strings.ReplaceAll(e.Sentence, "[MASK]", e.Object)
+				if words := strings.Fields(sentence); len(words) > 4 && len(words) <= 60 && !strings.ContainsFunc(sentence, text.IsWide) {
 					found[strings.Join(words, " ")] = true
 				}
 			}
