@@ -11,7 +11,7 @@ import (
 )
 
 // Catalogue lists the models that a server downloads for its clients: those
-// that yuyi uses by default, and a few small ones.
+// that yuyi uses by default, and a few small ones. Its encoders all pool by the mean.
 func Catalogue() []string {
 	return []string{
 		"sentence-transformers/all-MiniLM-L6-v2", "sentence-transformers/all-MiniLM-L12-v2", "sentence-transformers/all-mpnet-base-v2",

@@ -101,10 +101,10 @@ func (m *Model) fetch(ctx context.Context, name, path string) error {
 	if err := download.File(ctx, request); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(m.dir, 0o777); err != nil {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	err = os.Symlink(filepath.Join("..", "..", "blobs", file.hash), path)
+	err = os.Symlink(filepath.Join(strings.Repeat("../", 2+strings.Count(name, "/")), "blobs", file.hash), path)
 	if err != nil && !errors.Is(err, fs.ErrExist) {
 		// Windows allows symbolic links only to some users.
 		err = os.Link(request.Path, path)

@@ -73,6 +73,21 @@ func TestDownloadsOnceIntoHuggingFacesLayout(t *testing.T) {
 	}
 }
 
+func TestAFileInASubfolder(t *testing.T) {
+	hub := serve(t, content)
+	m, err := Open(t.Context(), "org/model")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for range 2 {
+		path, err := m.Optional(t.Context(), "1_Pooling/config.json")
+		if got, _ := os.ReadFile(path); err != nil || string(got) != content {
+			t.Errorf("%s holds %q: %v", path, got, err)
+		}
+		hub.Close()
+	}
+}
+
 func TestAnAbsentFileIsAskedForOnce(t *testing.T) {
 	hub := serve(t, content)
 	m, err := Open(t.Context(), "org/model")

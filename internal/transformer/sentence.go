@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"yuyi/internal/fault"
+	"yuyi/internal/hub"
 	"yuyi/internal/vector"
 )
 
@@ -21,13 +22,17 @@ const (
 )
 
 // Pooling reads the model's own. As in sentence-transformers, it is the mean
-// if the model says nothing. So it is if that cannot be learnt offline.
+// if the model says nothing. The catalogue's models need no network for this.
 func (e *Encoder) Pooling(ctx context.Context) (Pooling, error) {
-	path, err := e.model.File(ctx, "1_Pooling/config.json")
-	if err != nil && (fault.KindOf(err) == fault.NotFound || fault.KindOf(err) == fault.Unavailable) {
+	const name = "1_Pooling/config.json"
+	if !e.model.Has(name) && slices.Contains(hub.Catalogue(), e.model.Name) {
 		return MeanTokens, nil
-	} else if err != nil {
+	}
+	path, err := e.model.Optional(ctx, name)
+	if err != nil {
 		return "", err
+	} else if path == "" {
+		return MeanTokens, nil
 	}
 	var settings map[string]any
 	data, err := os.ReadFile(path)

@@ -157,7 +157,13 @@ func (w *Workbench) classifierTools(ctx context.Context, needs *classify.Needs) 
 			vectors, _, err := embedAll(ctx, encoder, texts)
 			return vectors, err
 		}
-		return tools, pin(&needs.Encoder, encoder.Fingerprint())
+		digest := encoder.Fingerprint()
+		if pooling, err := encoder.Pooling(ctx); err != nil {
+			return tools, err
+		} else if pooling != transformer.MeanTokens {
+			digest += " " + string(pooling)
+		}
+		return tools, pin(&needs.Encoder, digest)
 	}
 	// With no wordnet, a text has the same words whatever is installed.
 	segmenter, err := w.segmenter(ctx, WordOptions{}, func(text.Lang) (*wordnet.Wordnet, error) { return nil, nil })
