@@ -10,6 +10,7 @@ package subword
 
 import (
 	"slices"
+	"sort"
 	"sync"
 	"unicode/utf8"
 
@@ -23,6 +24,12 @@ type Token struct {
 	ID        int32
 	Continues bool // it is not the first piece of the pre-tokeniser's word
 	text.Span
+}
+
+// Covering finds the tokens [from, to) that a span of their text touches. If there are none, to may be below from.
+func Covering(tokens []Token, span text.Span) (from, to int) {
+	return sort.Search(len(tokens), func(i int) bool { return tokens[i].End > span.Start }),
+		sort.Search(len(tokens), func(i int) bool { return tokens[i].Start >= span.End })
 }
 
 // Tokenizer is a loaded tokenizer.json. It is safe for concurrent use.

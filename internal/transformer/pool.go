@@ -5,7 +5,6 @@ import (
 	"context"
 	"runtime"
 	"slices"
-	"sort"
 
 	"golang.org/x/sync/errgroup"
 
@@ -124,8 +123,7 @@ func (e *Encoder) windows(tokens []subword.Token, spans []text.Span, vectors [][
 // subwords finds the tokens that a span touches, or else the nearest one: a
 // tokeniser drops some characters.
 func subwords(tokens []subword.Token, span text.Span) (from, to int) {
-	from = sort.Search(len(tokens), func(i int) bool { return tokens[i].End > span.Start })
-	to = sort.Search(len(tokens), func(i int) bool { return tokens[i].Start >= span.End })
+	from, to = subword.Covering(tokens, span)
 	from = max(min(from, len(tokens)-1), 0)
 	return from, max(to, from+1)
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sort"
 	"strings"
 
 	"yuyi/internal/fault"
@@ -93,7 +92,7 @@ func (m *Model) marked(instances []Instance) (examples []example, _ error) {
 		var places []int
 		end := 0
 		for _, span := range spans {
-			from, to := covering(tokens, span)
+			from, to := subword.Covering(tokens, span)
 			places, end = append(places, from), max(end, to)
 		}
 		first := slices.Min(places)
@@ -127,10 +126,4 @@ func (in Instance) marked() (string, []text.Span) {
 		}
 	}
 	return strings.TrimSpace(marked + " " + strings.TrimSpace(in.Text[done:])), spans
-}
-
-// covering finds the subwords [from, to) that a span of their text touches.
-func covering(tokens []subword.Token, span text.Span) (from, to int) {
-	return sort.Search(len(tokens), func(i int) bool { return tokens[i].End > span.Start }),
-		sort.Search(len(tokens), func(i int) bool { return tokens[i].Start >= span.End })
 }

@@ -88,7 +88,7 @@ func TrainReader(ctx context.Context, body Body, learnt, held []Question, o tran
 			continue
 		}
 		for _, w := range m.windows(q.Text, q.Context) {
-			from, to := covering(w.tokens, q.At)
+			from, to := subword.Covering(w.tokens, q.At)
 			cut := w.tokens[0].Start > q.At.Start || w.tokens[len(w.tokens)-1].End < q.At.End
 			if from < to && !cut {
 				w.right = [2]int{1 + from, to}

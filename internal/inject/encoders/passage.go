@@ -3,7 +3,6 @@ package encoders
 import (
 	"math/rand/v2"
 	"slices"
-	"sort"
 
 	"yuyi/internal/inject"
 	"yuyi/internal/subword"
@@ -33,8 +32,7 @@ type answer struct {
 
 // covering finds the subwords that a span of their text touches.
 func covering(tokens []subword.Token, span text.Span) stretch {
-	from := sort.Search(len(tokens), func(i int) bool { return tokens[i].End > span.Start })
-	to := sort.Search(len(tokens), func(i int) bool { return tokens[i].Start >= span.End })
+	from, to := subword.Covering(tokens, span)
 	return stretch{from: from, to: max(from, to), entity: inject.NoEntity}
 }
 
