@@ -141,12 +141,13 @@ func (w *Workbench) openLLM(ctx context.Context, o LLMOptions) (m chat.Model, er
 }
 
 func (w *Workbench) localLLM(ctx context.Context, name string, precision transformer.Precision) (chat.Model, error) {
+	name = w.storedModel(name)
 	return shared(w, fmt.Sprintln("chat", name, precision), func() (chat.Model, error) {
 		d, err := w.decoder(ctx, name, precision)
 		if err != nil {
 			return nil, err
 		}
-		return chat.Local(ctx, d, folderStamp(w.storedModel(name)))
+		return chat.Local(ctx, d, folderStamp(name))
 	})
 }
 
