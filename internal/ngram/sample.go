@@ -68,7 +68,7 @@ func (s *sampler) draw(ids []int32, temperature float64, random *rand.Rand) (id 
 	var sum float32
 	for n, link := range slices.Backward(history) {
 		if link != absent {
-			_, backoff := s.after(n, link)
+			_, _, backoff := s.span(n, link)
 			wheels[n], backoffs[n], sum = s.wheel(n, link, temperature), sum, sum+backoff
 			masses[n] = wheels[n].logMass + math.Ln10*float64(backoffs[n])/temperature
 		}
